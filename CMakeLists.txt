@@ -1,0 +1,31 @@
+cmake_minimum_required(VERSION 3.25)
+project(cudalaunch-lint VERSION 0.1.0 LANGUAGES C CXX)
+
+option(CUDALAUNCH_TESTS "Build the tests" ON)
+option(CUDALAUNCH_WERROR "Treat compiler warnings as errors" OFF)
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+set(CMAKE_RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/bin")
+# libstdc++ 12 deprecates a function that its own std::stable_sort calls.
+add_compile_options(-Wall -Wextra -Wno-deprecated-declarations
+                    "$<$<BOOL:${CUDALAUNCH_WERROR}>:-Werror>")
+include_directories("${PROJECT_SOURCE_DIR}")
+include(cmake/Embed.cmake)
+
+find_package(nlohmann_json 3.11 REQUIRED)
+find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
+include(cmake/StaticClang.cmake)
+
+add_subdirectory(lint)
+add_subdirectory(rules)
+
+if(CUDALAUNCH_TESTS)
+  enable_testing()
+  add_subdirectory(test)
+endif()

@@ -1,0 +1,157 @@
+#include "lint/driver/Join.h"
+
+#include "lint/facts/Substitution.h"
+#include "lint/parse/Project.h"
+
+#include <set>
+
+namespace cudalaunch {
+namespace {
+
+constexpr int kMaxCallerDepth = 4;
+
+/// Something that a file defines or does, with that file.
+template <class T> using Owned = std::pair<const FileFacts *, const T *>;
+
+std::string nameIn(const std::string &key) {
+  return key.substr(0, key.find('(', key.starts_with("(anonymous") ? 1 : 0));
+}
+
+/// Equal for configurations whose analysis is the same.
+uint64_t signatureOf(const Configuration &configuration) {
+  const Launch &launch = configuration.launch;
+  uint64_t hash = mixHash(launch.site, hashText(configuration.kernelName));
+  const auto add = [&](const Expr &value) {
+    hash = mixHash(hash, value.known() ? value.hash() : 0);
+  };
+  for (const Dim3 *extents : {&launch.grid, &launch.block})
+    llvm::for_each(*extents, add);
+  add(launch.sharedBytes);
+  for (const auto &[slot, argument] : launch.arguments)
+    add(argument);
+  // A header's kernel can differ from file to file, by their macros.
+  if (configuration.kernel)
+    for (const Access &access : configuration.kernel->accesses)
+      hash = mixHash(hash, access.address.hash());
+  return hash;
+}
+
+class Joiner {
+public:
+  explicit Joiner(const std::vector<Unit> &units) : units_(units) {
+    for (const Unit &unit : units) {
+      const FileFacts &facts = unit.facts;
+      for (const Kernel &kernel : facts.kernels)
+        for (const std::string &name : std::set{kernel.key, kernel.name})
+          kernels_[name].emplace_back(&facts, &kernel);
+      for (const Call &call : facts.calls) {
+        calls_[call.callee].emplace_back(&facts, &call);
+        definers_[call.entry].insert(&facts);
+      }
+      for (const Launch &launch : facts.launches)
+        definers_[launch.entry].insert(&facts);
+      for (const Site &site : facts.sites)
+        joined_.sites.try_emplace(site.id, &site, site.obstacle);
+    }
+  }
+
+  Joined run() {
+    for (const Unit &unit : units_)
+      for (const Launch &launch : unit.facts.launches)
+        addThroughCallers(launch, unit.facts, unit.facts, 0);
+    for (const Unit &unit : units_)
+      for (const Kernel &kernel : unit.facts.kernels)
+        if (launched_.insert(kernel.location).second)
+          joined_.configurations.push_back({.kernel = &kernel, .kernelName = kernel.name});
+    return std::move(joined_);
+  }
+
+private:
+  /// A folder of samples holds many programs with the same names. A caller means the nearest.
+  bool isNearestDefiner(const FileFacts &definer, const std::string &function,
+                        const FileFacts &caller) {
+    return llvm::all_of(definers_[function], [&](const FileFacts *other) {
+      return distance(caller.path, definer.path) <= distance(caller.path, other->path);
+    });
+  }
+
+  void addThroughCallers(const Launch &launch, const FileFacts &owner, const FileFacts &entryFile,
+                         int depth) {
+    bool hasCaller = false;
+    for (const auto &[file, call] :
+         depth < kMaxCallerDepth ? calls_.lookup(launch.entry) : std::vector<Owned<Call>>()) {
+      if (!isNearestDefiner(entryFile, launch.entry, *file))
+        continue;
+      Substitution bind(kUsesInput, [&](const Expr &node) -> std::optional<Expr> {
+        if (node.op() != Op::Input)
+          return std::nullopt;
+        const auto found = call->arguments.find(node.value());
+        return found != call->arguments.end()
+                   ? found->second
+                   : Expr::leaf(Op::Unknown, node.type(),
+                                static_cast<int64_t>(mixHash(node.hash(), depth)), node.name());
+      });
+      Launch called = launch;
+      forEachExpr(called, [&](Expr &value) { bind.apply(value); });
+      called.entry = call->entry;
+      called.calls.insert(called.calls.begin(), call->location);
+      const size_t before = reached_;
+      addThroughCallers(called, owner, *file, depth + 1);
+      hasCaller |= reached_ > before;
+    }
+    if (!hasCaller)
+      for (Configuration &configuration : configurationsOf(launch))
+        add(std::move(configuration), owner);
+  }
+
+  const Kernel *findKernel(const std::string &key, const FileFacts &owner) const {
+    std::optional<std::pair<int, const Kernel *>> best;
+    for (const auto &[file, kernel] : kernels_.lookup(key)) {
+      const int far = file == &owner ? -1 : distance(owner.path, file->path);
+      if ((file == &owner || kernel->isExternal) && (!best || far < best->first))
+        best = {far, kernel};
+    }
+    return best ? best->second : nullptr;
+  }
+
+  void add(Configuration configuration, const FileFacts &owner) {
+    const auto outcome = joined_.sites.find(configuration.launch.site);
+    if (outcome == joined_.sites.end())
+      return;
+    ++reached_;
+    configuration.site = outcome->second.site;
+    std::string obstacle = "the kernel comes from a pointer whose value the code does not show";
+    if (const Expr &kernel = configuration.launch.kernel;
+        kernel.op() == Op::Function && !kernel.name().empty()) {
+      configuration.kernel = findKernel(kernel.name(), owner);
+      configuration.kernelName =
+          configuration.kernel ? configuration.kernel->name : nameIn(kernel.name());
+      obstacle = "the body of kernel '" + configuration.kernelName + "' is in no file of this run" +
+                 (owner.errorCount > 0 ? ", or a compiler error hides it" : "") +
+                 ", so only the block was checked";
+    }
+    if (configuration.kernel) {
+      launched_.insert(configuration.kernel->location);
+      obstacle.clear();
+    }
+    if (!outcome->second.obstacle.empty())
+      outcome->second.obstacle = obstacle;
+    if (seen_.insert(signatureOf(configuration)).second)
+      joined_.configurations.push_back(std::move(configuration));
+  }
+
+  const std::vector<Unit> &units_;
+  llvm::StringMap<std::vector<Owned<Kernel>>> kernels_;
+  llvm::StringMap<std::vector<Owned<Call>>> calls_;
+  llvm::StringMap<std::set<const FileFacts *>> definers_;
+  std::set<Location> launched_;
+  std::set<uint64_t> seen_;
+  size_t reached_ = 0;
+  Joined joined_;
+};
+
+} // namespace
+
+Joined join(const std::vector<Unit> &units) { return Joiner(units).run(); }
+
+} // namespace cudalaunch

@@ -1,0 +1,21 @@
+// Decides which files to parse, and parses them. A file that is meant to be included is read
+// through one that includes it.
+#pragma once
+
+#include "lint/driver/Workers.h"
+#include "lint/facts/Facts.h"
+#include "lint/parse/ParseOptions.h"
+
+namespace cudalaunch {
+
+struct Unit {
+  FileFacts facts;
+  /// False when it was parsed only for the sake of an input that it includes.
+  bool isInput = true;
+};
+
+/// In the order of their paths. Files that could not be parsed go to `failures`.
+std::vector<Unit> parseUnits(const std::vector<std::string> &inputs, const ParseOptions &options,
+                             const WorkerOptions &workers, std::vector<Remark> &failures);
+
+} // namespace cudalaunch

@@ -1,0 +1,177 @@
+#include "lint/extract/Extract.h"
+
+#include "lint/extract/Walker.h"
+
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Basic/SourceManager.h>
+
+namespace cudalaunch {
+namespace {
+
+constexpr size_t kMaxKeptErrors = 100;
+
+bool isInMainFile(const Program &program, Function function) {
+  const clang::SourceManager &sources = program.context.getSourceManager();
+  return sources.isInMainFile(sources.getExpansionLoc(function->getLocation()));
+}
+
+/// A header's template may be instantiated by another file, so it is read as written only here in
+/// the main file, or when an error ruined its instances.
+bool isWorthReading(const Program &program, Function pattern) {
+  const clang::FunctionTemplateDecl *generic = pattern->getDescribedFunctionTemplate();
+  return isInMainFile(program, pattern) ||
+         (generic && llvm::any_of(generic->specializations(),
+                                  [](Function instance) { return instance->isInvalidDecl(); }));
+}
+
+/// Walks from the outermost callers down, so that launchers see their callers' values. What that
+/// does not reach is walked on its own, with ever less context.
+class LaunchExtractor {
+public:
+  LaunchExtractor(Program &program, FileFacts &facts) : program_(program), facts_(facts) {}
+
+  void run() {
+    std::vector<Function> pending;
+    for (const Function function : program_.functions())
+      if (!function->isDependentContext() &&
+          (program_.leadsToLaunch(function) ||
+           (isInMainFile(program_, function) && program_.summaryOf(function).callsOut)))
+        pending.push_back(function);
+    while (!pending.empty()) {
+      for (const Function root : outermost(pending))
+        walk(root, Walker::Mode::Host);
+      std::erase_if(pending,
+                    [&](Function function) { return coverage_.functions.contains(function); });
+    }
+    for (const bool patterns : {false, true})
+      for (const Walker::Mode mode : {Walker::Mode::Host, Walker::Mode::HostEveryBranch})
+        for (const Function function : program_.functions())
+          if (function->isDependentContext() == patterns && missesLaunch(function) &&
+              (!patterns || isWorthReading(program_, function)))
+            walkForMissed(function, mode);
+    listSites();
+  }
+
+private:
+  std::vector<Function> outermost(const std::vector<Function> &functions) {
+    llvm::DenseSet<Function> called;
+    for (const Function caller : functions)
+      for (const Function callee : llvm::drop_begin(program_.reachableFrom(caller)))
+        called.insert(callee);
+    std::vector<Function> roots = functions;
+    std::erase_if(roots, [&](Function function) { return called.contains(function); });
+    return roots.empty() ? std::vector{functions.front()} : roots;
+  }
+
+  uint64_t idOf(const WrittenLaunch &launch) const {
+    return program_.file.sources.identify(launch.location);
+  }
+
+  bool missesLaunch(Function function) {
+    return llvm::any_of(program_.summaryOf(function).launches, [&](const WrittenLaunch *launch) {
+      return !coverage_.sites.contains(idOf(*launch));
+    });
+  }
+
+  void walk(Function function, Walker::Mode mode) {
+    Walker(program_, function, mode, facts_, coverage_).run();
+  }
+
+  /// Keeps only the sites that no better-informed walk has seen.
+  void walkForMissed(Function function, Walker::Mode mode) {
+    const llvm::DenseSet<uint64_t> seen = coverage_.sites;
+    std::vector<Launch> launches = std::exchange(facts_.launches, {});
+    const size_t calls = facts_.calls.size();
+    walk(function, mode);
+    for (Launch &launch : facts_.launches)
+      if (!seen.contains(launch.site))
+        launches.push_back(std::move(launch));
+    facts_.launches = std::move(launches);
+    facts_.calls.resize(calls);
+  }
+
+  void listSites() {
+    llvm::DenseMap<const WrittenLaunch *, Function> owners;
+    for (const Function function : program_.functions())
+      for (const WrittenLaunch *launch : program_.summaryOf(function).launches)
+        if (!owners.contains(launch) || !function->isDependentContext())
+          owners[launch] = function;
+    for (const WrittenLaunch &launch : program_.file.record.launches) {
+      const Function owner = owners.lookup(&launch);
+      // A launch function's name that is not called, as in a declaration, is no launch.
+      if (!owner && launch.configuration.empty() && program_.file.record.damage.empty())
+        continue;
+      const char *obstacle = "no path through its function reaches it";
+      if (!owner)
+        obstacle = "a compiler error hides it; --show-errors prints them";
+      else if (owner->isDependentContext())
+        obstacle = "it is in a template, or a branch of one, that is never instantiated";
+      facts_.sites.push_back(
+          {idOf(launch), program_.file.sources.locate(launch.location), obstacle});
+    }
+  }
+
+  Program &program_;
+  FileFacts &facts_;
+  Coverage coverage_;
+};
+
+void extractKernels(Program &program, FileFacts &facts) {
+  const llvm::SetVector<Function> written = program.kernels();
+  for (const Function kernel : written) {
+    const clang::FunctionTemplateDecl *generic = kernel->getDescribedFunctionTemplate();
+    if (generic && generic->specializations().empty() &&
+        !(isInMainFile(program, kernel) && program.instantiate(*generic, {})))
+      facts.uninstantiated.push_back(
+          {program.file.sources.locate(kernel->getLocation()), program.nameOf(kernel)});
+  }
+  Coverage unused;
+  for (size_t next = 0; next < program.kernels().size(); ++next)
+    if (const Function kernel = program.kernels()[next]; !kernel->isDependentContext())
+      Walker(program, kernel, Walker::Mode::Device, facts, unused).run();
+}
+
+/// Replaces each kernel by what it is with `__CUDA_ARCH__` defined.
+void adoptKernels(FileFacts &facts, FileFacts &device) {
+  for (Kernel &kernel : device.kernels) {
+    const auto found = std::ranges::find(facts.kernels, kernel.key, &Kernel::key);
+    if (found != facts.kernels.end())
+      *found = std::move(kernel);
+    else
+      facts.kernels.push_back(std::move(kernel));
+  }
+  llvm::append_range(facts.skipped, device.skipped);
+}
+
+} // namespace
+
+llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptions &options) {
+  FileFacts facts;
+  facts.path = file;
+  bool testsCudaArch = false;
+  llvm::Error failure = parse(file, options, Side::Host, [&](const ParsedFile &parsed) {
+    const ParseRecord &record = parsed.record;
+    facts.includes = record.includes;
+    facts.missingHeaders = record.missingHeaders;
+    facts.errorCount = static_cast<int>(record.errors.size());
+    llvm::append_range(facts.errors, llvm::ArrayRef(record.errors).take_front(kMaxKeptErrors));
+    testsCudaArch = record.testsCudaArch;
+    Program program(parsed);
+    LaunchExtractor(program, facts).run();
+    extractKernels(program, facts);
+  });
+  if (!failure && testsCudaArch && !facts.kernels.empty()) {
+    llvm::consumeError(std::move(failure));
+    failure = parse(file, options, Side::Device, [&](const ParsedFile &parsed) {
+      Program program(parsed);
+      FileFacts device;
+      extractKernels(program, device);
+      adoptKernels(facts, device);
+    });
+  }
+  if (failure)
+    return failure;
+  return facts;
+}
+
+} // namespace cudalaunch

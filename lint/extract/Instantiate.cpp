@@ -1,0 +1,85 @@
+// A kernel template that nothing instantiates has no sizes to analyse, so one instance is assumed.
+#include "lint/extract/Program.h"
+
+#include <clang/AST/DeclTemplate.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Sema/Sema.h>
+
+namespace cudalaunch {
+namespace {
+
+namespace tok = clang::tok;
+
+std::optional<clang::QualType> typeNamed(const WrittenLaunch::Tokens &tokens,
+                                         const clang::ASTContext &context) {
+  if (tokens.size() != 1)
+    return std::nullopt;
+  const std::map<tok::TokenKind, clang::QualType> builtIn{{tok::kw_float, context.FloatTy},
+                                                          {tok::kw_double, context.DoubleTy},
+                                                          {tok::kw_int, context.IntTy},
+                                                          {tok::kw_short, context.ShortTy},
+                                                          {tok::kw_char, context.CharTy}};
+  const auto found = builtIn.find(tokens.front().getKind());
+  return found == builtIn.end() ? std::nullopt : std::optional(found->second);
+}
+
+std::optional<int64_t> numberNamed(const WrittenLaunch::Tokens &tokens, clang::Sema &sema) {
+  if (tokens.size() != 1)
+    return std::nullopt;
+  if (tokens.front().isOneOf(tok::kw_true, tok::kw_false))
+    return tokens.front().is(tok::kw_true);
+  int64_t value = 0;
+  const std::string spelling = sema.getPreprocessor().getSpelling(tokens.front());
+  return llvm::to_integer(spelling, value) ? std::optional(value) : std::nullopt;
+}
+
+} // namespace
+
+Function Program::instantiate(const clang::FunctionTemplateDecl &pattern,
+                              std::span<const WrittenLaunch::Tokens> written) {
+  constexpr int64_t kAssumedSize = 32;
+  std::vector<clang::TemplateArgument> arguments;
+  std::vector<std::string> assumed;
+  bool coversSize = false;
+  for (const clang::NamedDecl *parameter : *pattern.getTemplateParameters()) {
+    const WrittenLaunch::Tokens tokens =
+        arguments.size() < written.size() ? written[arguments.size()] : WrittenLaunch::Tokens();
+    const auto *number = llvm::dyn_cast<clang::NonTypeTemplateParmDecl>(parameter);
+    if (parameter->isParameterPack())
+      return nullptr;
+    if (llvm::isa<clang::TemplateTypeParmDecl>(parameter)) {
+      const std::optional<clang::QualType> type = typeNamed(tokens, context);
+      const bool isIndex = parameter->getName().contains_insensitive("ind") ||
+                           parameter->getName().contains_insensitive("idx");
+      arguments.emplace_back(type.value_or(isIndex ? context.IntTy : context.FloatTy));
+      if (!type)
+        assumed.push_back(parameter->getNameAsString() + (isIndex ? " = int" : " = float"));
+    } else if (number && number->getType()->isIntegralOrEnumerationType()) {
+      const clang::QualType type = number->getType().getCanonicalType().getUnqualifiedType();
+      const std::optional<int64_t> given = numberNamed(tokens, file.sema);
+      const bool isSize = !type->isBooleanType() && !type->isEnumeralType();
+      const int64_t value = given.value_or(isSize ? kAssumedSize : 0);
+      arguments.emplace_back(context, context.MakeIntValue(value, type), type);
+      if (!given)
+        assumed.push_back(parameter->getNameAsString() + " = " + std::to_string(value));
+      coversSize |= !given && isSize;
+    } else {
+      return nullptr;
+    }
+  }
+  // Sema takes what it instantiates as mutable.
+  auto *target = const_cast<clang::FunctionTemplateDecl *>(&pattern);
+  clang::FunctionDecl *instance = file.sema.InstantiateFunctionDeclaration(
+      target, clang::TemplateArgumentList::CreateCopy(context, arguments), pattern.getLocation());
+  if (!instance)
+    return nullptr;
+  if (!instance->getBody())
+    file.sema.InstantiateFunctionDefinition(pattern.getLocation(), instance, true, false, true);
+  if (!instance->getBody())
+    return nullptr;
+  if (kernels_.insert(instance))
+    assumptions_[instance] = {llvm::join(assumed, ", "), coversSize};
+  return instance;
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,334 @@
+#include "lint/extract/Program.h"
+
+#include <clang/AST/Attr.h>
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Basic/SourceManager.h>
+#include <clang/Sema/Sema.h>
+
+namespace cudalaunch {
+namespace {
+
+using llvm::dyn_cast;
+
+class FunctionFinder : public clang::DynamicRecursiveASTVisitor {
+public:
+  explicit FunctionFinder(const SourceMap &sources) : sources_(sources) {
+    ShouldVisitTemplateInstantiations = true;
+    ShouldWalkTypesOfTypeLocs = false;
+  }
+
+  bool TraverseDecl(clang::Decl *declaration) override {
+    if (!declaration || (!llvm::isa<clang::TranslationUnitDecl>(declaration) &&
+                         !sources_.isUser(declaration->getLocation())))
+      return true;
+    return clang::DynamicRecursiveASTVisitor::TraverseDecl(declaration);
+  }
+  bool TraverseStmt(clang::Stmt *) override { return true; }
+  bool VisitFunctionDecl(clang::FunctionDecl *function) override {
+    found.insert(function);
+    return true;
+  }
+
+  llvm::SetVector<Function> found;
+
+private:
+  const SourceMap &sources_;
+};
+
+bool holdsSizes(clang::QualType type) {
+  type = type.getNonReferenceType();
+  return type->isIntegerType() || type->isRecordType();
+}
+
+} // namespace
+
+clang::SourceLocation launchLocation(const clang::CallExpr &call) {
+  if (const auto *launch = dyn_cast<clang::CUDAKernelCallExpr>(&call))
+    return launch->getConfig() ? launch->getConfig()->getCallee()->getExprLoc()
+                               : clang::SourceLocation();
+  const clang::Expr *callee = call.getCallee()->IgnoreParenImpCasts();
+  const clang::IdentifierInfo *name = nullptr;
+  if (const auto *resolved = dyn_cast<clang::DeclRefExpr>(callee))
+    name = resolved->getDecl()->getIdentifier();
+  else if (const auto *pending = dyn_cast<clang::UnresolvedLookupExpr>(callee))
+    name = pending->getName().getAsIdentifierInfo();
+  return name && isLaunchFunction(name->getName()) ? callee->getExprLoc() : clang::SourceLocation();
+}
+
+Program::Program(const ParsedFile &parsed)
+    : context(parsed.sema.getASTContext()), file(parsed), layout(context) {
+  for (const WrittenLaunch &launch : file.record.launches)
+    launches_.try_emplace(launch.location, &launch);
+  for (const clang::SourceLocation error : file.record.damage)
+    damage_.emplace(spanOf(error).file, spanOf(error).begin);
+  FunctionFinder finder(file.sources);
+  finder.TraverseDecl(context.getTranslationUnitDecl());
+  for (const Function function : finder.found) {
+    if (function->getIdentifier())
+      byName_[function->getName()].push_back(function);
+    if (function->doesThisDeclarationHaveABody() && function->getBody())
+      functions_.push_back(function);
+  }
+  for (const Function function : finder.found)
+    if (function->hasAttr<clang::CUDAGlobalAttr>())
+      if (const Function definition = definitionOf(function))
+        kernels_.insert(definition);
+  for (const Function function : functions_)
+    summaryOf(function);
+  placeLostLaunches();
+}
+
+Function Program::definitionOf(Function function) {
+  Function definition = nullptr;
+  if (function->getBody(definition))
+    return definition;
+  // With `__global__` on the declaration only, Clang takes the definition for another function.
+  if (function->hasAttr<clang::CUDAGlobalAttr>() && function->getIdentifier())
+    for (const Function other : byName_.lookup(function->getName()))
+      if (other->doesThisDeclarationHaveABody() && other->getBody() &&
+          keyOf(other) == keyOf(function))
+        return other;
+  return nullptr;
+}
+
+std::string Program::nameOf(Function function) const {
+  clang::PrintingPolicy policy = context.getPrintingPolicy();
+  policy.SuppressUnwrittenScope = true;
+  policy.AnonymousTagLocations = false;
+  std::string name;
+  llvm::raw_string_ostream out(name);
+  function->getNameForDiagnostic(out, policy, true);
+  return name;
+}
+
+const std::string &Program::keyOf(Function function) {
+  const auto [entry, added] = keys_.try_emplace(function);
+  if (added) {
+    llvm::raw_string_ostream key(entry->second);
+    function->getNameForDiagnostic(key, context.getPrintingPolicy(), true);
+    key << "(";
+    llvm::interleaveComma(function->parameters(), key, [&](const clang::ParmVarDecl *parameter) {
+      key << parameter->getType().getCanonicalType().getUnqualifiedType().getAsString();
+    });
+    key << ")";
+  }
+  return entry->second;
+}
+
+Expr Program::addressOf(Function function) {
+  const std::string &key = keyOf(function);
+  const Expr address =
+      Expr::leaf(Op::Function, Type::Pointer, static_cast<int64_t>(hashText(key)), key);
+  byAddress_.try_emplace(address.hash(), function);
+  return address;
+}
+
+Function Program::functionAt(const Expr &address) const {
+  return byAddress_.lookup(address.hash());
+}
+
+void Program::noteValue(const clang::FieldDecl &field, const clang::Expr *value) {
+  std::optional<int64_t> constant;
+  if (value && !value->isValueDependent() && value->getType()->isIntegerType())
+    if (const std::optional<llvm::APSInt> result = value->getIntegerConstantExpr(context))
+      constant = result->tryExtValue();
+  if (const auto [entry, added] = fieldValues_.try_emplace(&field, constant);
+      entry->second != constant)
+    entry->second.reset();
+}
+
+void Program::noteWrite(const clang::Expr &target, const clang::Expr *value, Summary &summary) {
+  const clang::Expr *part = target.IgnoreParenImpCasts();
+  if (const auto *member = dyn_cast<clang::MemberExpr>(part)) {
+    if (const auto *field = dyn_cast<clang::FieldDecl>(member->getMemberDecl()))
+      noteValue(*field, value);
+    if (!member->isArrow())
+      noteWrite(*member->getBase(), nullptr, summary);
+    part = member;
+  } else if (const auto *element = dyn_cast<clang::ArraySubscriptExpr>(part)) {
+    if (element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
+      noteWrite(*element->getBase(), nullptr, summary);
+  } else if (const auto *address = dyn_cast<clang::UnaryOperator>(part)) {
+    if (address->getOpcode() == clang::UO_AddrOf)
+      noteWrite(*address->getSubExpr(), nullptr, summary);
+  }
+  const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(part->getReferencedDeclOfCallee());
+  if (variable && variable->hasGlobalStorage()) {
+    summary.writes.insert(variable->getCanonicalDecl());
+    written_.insert(variable->getCanonicalDecl());
+  }
+}
+
+void Program::scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &summary) {
+  if (!node)
+    return;
+  ++summary.nodes;
+  if (const auto *block = dyn_cast<clang::CompoundStmt>(node)) {
+    if (!file.record.damage.empty())
+      blocks_.emplace_back(block, &summary);
+  } else if (const auto *name = dyn_cast<clang::DeclRefExpr>(node)) {
+    if (const auto *function = dyn_cast<clang::FunctionDecl>(name->getDecl()))
+      summary.mentions.insert(function);
+  } else if (const auto *member = dyn_cast<clang::MemberExpr>(node)) {
+    if (const auto *method = dyn_cast<clang::FunctionDecl>(member->getMemberDecl())) {
+      summary.mentions.insert(method);
+      if (!member->isArrow() && !member->getBase()->getType().isConstQualified())
+        noteWrite(*member->getBase(), nullptr, summary);
+    }
+  } else if (const auto *construction = dyn_cast<clang::CXXConstructExpr>(node)) {
+    summary.mentions.insert(construction->getConstructor());
+  } else if (const auto *operation = dyn_cast<clang::BinaryOperator>(node)) {
+    if (operation->isAssignmentOp())
+      noteWrite(*operation->getLHS(),
+                operation->isCompoundAssignmentOp() ? nullptr : operation->getRHS(), summary);
+  } else if (const auto *unary = dyn_cast<clang::UnaryOperator>(node)) {
+    if (unary->isIncrementDecrementOp() || unary->getOpcode() == clang::UO_AddrOf)
+      noteWrite(*unary->getSubExpr(), nullptr, summary);
+  } else if (const auto *call = dyn_cast<clang::CallExpr>(node)) {
+    if (const WrittenLaunch *launch = launchAt(launchLocation(*call))) {
+      summary.launches.push_back(launch);
+      kept_.insert(launch);
+    } else if (call->getDirectCallee() && isDefinedElsewhere(call->getDirectCallee())) {
+      summary.callsOut = true;
+    }
+  }
+  // What is bound to a reference, or decays to a pointer, may be written through it.
+  const auto *value = dyn_cast<clang::Expr>(node);
+  if (value && llvm::isa_and_nonnull<clang::CallExpr, clang::RecoveryExpr>(parent) &&
+      (value->isGLValue() || value->IgnoreImpCasts()->getType()->isArrayType()) &&
+      !value->getType().isConstQualified())
+    noteWrite(*value, nullptr, summary);
+  for (const clang::Stmt *child : node->children())
+    scan(child, node, summary);
+}
+
+const Summary &Program::summaryOf(Function function) {
+  const auto [entry, added] = summaries_.try_emplace(function);
+  Summary &summary = entry->second;
+  if (!added)
+    return summary;
+  if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {
+    for (const clang::CXXCtorInitializer *initializer : constructor->inits()) {
+      scan(initializer->getInit(), nullptr, summary);
+      if (initializer->getMember() && !constructor->isCopyOrMoveConstructor())
+        noteValue(*initializer->getMember(), initializer->getInit());
+    }
+  }
+  scan(function->getBody(), nullptr, summary);
+  return summary;
+}
+
+const llvm::SetVector<Function> &Program::reachableFrom(Function function) {
+  const auto [entry, added] = reachable_.try_emplace(function);
+  llvm::SetVector<Function> &reached = entry->second;
+  if (added) {
+    reached.insert(function);
+    for (size_t next = 0; next < reached.size(); ++next)
+      for (const Function mention : summaryOf(reached[next]).mentions)
+        if (const Function callee = definitionOf(mention);
+            callee && !kernels_.contains(callee) && file.sources.isUser(callee->getLocation()))
+          reached.insert(callee);
+  }
+  return reached;
+}
+
+bool Program::leadsToLaunch(Function function) {
+  return llvm::any_of(reachableFrom(function),
+                      [&](Function callee) { return !summaryOf(callee).launches.empty(); });
+}
+
+bool Program::isDefinedElsewhere(Function function) {
+  return !function->isDefined() && !function->isVariadic() && function->isExternallyVisible() &&
+         file.sources.isUser(function->getLocation()) &&
+         llvm::any_of(function->parameters(), [](const clang::ParmVarDecl *parameter) {
+           return holdsSizes(parameter->getType());
+         });
+}
+
+bool Program::isWritten(const clang::VarDecl &global) const {
+  return !global.getType().isConstQualified() && written_.contains(global.getCanonicalDecl());
+}
+
+std::optional<int64_t> Program::onlyValueOf(const clang::FieldDecl &field) const {
+  // Anyone may fill an aggregate, and a constructor in another file may set anything.
+  const auto *record = dyn_cast<clang::CXXRecordDecl>(field.getParent());
+  const auto isElsewhere = [](const clang::CXXMethodDecl *method) {
+    return method->isUserProvided() && !method->isDefined() && !method->isConst() &&
+           !method->getTemplateInstantiationPattern();
+  };
+  const bool fixed = field.getType().isConstQualified();
+  if (!record || (!fixed && field.getAccess() == clang::AS_public) ||
+      llvm::any_of(record->methods(), [&](const clang::CXXMethodDecl *method) {
+        return isElsewhere(method) && (!fixed || llvm::isa<clang::CXXConstructorDecl>(method));
+      }))
+    return std::nullopt;
+  std::optional<int64_t> initial;
+  if (const clang::Expr *value = field.getInClassInitializer(); value && !value->isValueDependent())
+    if (const std::optional<llvm::APSInt> result = value->getIntegerConstantExpr(context))
+      initial = result->tryExtValue();
+  const auto written = fieldValues_.find(&field);
+  if (written == fieldValues_.end())
+    return initial;
+  return !field.hasInClassInitializer() || written->second == initial ? written->second
+                                                                      : std::nullopt;
+}
+
+Program::Span Program::spanOf(clang::SourceRange range) const {
+  const clang::SourceManager &sources = context.getSourceManager();
+  const auto [id, begin] = sources.getDecomposedLoc(sources.getExpansionLoc(range.getBegin()));
+  const auto [lastId, end] =
+      sources.getDecomposedLoc(sources.getExpansionRange(range.getEnd()).getEnd());
+  return {id, begin, lastId == id ? end : begin};
+}
+
+bool Program::isDamagedBetween(clang::FileID id, unsigned after, unsigned before) const {
+  const auto next = damage_.upper_bound({id, after});
+  return next != damage_.end() && *next < std::pair(id, before);
+}
+
+const WrittenLaunch *Program::launchAt(clang::SourceLocation location) const {
+  return location.isValid() ? launches_.lookup(location) : nullptr;
+}
+
+void Program::placeLostLaunches() {
+  const clang::SourceManager &sources = context.getSourceManager();
+  for (const WrittenLaunch &launch : file.record.launches) {
+    if (kept_.contains(&launch) || launch.configuration.size() < 2)
+      continue;
+    const clang::CompoundStmt *owner = nullptr;
+    for (const auto &[block, summary] : blocks_) {
+      if (!spanOf(block->getSourceRange()).holds(spanOf(launch.location)) ||
+          !sources.isPointWithin(launch.location, block->getLBracLoc(), block->getRBracLoc()))
+        continue;
+      if (!llvm::is_contained(summary->launches, &launch))
+        summary->launches.push_back(&launch);
+      if (!owner || sources.isBeforeInTranslationUnit(owner->getLBracLoc(), block->getLBracLoc()))
+        owner = block;
+    }
+    if (owner)
+      lost_[owner->getLBracLoc()].push_back(&launch);
+  }
+}
+
+std::span<const WrittenLaunch *const> Program::lostIn(const clang::CompoundStmt &block) const {
+  const auto found = lost_.find(block.getLBracLoc());
+  return found == lost_.end() ? std::span<const WrittenLaunch *const>() : found->second;
+}
+
+Expr Program::kernelNamedBy(const WrittenLaunch &launch) {
+  std::vector<Function> candidates;
+  for (const Function function : byName_.lookup(launch.kernel))
+    if (function->hasAttr<clang::CUDAGlobalAttr>() && !function->isTemplateInstantiation())
+      candidates.push_back(function);
+  std::ranges::stable_partition(candidates, [&](Function function) {
+    return function->getNumParams() == launch.arguments.size();
+  });
+  if (candidates.empty())
+    return Expr::leaf(Op::Function, Type::Pointer, static_cast<int64_t>(hashText(launch.kernel)),
+                      launch.kernel.str());
+  const clang::FunctionTemplateDecl *pattern = candidates.front()->getDescribedFunctionTemplate();
+  const Function instance = pattern ? instantiate(*pattern, launch.templateArguments) : nullptr;
+  return addressOf(instance ? instance : candidates.front());
+}
+
+} // namespace cudalaunch

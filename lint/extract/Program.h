@@ -1,0 +1,110 @@
+// What one look at the whole file tells the walker: which functions exist, which of them lead to a
+// launch, and which variables ever change.
+#pragma once
+
+#include "lint/extract/Layout.h"
+#include "lint/parse/Parse.h"
+
+#include <clang/AST/ExprCXX.h>
+#include <llvm/ADT/SetVector.h>
+
+#include <map>
+#include <set>
+
+namespace cudalaunch {
+
+using Function = const clang::FunctionDecl *;
+
+/// What a function's own body does.
+struct Summary {
+  llvm::SetVector<Function> mentions;
+  /// Globals that it may change.
+  llvm::SetVector<const clang::VarDecl *> writes;
+  std::vector<const WrittenLaunch *> launches;
+  /// Whether it passes sizes to a function that another file defines.
+  bool callsOut = false;
+  int nodes = 0;
+};
+
+class Program {
+public:
+  explicit Program(const ParsedFile &file);
+
+  clang::ASTContext &context;
+  const ParsedFile &file;
+  Layout layout;
+
+  /// The user's functions that have bodies, template patterns and instantiations alike.
+  const std::vector<Function> &functions() const { return functions_; }
+  const llvm::SetVector<Function> &kernels() const { return kernels_; }
+  Function definitionOf(Function function);
+  const std::string &keyOf(Function function);
+  std::string nameOf(Function function) const;
+  /// The function's address as a value, and back.
+  Expr addressOf(Function function);
+  Function functionAt(const Expr &address) const;
+
+  const Summary &summaryOf(Function function);
+  /// The function and all that it may call.
+  const llvm::SetVector<Function> &reachableFrom(Function function);
+  bool leadsToLaunch(Function function);
+  bool isDefinedElsewhere(Function function);
+
+  bool isWritten(const clang::VarDecl &global) const;
+  /// The constant that every initialiser of, and assignment to, a member gives it.
+  std::optional<int64_t> onlyValueOf(const clang::FieldDecl &field) const;
+
+  const WrittenLaunch *launchAt(clang::SourceLocation location) const;
+  /// The launches written directly in a block that an error kept out of the AST.
+  std::span<const WrittenLaunch *const> lostIn(const clang::CompoundStmt &block) const;
+  /// The kernel that a launch names, for when Clang could not resolve it.
+  Expr kernelNamedBy(const WrittenLaunch &launch);
+
+  /// Instantiates a kernel template with the arguments that `written` spells plainly, and with
+  /// assumed ones for the rest.
+  Function instantiate(const clang::FunctionTemplateDecl &pattern,
+                       std::span<const WrittenLaunch::Tokens> written);
+  struct Assumption {
+    std::string text;
+    bool coversSize = false;
+  };
+  Assumption assumptionOf(Function kernel) const { return assumptions_.lookup(kernel); }
+
+  /// The range as offsets into one file, if it lies in one.
+  struct Span {
+    clang::FileID file;
+    unsigned begin = 0, end = 0;
+    bool holds(const Span &inner) const {
+      return file == inner.file && begin <= inner.begin && inner.end <= end;
+    }
+  };
+  Span spanOf(clang::SourceRange range) const;
+  bool isDamagedBetween(clang::FileID id, unsigned after, unsigned before) const;
+
+private:
+  void scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &summary);
+  void noteWrite(const clang::Expr &target, const clang::Expr *value, Summary &summary);
+  void noteValue(const clang::FieldDecl &field, const clang::Expr *value);
+  void placeLostLaunches();
+
+  std::vector<Function> functions_;
+  llvm::SetVector<Function> kernels_;
+  llvm::StringMap<std::vector<Function>> byName_;
+  llvm::DenseMap<uint64_t, Function> byAddress_;
+  std::unordered_map<Function, std::string> keys_;
+  std::unordered_map<Function, Summary> summaries_;
+  std::unordered_map<Function, llvm::SetVector<Function>> reachable_;
+  llvm::DenseMap<Function, Assumption> assumptions_;
+  llvm::DenseSet<const clang::VarDecl *> written_;
+  llvm::DenseMap<const clang::FieldDecl *, std::optional<int64_t>> fieldValues_;
+  llvm::DenseMap<clang::SourceLocation, const WrittenLaunch *> launches_;
+  llvm::DenseSet<const WrittenLaunch *> kept_;
+  std::vector<std::pair<const clang::CompoundStmt *, Summary *>> blocks_;
+  llvm::DenseMap<clang::SourceLocation, std::vector<const WrittenLaunch *>> lost_;
+  std::set<std::pair<clang::FileID, unsigned>> damage_;
+};
+
+/// Where a call's `<<<` or launch function is written. Invalid for any other call.
+clang::SourceLocation launchLocation(const clang::CallExpr &call);
+
+} // namespace cudalaunch

@@ -1,0 +1,116 @@
+#include "lint/extract/Walker.h"
+
+#include <llvm/ADT/DenseSet.h>
+
+namespace cudalaunch {
+namespace {
+
+/// The conditions that bear on what is launched. Most of a host path is error checks.
+std::vector<Expr> relevantTo(Launch &launch, const std::vector<Expr> &path) {
+  constexpr Uses kSymbols = kUsesInput | kUsesUnknown | kUsesCounter;
+  llvm::DenseSet<uint64_t> symbols;
+  forEachExpr(launch, [&](const Expr &value) {
+    forEachNode(value, kSymbols, [&](const Expr &node) { symbols.insert(node.hash()); });
+  });
+  std::vector<Expr> relevant;
+  for (const Expr &condition : path) {
+    bool shares = condition.uses(kUsesInput | kUsesCounter);
+    forEachNode(condition, kSymbols,
+                [&](const Expr &node) { shares = shares || symbols.contains(node.hash()); });
+    if (shares)
+      llvm::append_range(relevant, conjunctsOf(condition));
+  }
+  return relevant;
+}
+
+} // namespace
+
+Dim3 Walker::dim3At(const Expr &address) {
+  return {read(address, Type::U32, 4), read(advance(address, 4), Type::U32, 4),
+          read(advance(address, 8), Type::U32, 4)};
+}
+
+Dim3 Walker::dim3Of(const Ast *expression) {
+  const Expr value = valueOf(expression);
+  const Expr one = Expr::constant(1, Type::U32);
+  // Inside a template or beside an error, Clang leaves a number unconverted.
+  if (expression->getType()->isArithmeticType())
+    return {convert(value, Type::U32), one, one};
+  return dim3At(expression->isTypeDependent() ? unknown(Type::Pointer) : value);
+}
+
+Expr Walker::evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written) {
+  Launch launch;
+  launch.sharedBytes = Expr::constant(0, Type::U64);
+  if (const auto *chevrons = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
+    const clang::CallExpr &configuration = *chevrons->getConfig();
+    if (configuration.getNumArgs() < 2)
+      return unknown(Type::I32);
+    launch.grid = dim3Of(configuration.getArg(0));
+    launch.block = dim3Of(configuration.getArg(1));
+    launch.blockRange = locate(*configuration.getArg(1));
+    if (configuration.getNumArgs() > 2)
+      launch.sharedBytes = convert(valueOf(configuration.getArg(2)), Type::U64);
+    const bool isResolved =
+        !llvm::isa<clang::OverloadExpr>(call.getCallee()->IgnoreParenImpCasts()) &&
+        !call.getCallee()->containsErrors();
+    launch.kernel = isResolved ? valueOf(call.getCallee()) : program_.kernelNamedBy(written);
+    launch.arguments = slotsOf(evalArguments({call.getArgs(), call.getNumArgs()}));
+  } else if (call.getNumArgs() >= 2 && !call.isTypeDependent()) {
+    readApiLaunch(call, launch);
+  } else {
+    return evalUnknown(call);
+  }
+  addLaunch(std::move(launch), written);
+  return unknown(Type::U32);
+}
+
+void Walker::readApiLaunch(const clang::CallExpr &call, Launch &launch) {
+  const llvm::StringRef name = call.getDirectCallee()->getName();
+  const Ast *list = nullptr;
+  if (name.starts_with("cudaLaunchKernelEx")) {
+    // cudaLaunchConfig_t: two dim3s, then the shared size.
+    const Expr configuration = valueOf(call.getArg(0));
+    launch.grid = dim3At(configuration);
+    launch.block = dim3At(advance(configuration, 12));
+    launch.sharedBytes = read(advance(configuration, 24), Type::U64, 8);
+    launch.blockRange = locate(*call.getArg(0));
+    launch.kernel = valueOf(call.getArg(1));
+    if (name.ends_with("C"))
+      list = call.getArg(2);
+    else
+      launch.arguments = slotsOf(evalArguments({call.getArgs() + 2, call.getNumArgs() - 2}));
+  } else if (call.getNumArgs() >= 5) {
+    launch.kernel = valueOf(call.getArg(0));
+    launch.grid = dim3Of(call.getArg(1));
+    launch.block = dim3Of(call.getArg(2));
+    launch.blockRange = locate(*call.getArg(2));
+    launch.sharedBytes = valueOf(call.getArg(4));
+    list = call.getArg(3);
+  }
+  // `void *args[]` says nothing of types, so the kernel's parameters do.
+  const Function kernel = program_.functionAt(launch.kernel);
+  if (!list || !kernel)
+    return;
+  const Expr pointers = valueOf(list);
+  for (const auto [index, parameter] : llvm::enumerate(kernel->parameters())) {
+    const auto position = static_cast<int64_t>(index);
+    const Expr address = read(advance(pointers, 8 * position), Type::Pointer, 8);
+    for (const Scalar &scalar : layout_.scalarsOf(parameter->getType()))
+      launch.arguments.emplace(slot(position, scalar.offset),
+                               read(advance(address, scalar.offset), scalar.type, scalar.bytes));
+  }
+}
+
+void Walker::addLaunch(Launch launch, const WrittenLaunch &written) {
+  if (onDevice() || !state_.live)
+    return;
+  launch.site = program_.file.sources.identify(written.location);
+  launch.calls = callChain();
+  launch.entry = program_.keyOf(entry_);
+  launch.path = relevantTo(launch, state_.path);
+  coverage_.sites.insert(launch.site);
+  facts_.launches.push_back(std::move(launch));
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,153 @@
+// Symbolic integers and pointers: what the walker knows about a value, without an AST.
+//
+// The contract:
+// - An Expr is immutable, cheap to copy, and safe to share between threads.
+// - Equal structure means equal value, so two reads of one unknown compare equal.
+// - A pointer is `Add(root, bytes)` or a bare root. Its root names the array.
+// - An expression that grows past kMaxDepth becomes Data: unknown, and never wrong.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <functional>
+#include <memory>
+#include <optional>
+#include <span>
+#include <string>
+#include <vector>
+
+namespace cudalaunch {
+
+enum class Type : uint8_t { Bool, I8, U8, I16, U16, I32, U32, I64, U64, Float, Pointer };
+
+int bitsOf(Type type);
+bool isSigned(Type type);
+
+enum class Op : uint8_t {
+  // Leaves. What `value()` holds is given for each.
+  Const,     // The value; a Float holds the bits of a double.
+  ThreadIdx, // The axis, as for the next three.
+  BlockIdx,
+  BlockDim,
+  GridDim,
+  Param,    // A Slot among the kernel's parameters.
+  Input,    // A Slot among the parameters of the host function where the walk began.
+  Unknown,  // An id. Not known, but the same for all threads.
+  Data,     // An id. Not known, and may differ from thread to thread.
+  Counter,  // A loop's id. Counts that loop's iterations from 0.
+  Object,   // An id. The address of a variable or temporary.
+  Function, // An id. The address of the function whose key is `name()`.
+  // One operand.
+  Load, // What device memory holds at an address.
+  Cast,
+  Not,
+  Ceil,
+  Floor,
+  Sqrt,
+  // Two operands.
+  Add,
+  Sub,
+  Mul,
+  Div,
+  Rem,
+  Shl,
+  Shr,
+  Pow,
+  And,
+  Or,
+  Xor,
+  Min,
+  Max,
+  Lt,
+  Le,
+  Eq,
+  // Condition, then, else.
+  Select,
+};
+
+/// Which kinds of leaf an expression holds. Kept in each node, so asking is free.
+using Uses = uint32_t;
+constexpr Uses usesThread(int axis) { return 1U << axis; }
+constexpr Uses usesBlock(int axis) { return 8U << axis; }
+constexpr Uses kUsesThread = 7, kUsesBlock = 7 << 3, kUsesBlockDim = 1 << 6, kUsesGridDim = 1 << 7,
+               kUsesParam = 1 << 8, kUsesInput = 1 << 9, kUsesUnknown = 1 << 10,
+               kUsesData = 1 << 11, kUsesCounter = 1 << 12, kUsesLoad = 1 << 13,
+               kUsesSelect = 1 << 14, kUsesFunction = 1 << 15;
+
+/// A scalar among a function's parameters: which parameter, and how many bytes into it.
+constexpr int64_t slot(int64_t parameter, int64_t offset) { return parameter << 32 | offset; }
+constexpr int64_t parameterOf(int64_t slot) { return slot >> 32; }
+
+class Expr {
+public:
+  static constexpr int kMaxDepth = 400;
+
+  /// An unknown that nothing else equals in meaning; a placeholder to be overwritten.
+  Expr();
+  static Expr constant(int64_t value, Type type = Type::I64);
+  static Expr real(double value);
+  static Expr boolean(bool value) { return constant(value ? 1 : 0, Type::Bool); }
+  static Expr leaf(Op op, Type type, int64_t value, std::string name = {});
+  /// Builds a node, folding constants and identities.
+  static Expr make(Op op, Type type, std::vector<Expr> operands);
+
+  Op op() const;
+  Type type() const;
+  int64_t value() const;
+  /// The name in the source, for messages. Only a Function's name is part of its identity.
+  const std::string &name() const;
+  std::span<const Expr> operands() const;
+  const Expr &operator[](size_t index) const { return operands()[index]; }
+  uint64_t hash() const;
+  bool uses(Uses mask) const;
+  int depth() const;
+
+  /// The value, if this is an integer constant.
+  std::optional<int64_t> known() const;
+  bool is(int64_t constant) const { return known() == constant; }
+  bool isLeaf() const { return operands().empty(); }
+
+  bool operator==(const Expr &other) const { return hash() == other.hash(); }
+  auto operator<=>(const Expr &other) const { return hash() <=> other.hash(); }
+
+private:
+  struct Node;
+  explicit Expr(Node node);
+  std::shared_ptr<const Node> node_;
+};
+
+uint64_t mixHash(uint64_t seed, uint64_t value);
+uint64_t hashText(std::string_view text);
+
+/// Arithmetic in the type of the left operand.
+Expr binary(Op op, const Expr &left, const Expr &right);
+inline Expr operator+(const Expr &a, const Expr &b) { return binary(Op::Add, a, b); }
+inline Expr operator-(const Expr &a, const Expr &b) { return binary(Op::Sub, a, b); }
+inline Expr operator*(const Expr &a, const Expr &b) { return binary(Op::Mul, a, b); }
+Expr cast(const Expr &value, Type type);
+Expr negation(const Expr &condition);
+Expr allOf(std::span<const Expr> conditions);
+Expr select(const Expr &condition, const Expr &then, const Expr &otherwise);
+
+Expr advance(const Expr &pointer, const Expr &bytes);
+inline Expr advance(const Expr &pointer, int64_t bytes) {
+  return advance(pointer, Expr::constant(bytes));
+}
+Expr rootOf(const Expr &pointer);
+Expr offsetOf(const Expr &pointer);
+Expr withoutCasts(const Expr &value);
+
+/// The terms of a chain of `&&`.
+std::vector<Expr> conjunctsOf(const Expr &condition);
+
+/// Calls `visit` once for each distinct node that uses `mask`, operands first.
+void forEachNode(const Expr &root, Uses mask, const std::function<void(const Expr &)> &visit);
+bool contains(const Expr &root, const Expr &part);
+constexpr Uses kUsesAnything = ~Uses{0};
+
+/// Source-like text, for messages.
+std::string toString(const Expr &value);
+
+using Dim3 = std::array<Expr, 3>;
+
+} // namespace cudalaunch

@@ -1,0 +1,29 @@
+#pragma once
+
+#include <cstdint>
+#include <string>
+
+namespace cudalaunch {
+
+/// A stretch of a source file. What a macro produces lies where the macro is used.
+struct Location {
+  /// Absolute, with symbolic links resolved.
+  std::string file;
+  int line = 0;
+  /// In bytes, from 1. A byte-order mark does not count.
+  int column = 0;
+  int length = 0;
+
+  bool isValid() const { return line != 0; }
+  auto operator<=>(const Location &) const = default;
+};
+
+/// A location with something to say about it.
+struct Remark {
+  Location location;
+  std::string message;
+
+  auto operator<=>(const Remark &) const = default;
+};
+
+} // namespace cudalaunch

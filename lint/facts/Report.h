@@ -1,0 +1,67 @@
+// What a run found: the input of every output format.
+#pragma once
+
+#include "lint/facts/Facts.h"
+
+namespace cudalaunch {
+
+enum class Severity : uint8_t { Note, Warning, Error };
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Warning;
+  Location location = {};
+  /// What to underline, if not the location itself.
+  Location highlight = {};
+  std::string kernel = {};
+  std::string message = {};
+  std::vector<Remark> related = {};
+};
+
+using Extents = std::array<std::optional<int64_t>, 3>;
+
+struct AccessReport {
+  Location location;
+  Space space = Space::Unknown;
+  AccessKind kind = AccessKind::Load;
+  int bytes = 0;
+  /// Sectors for global memory, wavefronts for shared memory.
+  std::optional<double> perRequest;
+};
+
+/// One configuration of a site.
+struct LaunchReport {
+  Location location;
+  std::string kernel;
+  Extents grid, block;
+  std::optional<int64_t> sharedBytes;
+  /// The block that the figures are for, when the real one is not known.
+  std::optional<std::array<int64_t, 3>> assumedBlock;
+  std::vector<AccessReport> accesses;
+};
+
+struct FileReport {
+  std::string path;
+  int launchesWritten = 0;
+  int launchesAnalyzed = 0;
+  int parseErrors = 0;
+  std::vector<Remark> errors = {};
+  std::vector<std::string> missingHeaders = {};
+};
+
+struct Report {
+  std::string gpu;
+  std::vector<FileReport> files;
+  std::vector<Finding> findings;
+  std::vector<LaunchReport> launches;
+  /// Launches that could not be joined to a kernel, with the reason.
+  std::vector<Remark> unanalyzed;
+  /// Other code that was not looked at.
+  std::vector<Remark> skipped;
+};
+
+const char *nameOf(Severity severity);
+const char *nameOf(Space space);
+const char *nameOf(AccessKind kind);
+
+} // namespace cudalaunch

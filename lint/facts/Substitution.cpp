@@ -1,0 +1,31 @@
+#include "lint/facts/Substitution.h"
+
+namespace cudalaunch {
+
+Substitution::Substitution(const std::vector<std::pair<Expr, Expr>> &pairs) {
+  for (const auto &[from, to] : pairs)
+    done_.try_emplace(from.hash(), to);
+}
+
+Expr Substitution::operator()(const Expr &value) {
+  if (!value.uses(mask_))
+    return value;
+  if (const auto found = done_.find(value.hash()); found != done_.end())
+    return found->second;
+  Expr result = value;
+  if (const std::optional<Expr> replacement = rule_ ? rule_(value) : std::nullopt) {
+    result = cast(*replacement, value.type());
+  } else if (value.isLeaf()) {
+    return value;
+  } else {
+    std::vector<Expr> operands;
+    for (const Expr &operand : value.operands())
+      operands.push_back((*this)(operand));
+    if (!std::ranges::equal(operands, value.operands()))
+      result = Expr::make(value.op(), value.type(), std::move(operands));
+  }
+  done_.try_emplace(value.hash(), result);
+  return result;
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,133 @@
+#include "lint/model/Configurations.h"
+
+#include "lint/facts/Substitution.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+namespace cudalaunch {
+namespace {
+
+constexpr size_t kMaxConfigurations = 256;
+constexpr int64_t kMaxRounds = 64;
+
+using Bindings = std::vector<std::pair<Expr, Expr>>;
+
+Configuration bound(Configuration configuration, const Bindings &bindings) {
+  Substitution substitution(bindings);
+  forEachExpr(configuration.launch, [&](Expr &value) { substitution.apply(value); });
+  return configuration;
+}
+
+/// What follows from a condition: its own value, and a symbol's if it compares one to a constant.
+void addConsequences(const Expr &condition, Bindings &bindings) {
+  bindings.emplace_back(condition.op() == Op::Not ? condition[0] : condition,
+                        Expr::boolean(condition.op() != Op::Not));
+  if (condition.op() != Op::Eq || !condition[1].known())
+    return;
+  bindings.emplace_back(condition[0], condition[1]);
+  if (const Expr symbol = withoutCasts(condition[0]);
+      symbol.isLeaf() && bitsOf(symbol.type()) <= bitsOf(condition[0].type()))
+    bindings.emplace_back(symbol, cast(condition[1], symbol.type()));
+}
+
+bool isUnreachable(const Launch &launch) {
+  return llvm::any_of(launch.path, [](const Expr &condition) { return condition.is(0); });
+}
+
+bool hasKnownBlock(const Configuration &configuration) {
+  return llvm::all_of(configuration.launch.block,
+                      [](const Expr &extent) { return extent.known().has_value(); });
+}
+
+std::array<Expr, 4> deciders(const Launch &launch) {
+  return {launch.kernel, launch.block[0], launch.block[1], launch.block[2]};
+}
+
+/// One configuration for each round of a loop that the kernel or block follows, if it has few.
+std::optional<std::vector<Configuration>> splitAtLoop(const Configuration &whole) {
+  for (const Loop &loop : llvm::reverse(whole.launch.loops)) {
+    const Expr counter = Expr::leaf(Op::Counter, Type::I64, loop.id);
+    if (llvm::none_of(deciders(whole.launch),
+                      [&](const Expr &value) { return contains(value, counter); }))
+      continue;
+    std::vector<Configuration> rounds;
+    for (int64_t round = 0; round < kMaxRounds; ++round) {
+      rounds.push_back(bound(whole, {{counter, Expr::constant(round)}}));
+      if (replace(loop.continues, counter, Expr::constant(round)).is(0))
+        return rounds;
+    }
+  }
+  return std::nullopt;
+}
+
+/// The condition of the outermost choice in the value.
+std::optional<Expr> firstChoice(const Expr &value) {
+  if (value.op() == Op::Select)
+    return firstChoice(value[0]).value_or(value[0]);
+  for (const Expr &operand : value.operands())
+    if (operand.uses(kUsesSelect))
+      return firstChoice(operand);
+  return std::nullopt;
+}
+
+std::optional<std::vector<Configuration>> splitAtChoice(const Configuration &whole) {
+  for (const Expr &value : deciders(whole.launch)) {
+    const std::optional<Expr> condition = firstChoice(value);
+    if (!condition)
+      continue;
+    std::vector<Configuration> arms;
+    for (const Expr &outcome : {*condition, negation(*condition)}) {
+      Bindings bindings;
+      addConsequences(outcome, bindings);
+      for (const Expr &term : conjunctsOf(outcome))
+        addConsequences(term, bindings);
+      arms.push_back(bound(whole, bindings));
+      arms.back().launch.path.push_back(outcome);
+    }
+    return arms;
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+Extents extentsOf(const Dim3 &dim) { return {dim[0].known(), dim[1].known(), dim[2].known()}; }
+
+std::vector<Configuration> configurationsOf(const Launch &launch) {
+  std::vector<Configuration> done;
+  std::vector<Configuration> pending{{.launch = launch}};
+  while (!pending.empty()) {
+    Configuration next = std::move(pending.back());
+    pending.pop_back();
+    if (isUnreachable(next.launch))
+      continue;
+    std::optional<std::vector<Configuration>> parts;
+    if (done.size() + pending.size() < kMaxConfigurations && !(parts = splitAtLoop(next)))
+      parts = splitAtChoice(next);
+    if (parts) {
+      pending.insert(pending.end(), parts->rbegin(), parts->rend());
+      continue;
+    }
+    Bindings bindings;
+    for (const Expr &condition : next.launch.path)
+      if (!condition.known())
+        addConsequences(condition, bindings);
+    Configuration refined = bound(next, bindings);
+    refined.launch.path = next.launch.path;
+    refined.isDispatched = hasKnownBlock(refined) && !hasKnownBlock(next);
+    done.push_back(std::move(refined));
+  }
+  // Beside known alternatives, an unknown one is mostly a variable before its first assignment.
+  const std::vector<Configuration> all = done;
+  std::erase_if(done, [&](const Configuration &one) {
+    return llvm::any_of(all, [&](const Configuration &other) {
+      if (one.launch.kernel.op() != Op::Function)
+        return other.launch.kernel.op() == Op::Function;
+      return other.launch.kernel == one.launch.kernel && hasKnownBlock(other) &&
+             !hasKnownBlock(one);
+    });
+  });
+  return done;
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,226 @@
+#include "lint/model/LaunchModel.h"
+
+#include "lint/facts/Polynomial.h"
+#include "lint/facts/Substitution.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <set>
+
+namespace cudalaunch {
+namespace {
+
+/// Rises with the cost, so that the mildest of several can be reported.
+double weight(const Waste &waste) { return waste.traffic.movedBytes / waste.traffic.usedBytes; }
+double weight(const Conflict &conflict) {
+  return 1.0 * conflict.worst.actual / conflict.worst.ideal;
+}
+
+bool usesAxis(const Kernel &kernel, int axis) {
+  return llvm::any_of(kernel.accesses, [&](const Access &access) {
+    return access.address.uses(usesThread(axis)) && !access.address.uses(kUsesData);
+  });
+}
+
+/// A kernel that ranks its threads through all three axes works with a 1D block.
+bool looksTwoDimensional(const Kernel &kernel) {
+  const Expr rank =
+      Expr::leaf(Op::ThreadIdx, Type::U32, 2) * Expr::leaf(Op::BlockDim, Type::U32, 1);
+  return llvm::any_of(kernel.accesses, [&](const Access &access) {
+    return access.address.uses(usesThread(1)) && !contains(access.address, rank);
+  });
+}
+
+} // namespace
+
+LaunchModel::LaunchModel(const Configuration &given)
+    : configuration(given), grid(extentsOf(given.launch.grid)) {
+  const auto [x, y, z] = extentsOf(given.launch.block);
+  constexpr int64_t kAbsurd = 1 << 20;
+  if (x && y && z && std::min({*x, *y, *z}) > 0 && std::max({*x, *y, *z}) < kAbsurd)
+    block = Shape{*x, *y, *z};
+  bindKernel();
+  chooseShapes();
+  for (const Access &access : kernel.accesses) {
+    if (const std::optional<Costly<Waste>> waste = confirm(access, wasteOf))
+      wastes_.push_back(*waste);
+    if (const std::optional<Costly<Conflict>> conflict = confirm(access, conflictOf))
+      conflicts_.push_back(*conflict);
+  }
+  if (block && block->isNarrow() && *block == shape())
+    findWidening();
+}
+
+void LaunchModel::bindKernel() {
+  if (!configuration.kernel)
+    return;
+  kernel = *configuration.kernel;
+  const Launch &launch = configuration.launch;
+  // A run-time block size that is also passed as an argument is still the block size.
+  std::vector<std::pair<Expr, Expr>> extents;
+  for (int axis = 0; axis < 3; ++axis)
+    if (const Expr extent = withoutCasts(launch.block[axis]); !extent.known())
+      extents.emplace_back(extent, cast(Expr::leaf(Op::BlockDim, Type::U32, axis), extent.type()));
+  for (const Loop &loop : launch.loops)
+    extents.emplace_back(Expr::leaf(Op::Counter, Type::I64, loop.id),
+                         Expr::leaf(Op::Unknown, Type::I64, loop.id));
+  Substitution inKernel(extents);
+  Substitution bind(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
+    const auto found =
+        node.op() == Op::Param ? launch.arguments.find(node.value()) : launch.arguments.end();
+    if (found == launch.arguments.end() || found->second.uses(kUsesData))
+      return std::nullopt;
+    const Expr &argument = found->second;
+    // Each pointer stays an array of its own. Only a known offset matters, for alignment.
+    if (node.type() == Type::Pointer)
+      return argument.is(0) ? argument : advance(node, offsetOf(argument).known().value_or(0));
+    // The kernel's name for an unknown is the one that a message should use.
+    const Expr value = inKernel(argument);
+    const Expr symbol = withoutCasts(value);
+    if (symbol.op() == Op::Unknown || symbol.op() == Op::Input)
+      return Expr::leaf(symbol.op(), symbol.type(), symbol.value(), node.name());
+    return value;
+  });
+  for (Access &access : kernel.accesses) {
+    bind.apply(access.address);
+    bind.apply(access.context.condition);
+  }
+  for (Loop &loop : kernel.loops)
+    bind.apply(loop.continues);
+  std::erase_if(kernel.accesses, [](const Access &access) {
+    return access.context.condition.is(0) || rootOf(access.address).is(0);
+  });
+}
+
+void LaunchModel::chooseShapes() {
+  if (block && block->threads() <= kMaxBlockThreads) {
+    shapes_ = {*block};
+    return;
+  }
+  const Dim3 &given = configuration.launch.block;
+  const auto [x, y, z] = block ? Extents() : extentsOf(given);
+  const auto fits = [](std::optional<int64_t> extent) {
+    return extent > 0 && extent <= kMaxBlockThreads;
+  };
+  const int64_t depth = fits(z) ? z.value_or(1) : 1;
+  if (fits(x)) {
+    for (const int64_t threads : {256, 128, 512})
+      shapes_.push_back({*x, fits(y) ? *y : std::max<int64_t>(threads / *x / depth, 1), depth});
+  } else if (fits(y) || !looksTwoDimensional(kernel)) {
+    const int64_t height = fits(y) ? y.value_or(1) : 1;
+    for (const int64_t threads : {256, 128, 512})
+      shapes_.push_back({std::max<int64_t>(threads / height / depth, 1), height, depth});
+  } else if (configuration.site && given[0] == given[1]) {
+    shapes_ = {{16, 16}, {32, 32}, {8, 8}};
+  } else {
+    shapes_ = {{32, 8}, {16, 16}, {4, 64}};
+  }
+  shapesCoverLaunch_ = configuration.site != nullptr && !block;
+  if (!shapesCoverLaunch_)
+    shapes_.resize(1);
+}
+
+Execution &LaunchModel::execution(const Shape &shape, Guesses::Kind kind) {
+  return executions_.try_emplace({shape, kind}, kernel, Geometry{shape, grid}, kind).first->second;
+}
+
+template <class Cost>
+std::optional<Costly<Cost>> LaunchModel::confirm(const Access &access,
+                                                 std::optional<Cost> (*find)(const Access &,
+                                                                             Execution &)) {
+  const std::optional<Cost> first = find(access, execution(shape()));
+  if (!first)
+    return std::nullopt;
+  Costly<Cost> costly{&access, *first, shapesCoverLaunch_ && !kernel.assumesSize};
+  constexpr Uses kGuessed = kUsesParam | kUsesInput | kUsesUnknown | kUsesLoad | kUsesGridDim;
+  if (offsetOf(access.address).uses(kGuessed) || access.context.condition.uses(kGuessed)) {
+    for (const Guesses::Kind kind : {Guesses::Kind::Odd, Guesses::Kind::PowerOfTwo}) {
+      const std::optional<Cost> other = find(access, execution(shape(), kind));
+      if (!other)
+        return std::nullopt;
+      if (other->laneStride != first->laneStride)
+        costly.guessedSizes = guessedSizesOf(access);
+      if (weight(*other) < 0.9 * weight(costly.cost))
+        costly.cost = *other;
+    }
+  }
+  for (const Shape &other : llvm::drop_begin(shapes_)) {
+    const std::optional<Cost> cost = find(access, execution(other));
+    // Four times the ideal is as bad as any rule asks for.
+    costly.holdsForAnyBlock &= cost && weight(*cost) >= std::min(weight(costly.cost) / 2, 3.9);
+  }
+  return costly;
+}
+
+std::string LaunchModel::guessedSizesOf(const Access &access) {
+  std::set<std::string> sizes;
+  const Polynomial offset = Polynomial::of(offsetOf(access.address));
+  for (const auto &[atoms, coefficient] : offset.terms())
+    if (llvm::any_of(atoms, [](const Expr &atom) { return atom.uses(kUsesThread); }))
+      for (const Expr &atom : atoms)
+        forEachNode(atom, kUsesParam | kUsesInput | kUsesUnknown, [&](const Expr &node) {
+          if (node.isLeaf() && !node.name().empty() && node.type() != Type::Pointer &&
+              sizes.size() < 3)
+            sizes.insert(node.name() + " = " + std::to_string(execution(shape()).guessFor(node)));
+        });
+  return sizes.empty() ? "large sizes" : llvm::join(sizes, ", ");
+}
+
+void LaunchModel::findWidening() {
+  // Where x indexes nothing, a wider block only repeats work.
+  if (!usesAxis(kernel, 0))
+    return;
+  const Shape narrow = shape();
+  Execution &now = execution(narrow);
+  const auto widened = [&](int64_t x) {
+    const int64_t y = std::clamp<int64_t>(narrow.x * narrow.y / x, 1, narrow.y);
+    return Shape{x, y, std::clamp<int64_t>(narrow.threads() / (x * y), 1, narrow.z)};
+  };
+  std::vector<Widening::Change> changes;
+  for (int64_t x = kWarpSize; x > narrow.x; x /= 2) {
+    Widening wider{widened(x)};
+    double used = 0;
+    for (const Access &access : kernel.accesses) {
+      const std::optional<Traffic> &before = now.trafficOf(access);
+      if (access.space != Space::Global || !before)
+        continue;
+      const Traffic after = execution(wider.block).trafficOf(access).value_or(*before);
+      const double repeats = now.repeatsOf(access.context) * before->share / kSectorBytes;
+      wider.before += repeats * before->movedBytes;
+      wider.after += repeats * after.movedBytes;
+      used += repeats * before->usedBytes;
+      // Per byte used, so that a block of less than a warp compares too. Or a broadcast.
+      if (x == kWarpSize &&
+          (after.movedBytes / after.usedBytes <= 0.75 * before->movedBytes / before->usedBytes ||
+           after.sectors <= 0.5 * before->sectors))
+        changes.push_back({&access, before->sectors, after.sectors});
+    }
+    wider.usedShare = wider.before > 0 ? used / wider.before : 1;
+    if (!widening_ || wider.after < widening_->after)
+      widening_ = wider;
+  }
+  if (widening_)
+    widening_->changes = std::move(changes);
+}
+
+LaunchReport LaunchModel::report() {
+  LaunchReport result{.location = configuration.site->location,
+                      .kernel = configuration.kernelName,
+                      .grid = grid,
+                      .block = extentsOf(configuration.launch.block),
+                      .sharedBytes = configuration.launch.sharedBytes.known(),
+                      .assumedBlock = {},
+                      .accesses = {}};
+  if (block != shape() && configuration.kernel)
+    result.assumedBlock = {shape().x, shape().y, shape().z};
+  for (const Access &access : kernel.accesses) {
+    const std::optional<Traffic> &traffic = execution(shape()).trafficOf(access);
+    result.accesses.push_back({access.location, access.space, access.kind, access.bytes, {}});
+    if (traffic)
+      result.accesses.back().perRequest =
+          access.space == Space::Shared ? traffic->wavefronts : traffic->sectors;
+  }
+  return result;
+}
+
+} // namespace cudalaunch

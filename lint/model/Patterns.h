@@ -1,0 +1,39 @@
+// Why an access costs what it does: what its lanes waste, and what walks beside them.
+#pragma once
+
+#include "lint/model/Execution.h"
+
+namespace cudalaunch {
+
+/// A global access that moves at least twice the bytes it uses.
+struct Waste {
+  Traffic traffic;
+  /// Bytes from one lane to the next. 0 when neighbours share an element.
+  int64_t laneStride = 0;
+  /// Bytes of the moved sectors that this access or a neighbouring one uses, as a share.
+  double sharedUse = 0;
+  /// Another thread axis, or a loop, that moves along the row which a lane is in.
+  std::optional<int> walkingAxis = {};
+  bool hasWalkingLoop = false;
+
+  int idealSectors() const;
+};
+std::optional<Waste> wasteOf(const Access &access, Execution &execution);
+
+/// A shared access that needs at least twice its ideal wavefronts.
+struct Conflict {
+  Wavefronts worst;
+  int64_t laneStride = 0;
+  /// Whether it vanishes once the compiler merges a short loop's accesses into wide ones.
+  bool mayVanish = false;
+};
+std::optional<Conflict> conflictOf(const Access &access, Execution &execution);
+
+/// Whether an unknown factor on the lanes' index must be a row length, because another index
+/// moves by single elements. Otherwise it may be a stride of 1.
+bool indexesRows(const Access &access);
+
+/// Whether only the lanes whose data equals something get there, which are likely few.
+bool isSparse(const Access &access);
+
+} // namespace cudalaunch

@@ -1,0 +1,16 @@
+// The headers that travel inside the program, so that it needs no installed Clang or toolkit.
+#pragma once
+
+#include "lint/facts/EmbeddedFile.h"
+
+namespace cudalaunch {
+
+/// Where they appear in the parser's file system. No real file lies under it.
+constexpr std::string_view kEmbeddedRoot = "/<cudalaunch>/";
+
+/// The prelude, and the stand-ins for the toolkit and for PyTorch.
+std::span<const EmbeddedFile> ownHeaders();
+/// The compiler's part of the C library, such as stddef.h.
+std::span<const EmbeddedFile> clangHeaders();
+
+} // namespace cudalaunch

@@ -1,0 +1,44 @@
+// Gives an AST for any CUDA file, however much of its surroundings is missing.
+#pragma once
+
+#include "lint/facts/Location.h"
+#include "lint/parse/LaunchTokens.h"
+#include "lint/parse/ParseOptions.h"
+#include "lint/parse/SourceMap.h"
+
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/Support/Error.h>
+
+namespace clang {
+class Sema;
+} // namespace clang
+
+namespace cudalaunch {
+
+/// Both sides are parsed as the host compiler would; Device also defines `__CUDA_ARCH__`.
+enum class Side : uint8_t { Host, Device };
+
+/// What was noticed on the way to the AST.
+struct ParseRecord {
+  std::vector<WrittenLaunch> launches;
+  /// Compiler errors in the user's code that nvcc would raise too.
+  std::vector<Remark> errors;
+  /// Every place where Clang may have dropped code.
+  std::vector<clang::SourceLocation> damage;
+  std::vector<std::string> includes;
+  std::vector<std::string> missingHeaders;
+  bool testsCudaArch = false;
+};
+
+/// Lives only as long as the call that receives it.
+struct ParsedFile {
+  clang::Sema &sema;
+  const SourceMap &sources;
+  const ParseRecord &record;
+};
+
+/// Fails only when the flags are wrong. Errors in the code are in the record.
+llvm::Error parse(const std::string &file, const ParseOptions &options, Side side,
+                  llvm::function_ref<void(const ParsedFile &)> use);
+
+} // namespace cudalaunch

@@ -1,0 +1,145 @@
+#include "lint/parse/Project.h"
+
+#include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
+
+#include <set>
+
+namespace cudalaunch {
+namespace {
+
+namespace fs = llvm::sys::fs;
+namespace path = llvm::sys::path;
+
+// A file in a home folder has no project, and listing everything around it would take minutes.
+constexpr size_t kMaxEntries = 200'000;
+
+bool holdsAny(llvm::StringRef folder, std::initializer_list<const char *> names) {
+  return llvm::any_of(names, [&](const char *name) { return fs::exists(folder + "/" + name); });
+}
+
+std::string withSlashes(llvm::StringRef spelling) {
+  return path::convert_to_slash(spelling, path::Style::windows);
+}
+
+std::string nameKey(llvm::StringRef file) { return path::filename(file).lower(); }
+
+} // namespace
+
+std::string realPath(llvm::StringRef file) {
+  llvm::SmallString<256> real;
+  return fs::real_path(file, real) ? file.str() : real.str().str();
+}
+
+bool isCudaSource(llvm::StringRef file) { return file.ends_with_insensitive(".cu"); }
+bool isCudaHeader(llvm::StringRef file) { return file.ends_with_insensitive(".cuh"); }
+
+int distance(llvm::StringRef a, llvm::StringRef b) {
+  const size_t common = std::ranges::mismatch(a, b).in1 - a.begin();
+  // Going up counts far more: anything below a shared folder is nearer than anything outside it.
+  return static_cast<int>(100 * a.substr(common).count('/') + b.substr(common).count('/'));
+}
+
+std::string Project::rootOf(const std::string &file) {
+  const std::string here = realPath(".");
+  const llvm::StringRef folder = path::parent_path(file);
+  llvm::StringRef root;
+  for (llvm::StringRef up = folder; path::has_parent_path(up); up = path::parent_path(up)) {
+    if (holdsAny(up, {".git", ".hg"}))
+      return up.str();
+    if (up == here || holdsAny(up, {"CMakeLists.txt", "Makefile", "setup.py", "pyproject.toml"}))
+      root = up;
+  }
+  if (!root.empty() && root != folder)
+    return root.str();
+  return (holdsAny(path::parent_path(folder), {"include", "inc", "common"}) &&
+                  path::parent_path(folder) != "/"
+              ? path::parent_path(folder)
+              : folder)
+      .str();
+}
+
+void Project::listFiles() {
+  if (std::exchange(listed_, true))
+    return;
+  std::vector<std::string> folders{root_};
+  size_t entries = 0;
+  for (size_t next = 0; next < folders.size() && entries < kMaxEntries; ++next) {
+    std::error_code error;
+    for (fs::directory_iterator entry(folders[next], error, false), end; entry != end && !error;
+         entry.increment(error), ++entries) {
+      const llvm::StringRef name = path::filename(entry->path());
+      // An installed package's headers are not the project's, and need flags of their own.
+      if (name.starts_with(".") || name == "site-packages" || name == "node_modules")
+        continue;
+      if (entry->type() == fs::file_type::directory_file)
+        folders.push_back(entry->path());
+      else
+        files_[name.lower()].push_back(entry->path());
+    }
+  }
+}
+
+std::optional<std::string> Project::findHeader(llvm::StringRef spelling, llvm::StringRef from) {
+  listFiles();
+  const std::string slashed = withSlashes(spelling);
+  llvm::StringRef tail = slashed;
+  while (tail.consume_front("../") || tail.consume_front("./") || tail.consume_front("/")) {
+  }
+  const std::string suffix = "/" + tail.str();
+  std::optional<std::tuple<bool, int, std::string>> best;
+  for (const std::string &file : files_.lookup(nameKey(tail))) {
+    const std::tuple rank(!file.ends_with(suffix), distance(from, file), file);
+    if (llvm::StringRef(file).ends_with_insensitive(suffix) && (!best || rank < *best))
+      best = rank;
+  }
+  return best ? std::optional(std::get<2>(*best)) : std::nullopt;
+}
+
+void Project::readIncludes() {
+  if (includers_)
+    return;
+  listFiles();
+  auto &includers = includers_.emplace();
+  const llvm::Regex directive(R"(#[[:blank:]]*include[[:blank:]]*["<]([^">]+)[">])");
+  for (const auto &[name, files] : files_) {
+    if (!isCudaSource(name) && !isCudaHeader(name) && !name.ends_with(".h") &&
+        !name.ends_with(".hpp"))
+      continue;
+    for (const std::string &file : files) {
+      const auto buffer = llvm::MemoryBuffer::getFile(file);
+      llvm::StringRef rest = buffer ? (*buffer)->getBuffer() : "";
+      while (!(rest = rest.substr(rest.find('#'))).empty()) {
+        const auto [line, after] = rest.split('\n');
+        llvm::SmallVector<llvm::StringRef, 2> match;
+        if (line.contains("include") && directive.match(line, &match))
+          includers[nameKey(withSlashes(match[1]))].emplace_back(file, match[1].str());
+        rest = after;
+      }
+    }
+  }
+}
+
+std::optional<std::string> Project::findIncluder(const std::string &file) {
+  readIncludes();
+  std::vector<std::string> headers{file};
+  std::set<std::string> seen{file};
+  std::optional<std::pair<int, std::string>> best;
+  for (size_t next = 0; next < headers.size() && includers_; ++next) {
+    for (const auto &[includer, spelling] : includers_->lookup(nameKey(headers[next]))) {
+      if (findHeader(spelling, includer) != headers[next] || !seen.insert(includer).second)
+        continue;
+      const std::pair rank(distance(file, includer), includer);
+      if (!isCudaSource(includer))
+        headers.push_back(includer);
+      else if (!best || rank < *best)
+        best = rank;
+    }
+  }
+  return best ? std::optional(best->second) : std::nullopt;
+}
+
+} // namespace cudalaunch

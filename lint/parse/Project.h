@@ -1,0 +1,48 @@
+// The source tree around a file: where to find a header that no include path names, and which
+// file includes a header that cannot be parsed alone.
+#pragma once
+
+#include <llvm/ADT/StringMap.h>
+
+#include <optional>
+#include <string>
+#include <vector>
+
+namespace cudalaunch {
+
+/// The path with links resolved, as facts name it.
+std::string realPath(llvm::StringRef path);
+
+bool isCudaSource(llvm::StringRef path);
+bool isCudaHeader(llvm::StringRef path);
+
+/// How many folders apart two files are.
+int distance(llvm::StringRef a, llvm::StringRef b);
+
+class Project {
+public:
+  /// The top of the project that holds `file`.
+  static std::string rootOf(const std::string &file);
+
+  /// Lists the tree on first use.
+  explicit Project(std::string root) : root_(std::move(root)) {}
+
+  /// The file nearest to `from` whose path ends in `spelling`. Backslashes count as slashes, and
+  /// letter case decides only between several matches.
+  std::optional<std::string> findHeader(llvm::StringRef spelling, llvm::StringRef from);
+
+  /// The nearest `.cu` file that includes `file`, directly or through headers.
+  std::optional<std::string> findIncluder(const std::string &file);
+
+private:
+  void listFiles();
+  void readIncludes();
+
+  std::string root_;
+  bool listed_ = false;
+  /// Both by lower-case file name.
+  llvm::StringMap<std::vector<std::string>> files_;
+  std::optional<llvm::StringMap<std::vector<std::pair<std::string, std::string>>>> includers_;
+};
+
+} // namespace cudalaunch

@@ -1,0 +1,101 @@
+#include "lint/parse/SourceFileSystem.h"
+
+#include "lint/parse/Chevrons.h"
+#include "lint/parse/Embedded.h"
+#include "lint/parse/Project.h"
+
+namespace cudalaunch {
+namespace {
+
+namespace vfs = llvm::vfs;
+
+class SourceFile : public vfs::File {
+public:
+  SourceFile(std::unique_ptr<vfs::File> file, bool redirected)
+      : file_(std::move(file)), redirected_(redirected) {}
+
+  llvm::ErrorOr<vfs::Status> status() override {
+    llvm::ErrorOr<vfs::Status> status = file_->status();
+    // Under its real name, a found header's own includes start from its folder.
+    if (status)
+      status->ExposesExternalVFSPath = redirected_;
+    return status;
+  }
+
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>>
+  getBuffer(const llvm::Twine &name, int64_t size, bool terminated, bool isVolatile) override {
+    auto buffer = file_->getBuffer(name, size, terminated, isVolatile);
+    if (buffer)
+      if (const std::optional<std::string> joined = joinChevrons((*buffer)->getBuffer()))
+        return llvm::MemoryBuffer::getMemBufferCopy(*joined, name);
+    return buffer;
+  }
+
+  std::error_code close() override { return file_->close(); }
+
+private:
+  std::unique_ptr<vfs::File> file_;
+  bool redirected_;
+};
+
+class SourceFileSystem : public vfs::ProxyFileSystem {
+public:
+  SourceFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, const std::string &mainFile)
+      : ProxyFileSystem(std::move(files)), mainFile_(mainFile),
+        project_(Project::rootOf(mainFile)) {}
+
+  llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
+    const std::string name = path.str();
+    if (!name.starts_with(kProjectFolder))
+      return ProxyFileSystem::status(name);
+    if (auto file = openFileForRead(name))
+      return (*file)->status();
+    // Clang asks for a header's folders before the header.
+    return vfs::Status(name, vfs::getNextVirtualUniqueID(), {}, 0, 0, 0,
+                       llvm::sys::fs::file_type::directory_file, llvm::sys::fs::all_read);
+  }
+
+  llvm::ErrorOr<std::unique_ptr<vfs::File>> openFileForRead(const llvm::Twine &path) override {
+    std::optional<std::string> name = path.str();
+    const bool redirected = name->starts_with(kProjectFolder);
+    if (redirected)
+      name = resolve(llvm::StringRef(*name).substr(kProjectFolder.size() + 1));
+    if (!name)
+      return std::make_error_code(std::errc::no_such_file_or_directory);
+    auto file = ProxyFileSystem::openFileForRead(*name);
+    if (!file)
+      return file;
+    return std::make_unique<SourceFile>(std::move(*file), redirected);
+  }
+
+private:
+  std::optional<std::string> resolve(llvm::StringRef spelling) {
+    if (spelling.starts_with("torch/") || spelling.starts_with("ATen/") ||
+        spelling.starts_with("c10/") || spelling.starts_with("THC/"))
+      return spelling.ends_with(".h") || spelling.ends_with(".cuh")
+                 ? std::optional(std::string(kEmbeddedRoot) + "torch/cudalaunch_torch.h")
+                 : std::nullopt;
+    return spelling.contains('.') ? project_.findHeader(spelling, mainFile_) : std::nullopt;
+  }
+
+  std::string mainFile_;
+  Project project_;
+};
+
+} // namespace
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem(const std::string &mainFile) {
+  const auto embedded = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
+  const auto add = [&](std::span<const EmbeddedFile> files, const char *folder) {
+    for (const auto &[name, text] : files)
+      embedded->addFile(llvm::Twine(kEmbeddedRoot) + folder + name, 0,
+                        llvm::MemoryBuffer::getMemBuffer(text));
+  };
+  add(ownHeaders(), "");
+  add(clangHeaders(), "clang/include/");
+  const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+  files->pushOverlay(embedded);
+  return llvm::makeIntrusiveRefCnt<SourceFileSystem>(files, mainFile);
+}
+
+} // namespace cudalaunch

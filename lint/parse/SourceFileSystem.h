@@ -1,0 +1,14 @@
+// The files as the parser sees them: the disk with chevrons joined, the embedded headers, and one
+// virtual include folder that holds every header of the project.
+#pragma once
+
+#include <llvm/Support/VirtualFileSystem.h>
+
+namespace cudalaunch {
+
+/// Searched last. A name under it resolves to the project's nearest file of that name.
+constexpr std::string_view kProjectFolder = "/<project>";
+
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFileSystem(const std::string &mainFile);
+
+} // namespace cudalaunch

@@ -1,0 +1,7 @@
+file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+add_library(rules STATIC ${sources})
+target_link_libraries(rules PUBLIC model)
+
+set(folder "${PROJECT_SOURCE_DIR}/docs/rules")
+file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.md")
+embed_files(rules rulePages "${folder}" ${pages})

@@ -1,0 +1,83 @@
+#include "rules/Findings.h"
+
+#include <llvm/ADT/StringExtras.h>
+
+#include <cmath>
+
+namespace cudalaunch {
+namespace {
+
+void addCalls(Finding &finding, const std::vector<Location> &calls, const char *message) {
+  for (const Location &call : llvm::reverse(calls))
+    finding.related.push_back({call, message});
+}
+
+} // namespace
+
+void Claim::relate(const Access &access, std::string message) {
+  accesses.push_back(&access);
+  finding.related.push_back({access.location, std::move(message)});
+  addCalls(finding, access.calls, "reached through this call");
+}
+
+Claim &Findings::add(Severity severity, Location location, std::string message) {
+  return claims_.emplace_back(Finding{.rule = std::string(rule_),
+                                      .severity = severity,
+                                      .location = std::move(location),
+                                      .kernel = launch_.configuration.kernelName,
+                                      .message = std::move(message)});
+}
+
+Claim &Findings::atBlock(Severity severity, std::string message) {
+  const Configuration &configuration = launch_.configuration;
+  const bool isMinor = launch_.isSingleBlock() || configuration.isDispatched;
+  Claim &claim =
+      add(isMinor ? Severity::Note : severity, configuration.site->location, std::move(message));
+  claim.coversBlock = true;
+  claim.finding.highlight = configuration.launch.blockRange;
+  // A wrapper's caller is where the block is chosen. Calls further out only add noise.
+  if (!configuration.launch.calls.empty())
+    addCalls(claim.finding, {configuration.launch.calls.back()}, "launched through this call");
+  return claim;
+}
+
+Claim &Findings::atAccess(Severity severity, const Access &access, const std::string &guessedSizes,
+                          std::string message) {
+  const Configuration &configuration = launch_.configuration;
+  std::vector<std::string> assumed;
+  if (launch_.block != launch_.shape())
+    assumed.push_back("a block of " + launch_.shape().text() +
+                      (configuration.site ? "" : ", as no launch is in sight"));
+  if (!launch_.kernel.assumption.empty())
+    assumed.push_back(launch_.kernel.assumption);
+  if (!guessedSizes.empty())
+    assumed.push_back(guessedSizes);
+  if (!assumed.empty())
+    message += " (assuming " + llvm::join(assumed, "; ") + ")";
+  const bool isCheap =
+      (launch_.isSingleBlock() && access.context.loops.empty()) || isSparse(access);
+  Claim &claim = add(isCheap ? Severity::Note : severity, access.location, std::move(message));
+  claim.accesses = {&access};
+  addCalls(claim.finding, access.calls, "reached through this call");
+  if (configuration.site)
+    claim.finding.related.push_back({configuration.site->location,
+                                     launch_.block
+                                         ? "launched here with a block of " + launch_.block->text()
+                                         : "launched here"});
+  return claim;
+}
+
+std::string figure(double value) {
+  const double tenths = std::round(value * 10);
+  return llvm::formatv(std::fmod(tenths, 10) == 0 ? "{0:F0}" : "{0:F1}", tenths / 10);
+}
+
+std::string describe(const Costly<Waste> &waste) {
+  const Traffic &traffic = waste.cost.traffic;
+  return llvm::formatv(
+      "this {0} takes {1} sectors a warp where {2} would do, and uses {3:F0} of {4:F0} bytes moved",
+      nameOf(waste.access->kind), figure(traffic.movedBytes / kSectorBytes),
+      waste.cost.idealSectors(), traffic.usedBytes, traffic.movedBytes);
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,37 @@
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+
+void checkNarrowBlock(const LaunchModel &launch, Findings &findings) {
+  if (!launch.block || !launch.block->isNarrow())
+    return;
+  const Shape &block = *launch.block;
+  const std::string spread =
+      llvm::formatv("block {0} spreads each warp over {1} rows", block.text(),
+                    std::min(ceilDiv(kWarpSize, block.x), block.y * block.z));
+  if (!launch.configuration.kernel) {
+    findings.atBlock(block.x < 8 ? Severity::Warning : Severity::Note,
+                     spread + ", which wastes sectors if the kernel, whose source is out of sight, "
+                              "reads rows along x; put 32 threads along x");
+    return;
+  }
+  const std::optional<Widening> &wider = launch.widening();
+  const bool pays = wider && wider->after <= wider->before * 2 / 3 && wider->usedShare <= 2.0 / 3;
+  Claim &claim =
+      pays ? findings.atBlock(
+                 Severity::Warning,
+                 llvm::formatv("{0}, so only {1:P0} of the bytes moved are used; {2} would "
+                               "move {3:P0} fewer sectors",
+                               spread, wider->usedShare, wider->block.text(),
+                               1 - wider->after / wider->before))
+           : findings.atBlock(Severity::Note,
+                              spread + ", but a wider one would not move a third fewer sectors");
+  if (wider)
+    for (const Widening::Change &change : wider->changes)
+      claim.relate(
+          *change.access,
+          llvm::formatv("this {0} takes {1} sectors a warp, and {2} with 32 threads along x",
+                        nameOf(change.access->kind), figure(change.before), figure(change.after)));
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,68 @@
+#include "rules/Rules.h"
+
+#include "lint/facts/EmbeddedFile.h"
+
+namespace cudalaunch {
+
+std::span<const EmbeddedFile> rulePages();
+
+namespace {
+
+/// In order of precedence: of two findings with one cause, the earlier rule's is kept.
+constexpr std::array kRules{
+    Rule{"small-block", "a block too small to fill a warp or the GPU", checkSmallBlock},
+    Rule{"partial-warp", "a block that is no multiple of 32 threads", checkPartialWarp},
+    Rule{"narrow-block", "a 2D or 3D block with fewer than 32 threads along x", checkNarrowBlock},
+    Rule{"column-major-access", "adjacent lanes touch adjacent rows", checkColumnMajorAccess},
+    Rule{"strided-access", "a global access that uses little of what it moves", checkStridedAccess},
+    Rule{"bank-conflict", "lanes that queue for one bank of shared memory", checkBankConflict},
+};
+
+bool shareAnAccess(const Claim &a, const Claim &b) {
+  return std::ranges::find_first_of(a.accesses, b.accesses) != a.accesses.end();
+}
+
+} // namespace
+
+std::span<const Rule> allRules() { return kRules; }
+
+const Rule *findRule(std::string_view name) {
+  const auto *rule = std::ranges::find(kRules, name, &Rule::name);
+  return rule == kRules.end() ? nullptr : rule;
+}
+
+std::string_view pageOf(const Rule &rule) {
+  const auto pages = rulePages();
+  const auto page = std::ranges::find(pages, std::string(rule.name) + ".md", &EmbeddedFile::name);
+  return page == pages.end() ? rule.summary : page->text;
+}
+
+std::vector<Finding> check(const LaunchModel &launch) {
+  Findings findings(launch);
+  for (const Rule &rule : kRules) {
+    findings.setRule(rule.name);
+    rule.check(launch, findings);
+  }
+  std::vector<Claim> kept;
+  for (Claim &claim : findings.claims()) {
+    const auto rival = llvm::find_if(kept, [&](const Claim &earlier) {
+      return claim.coversBlock ? earlier.coversBlock : shareAnAccess(earlier, claim);
+    });
+    if (rival == kept.end()) {
+      kept.push_back(std::move(claim));
+    } else if (claim.coversBlock) {
+      // The block is one cause. The graver finding tells of it, with the accesses of both.
+      if (claim.finding.severity > rival->finding.severity)
+        std::swap(claim, *rival);
+      llvm::append_range(rival->accesses, claim.accesses);
+      llvm::append_range(rival->finding.related, claim.finding.related);
+    }
+  }
+  std::vector<Finding> result;
+  result.reserve(kept.size());
+  for (Claim &claim : kept)
+    result.push_back(std::move(claim.finding));
+  return result;
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,26 @@
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+
+void checkStridedAccess(const LaunchModel &launch, Findings &findings) {
+  for (const Costly<Waste> &waste : launch.wastes()) {
+    const Waste &cost = waste.cost;
+    if (cost.sharedUse > 0.5)
+      continue;
+    const bool mayBeUnitStride = !waste.guessedSizes.empty() && !indexesRows(*waste.access);
+    const bool isScattered = cost.laneStride <= waste.access->bytes;
+    findings.atAccess(
+        cost.sharedUse <= 0.25 && !mayBeUnitStride ? Severity::Warning : Severity::Note, waste,
+        llvm::formatv(
+            "{0}: {1}; {2}",
+            isScattered
+                ? "the lanes fall into short runs far apart"
+                : llvm::formatv("adjacent lanes are {0} bytes apart", cost.laneStride).str(),
+            describe(waste),
+            isScattered ? "give each run at least 32 contiguous bytes"
+                        : "give adjacent lanes adjacent elements, with one array for each "
+                          "field if these are records"));
+  }
+}
+
+} // namespace cudalaunch
