@@ -21,7 +21,7 @@ void checkBankConflict(const LaunchModel &launch, Findings &findings) {
                       conflict,
                       llvm::formatv("{0}-way bank conflict: this shared {1} takes {2}{3} "
                                     "wavefronts where {4} would do; {5}",
-                                    figure(1.0 * worst.actual / worst.ideal), nameOf(access.kind),
+                                    figure(conflict.cost.excess()), nameOf(access.kind),
                                     access.context.loops.empty() ? "" : "up to ", worst.actual,
                                     worst.ideal, remedy));
   }

@@ -72,6 +72,11 @@ std::string figure(double value) {
   return llvm::formatv(std::fmod(tenths, 10) == 0 ? "{0:F0}" : "{0:F1}", tenths / 10);
 }
 
+std::string describe(const Shape &block) {
+  return llvm::formatv("block of {0} thread{1}{2}", block.threads(), block.threads() == 1 ? "" : "s",
+                       block.x == block.threads() ? "" : " (" + block.text() + ")");
+}
+
 std::string describe(const Costly<Waste> &waste) {
   const Traffic &traffic = waste.cost.traffic;
   return llvm::formatv(

@@ -28,8 +28,10 @@ public:
   /// States what was assumed, and makes it a note if it is cheap or hangs on an assumption.
   template <class Cost>
   Claim &atAccess(Severity severity, const Costly<Cost> &costly, std::string message) {
-    return atAccess(costly.holdsForAnyBlock ? severity : Severity::Note, *costly.access,
+    Claim &claim = atAccess(costly.holdsForAnyBlock ? severity : Severity::Note, *costly.access,
                     costly.guessedSizes, std::move(message));
+    claim.finding.cost = costly.cost.excess();
+    return claim;
   }
 
   void setRule(std::string_view rule) { rule_ = rule; }
@@ -47,7 +49,9 @@ private:
 
 /// "8", or "4.5" for an average that is not whole.
 std::string figure(double value);
-/// "this load takes 32 sectors a warp where 4 would do (128 of 1024 bytes used)".
+/// "block of 12 threads (2x6)".
+std::string describe(const Shape &block);
+/// "this load takes 32 sectors a warp where 4 would do, and uses 128 of 1024 bytes moved".
 std::string describe(const Costly<Waste> &waste);
 
 } // namespace cudalaunch

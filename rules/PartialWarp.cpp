@@ -11,9 +11,8 @@ void checkPartialWarp(const LaunchModel &launch, Findings &findings) {
     return;
   const int64_t lanes = block.warps() * kWarpSize;
   findings.atBlock(Severity::Warning,
-                   llvm::formatv("block of {0} threads{1} leaves {2} lanes of its last warp idle, "
-                                 "{3:P0} of all; use a multiple of 32, such as {4}",
-                                 threads, block.x == threads ? "" : " (" + block.text() + ")",
+                   llvm::formatv("{0} leaves {1} lanes of its last warp idle, "
+                                 "{2:P0} of all; use a multiple of 32, such as {3}", describe(block),
                                  lanes - threads,
                                  static_cast<double>(lanes - threads) / static_cast<double>(lanes),
                                  block.x == threads ? Shape{lanes}.text()

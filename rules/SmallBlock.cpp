@@ -10,10 +10,8 @@ void checkSmallBlock(const LaunchModel &launch, Findings &findings) {
     return;
   findings.atBlock(
       Severity::Warning,
-      llvm::formatv("block {0} has {1} thread{2}, so {3} of the 32 lanes of every warp "
-                    "are idle; use 128 to 256 threads, such as {4}",
-                    block.text(), block.threads(), block.threads() == 1 ? "" : "s",
-                    kWarpSize - block.threads(), block.y * block.z > 1 ? "32x8" : "256"));
+      llvm::formatv("{0} leaves {1} of the 32 lanes of every warp idle; use a block of {2}",
+ describe(block), kWarpSize - block.threads(), block.y * block.z > 1 ? "32x8" : "256"));
 }
 
 } // namespace cudalaunch

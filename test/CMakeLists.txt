@@ -1,0 +1,13 @@
+find_package(GTest REQUIRED)
+find_package(Python3 3.10 REQUIRED)
+find_program(LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
+
+file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
+add_executable(unit-tests ${sources})
+target_link_libraries(unit-tests PRIVATE driver GTest::gmock_main)
+target_link_options(unit-tests PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
+
+add_test(NAME lit COMMAND "${LIT}" --verbose --succinct --show-unsupported "-Dbuild=${PROJECT_BINARY_DIR}"
+                          "-Dllvm=${LLVM_TOOLS_BINARY_DIR}" "-Dpython=${Python3_EXECUTABLE}"
+                          "${CMAKE_CURRENT_SOURCE_DIR}")

@@ -45,7 +45,7 @@ template <class T> void sortDistinct(std::vector<T> &items) {
 /// since one wrapper may launch many kernels.
 std::vector<Finding> merged(std::vector<Finding> findings) {
   llvm::stable_sort(findings,
-                    [](const Finding &a, const Finding &b) { return a.severity > b.severity; });
+                    [](const Finding &a, const Finding &b) { return std::tie(a.severity, a.cost) > std::tie(b.severity, b.cost); });
   std::map<std::tuple<std::string, int, std::string, std::string>, Finding> places;
   for (const Finding &finding : findings) {
     const Location &location = finding.location;

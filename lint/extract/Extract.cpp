@@ -120,15 +120,22 @@ void extractKernels(Program &program, FileFacts &facts) {
   const llvm::SetVector<Function> written = program.kernels();
   for (const Function kernel : written) {
     const clang::FunctionTemplateDecl *generic = kernel->getDescribedFunctionTemplate();
-    if (generic && generic->specializations().empty() &&
+    if (generic && generic->specializations().empty() && !program.isAddressed(kernel) &&
         !(isInMainFile(program, kernel) && program.instantiate(*generic, {})))
       facts.uninstantiated.push_back(
           {program.file.sources.locate(kernel->getLocation()), program.nameOf(kernel)});
   }
   Coverage unused;
-  for (size_t next = 0; next < program.kernels().size(); ++next)
-    if (const Function kernel = program.kernels()[next]; !kernel->isDependentContext())
-      Walker(program, kernel, Walker::Mode::Device, facts, unused).run();
+  for (size_t next = 0; next < program.kernels().size(); ++next) {
+    const Function kernel = program.kernels()[next];
+    if (kernel->isDependentContext() && !program.isAddressed(kernel))
+      continue;
+    Walker(program, kernel, Walker::Mode::Device, facts, unused).run();
+    if (kernel->isDependentContext())
+      facts.skipped.push_back({program.file.sources.locate(kernel->getLocation()),
+                               "compiler errors kept '" + program.nameOf(kernel) +
+                                   "' from being instantiated, so what depends on its template arguments is left out"});
+  }
 }
 
 /// Replaces each kernel by what it is with `__CUDA_ARCH__` defined.

@@ -35,6 +35,13 @@ private:
   const SourceMap &sources_;
 };
 
+std::optional<int64_t> integerOf(const clang::Expr *value, const clang::ASTContext &context) {
+  if (!value || value->getType().isNull() || value->isValueDependent() || !value->getType()->isIntegerType())
+    return std::nullopt;
+  const std::optional<llvm::APSInt> result = value->getIntegerConstantExpr(context);
+  return result ? result->tryExtValue() : std::nullopt;
+}
+
 bool holdsSizes(clang::QualType type) {
   type = type.getNonReferenceType();
   return type->isIntegerType() || type->isRecordType();
@@ -82,6 +89,10 @@ Function Program::definitionOf(Function function) {
   Function definition = nullptr;
   if (function->getBody(definition))
     return definition;
+  // One error costs an instance its whole body. The template as written still tells something.
+  if (const Function pattern = function->getTemplateInstantiationPattern();
+      pattern && pattern->getBody() && function->hasAttr<clang::CUDAGlobalAttr>() && function->isInvalidDecl())
+    return pattern;
   // With `__global__` on the declaration only, Clang takes the definition for another function.
   if (function->hasAttr<clang::CUDAGlobalAttr>() && function->getIdentifier())
     for (const Function other : byName_.lookup(function->getName()))
@@ -116,10 +127,13 @@ const std::string &Program::keyOf(Function function) {
 }
 
 Expr Program::addressOf(Function function) {
+  if (const Function definition = definitionOf(function))
+    function = definition;
   const std::string &key = keyOf(function);
   const Expr address =
       Expr::leaf(Op::Function, Type::Pointer, static_cast<int64_t>(hashText(key)), key);
   byAddress_.try_emplace(address.hash(), function);
+ addressed_.insert(function);
   return address;
 }
 
@@ -128,10 +142,7 @@ Function Program::functionAt(const Expr &address) const {
 }
 
 void Program::noteValue(const clang::FieldDecl &field, const clang::Expr *value) {
-  std::optional<int64_t> constant;
-  if (value && !value->isValueDependent() && value->getType()->isIntegerType())
-    if (const std::optional<llvm::APSInt> result = value->getIntegerConstantExpr(context))
-      constant = result->tryExtValue();
+  const std::optional<int64_t> constant = integerOf(value, context);
   if (const auto [entry, added] = fieldValues_.try_emplace(&field, constant);
       entry->second != constant)
     entry->second.reset();
@@ -194,7 +205,7 @@ void Program::scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &
   }
   // What is bound to a reference, or decays to a pointer, may be written through it.
   const auto *value = dyn_cast<clang::Expr>(node);
-  if (value && llvm::isa_and_nonnull<clang::CallExpr, clang::RecoveryExpr>(parent) &&
+  if (value && !value->getType().isNull() && llvm::isa_and_nonnull<clang::CallExpr, clang::RecoveryExpr>(parent) &&
       (value->isGLValue() || value->IgnoreImpCasts()->getType()->isArrayType()) &&
       !value->getType().isConstQualified())
     noteWrite(*value, nullptr, summary);
@@ -262,10 +273,7 @@ std::optional<int64_t> Program::onlyValueOf(const clang::FieldDecl &field) const
         return isElsewhere(method) && (!fixed || llvm::isa<clang::CXXConstructorDecl>(method));
       }))
     return std::nullopt;
-  std::optional<int64_t> initial;
-  if (const clang::Expr *value = field.getInClassInitializer(); value && !value->isValueDependent())
-    if (const std::optional<llvm::APSInt> result = value->getIntegerConstantExpr(context))
-      initial = result->tryExtValue();
+  const std::optional<int64_t> initial = integerOf(field.getInClassInitializer(), context);
   const auto written = fieldValues_.find(&field);
   if (written == fieldValues_.end())
     return initial;

@@ -13,26 +13,38 @@ void eraseRange(Memory::Cells &cells, int64_t offset, int64_t bytes) {
     cell = cells.erase(cell);
 }
 
+template <class Objects> auto placeOf(Objects &objects, const Expr &root) {
+  return std::ranges::lower_bound(objects, root.hash(), {}, [](const auto &entry) { return entry.first; });
+}
+
 } // namespace
 
 const Memory::Object *Memory::find(const Expr &root) const {
   for (const Objects *objects : {&objects_, &std::as_const(*initial_)})
-    if (const auto found = objects->find(root); found != objects->end())
+    if (const auto found = placeOf(*objects, root); found != objects->end() && found->first == root.hash())
       return found->second.get();
   return nullptr;
 }
 
 Memory::Object Memory::copyOf(const Expr &root) const {
   const Object *object = find(root);
-  return object ? *object : Object();
+  return object ? *object : Object{root};
 }
 
-void Memory::put(const Expr &root, Object object) {
-  objects_.insert_or_assign(root, std::make_shared<const Object>(std::move(object)));
+void Memory::put(Objects &objects, Object object) {
+  auto place = placeOf(objects, object.root);
+  if (place == objects.end() || place->first != object.root.hash())
+    place = objects.emplace(place, object.root.hash(), nullptr);
+  place->second = std::make_shared<const Object>(std::move(object));
+}
+
+void Memory::destroy(const Expr &root) {
+  if (const auto place = placeOf(objects_, root); place != objects_.end() && place->first == root.hash())
+    objects_.erase(place);
 }
 
 void Memory::freeze(const Expr &root) {
-  initial_->insert_or_assign(root, std::make_shared<const Object>(copyOf(root)));
+  put(*initial_, copyOf(root));
   destroy(root);
 }
 
@@ -60,19 +72,20 @@ void Memory::write(const Expr &root, int64_t offset, Cell cell) {
   Object object = copyOf(root);
   eraseRange(object.cells, offset, cell.bytes);
   object.cells.emplace(offset, std::move(cell));
-  put(root, std::move(object));
+  put(std::move(object));
 }
 
 void Memory::forget(const Expr &root, int64_t offset, int64_t bytes, uint64_t version) {
   Object object = copyOf(root);
   eraseRange(object.cells, offset, bytes);
   object.version = version;
-  put(root, std::move(object));
+  put(std::move(object));
 }
 
 std::vector<Memory::Place> Memory::changedSince(const Memory &before) const {
   std::vector<Place> changed;
-  for (const auto &[root, object] : objects_) {
+  for (const auto &[hash, object] : objects_) {
+    const Expr &root = object->root;
     const Object *old = before.find(root);
     if (!old || old == object.get())
       continue;
@@ -84,31 +97,30 @@ std::vector<Memory::Place> Memory::changedSince(const Memory &before) const {
   return changed;
 }
 
-void Memory::merge(const Expr &condition, const Memory &other) {
-  std::vector<Expr> roots;
-  for (const auto &[root, object] : objects_)
-    if (other.find(root) != object.get())
-      roots.push_back(root);
-  for (const auto &[root, object] : other.objects_)
-    if (!objects_.contains(root))
-      roots.push_back(root);
-  for (const Expr &root : roots) {
-    // A variable that one side declared has no value on the other to choose between.
-    if (root.op() == Op::Object && !(holds(root) && other.holds(root))) {
-      if (!holds(root))
-        objects_.emplace(root, other.objects_.at(root));
-      continue;
-    }
-    Object merged = copyOf(root);
-    const Object theirs = other.copyOf(root);
-    merged.cells.insert(theirs.cells.begin(), theirs.cells.end());
-    for (auto &[offset, cell] : merged.cells)
-      cell.value = select(condition, other.read(root, offset, cell.value.type(), cell.bytes),
-                          read(root, offset, cell.value.type(), cell.bytes));
-    if (merged.version != theirs.version)
-      merged.version = mixHash(merged.version, theirs.version);
-    put(root, std::move(merged));
+void Memory::mergeObject(const Expr &condition, const Memory &other, const Expr &root) {
+  // A variable that one side declared has no value on the other to choose between.
+  if (root.op() == Op::Object && !(holds(root) && other.holds(root))) {
+    if (!holds(root))
+      put(other.copyOf(root));
+    return;
   }
+  Object merged = copyOf(root);
+  const Object theirs = other.copyOf(root);
+  merged.cells.insert(theirs.cells.begin(), theirs.cells.end());
+  for (auto &[offset, cell] : merged.cells)
+    cell.value = select(condition, other.read(root, offset, cell.value.type(), cell.bytes),
+                        read(root, offset, cell.value.type(), cell.bytes));
+  if (merged.version != theirs.version)
+    merged.version = mixHash(merged.version, theirs.version);
+  put(std::move(merged));
+}
+
+void Memory::merge(const Expr &condition, const Memory &other) {
+  Objects differing;
+  std::ranges::set_symmetric_difference(objects_, other.objects_, std::back_inserter(differing));
+  for (size_t i = 0; i < differing.size(); ++i)
+    if (i == 0 || differing[i].first != differing[i - 1].first)
+      mergeObject(condition, other, differing[i].second->root);
 }
 
 void State::assume(const Expr &condition) {

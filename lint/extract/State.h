@@ -24,8 +24,8 @@ public:
   explicit Memory(Op unknown) : unknown_(unknown) {}
 
   /// Starts an object's life with no cell known. `version` tells its unknowns from earlier ones.
-  void create(const Expr &root, uint64_t version) { put(root, {{}, version}); }
-  void destroy(const Expr &root) { objects_.erase(root); }
+  void create(const Expr &root, uint64_t version) { put({root, {}, version}); }
+  void destroy(const Expr &root);
   bool holds(const Expr &root) const { return find(root) != nullptr; }
   /// Makes the object's present cells its initial ones, in every copy of this memory.
   void freeze(const Expr &root);
@@ -42,14 +42,18 @@ public:
 
 private:
   struct Object {
-    Cells cells;
+ Expr root;
+ Cells cells = {};
     uint64_t version = 0;
   };
-  using Objects = std::map<Expr, std::shared_ptr<const Object>>;
+  /// Sorted by the hash of the root. Flat, because every branch copies it.
+ using Objects = std::vector<std::pair<uint64_t, std::shared_ptr<const Object>>>;
 
   const Object *find(const Expr &root) const;
   Object copyOf(const Expr &root) const;
-  void put(const Expr &root, Object object);
+  void put(Object object) { put(objects_, std::move(object)); }
+ static void put(Objects &objects, Object object);
+ void mergeObject(const Expr &condition, const Memory &other, const Expr &root);
 
   Op unknown_;
   Objects objects_;

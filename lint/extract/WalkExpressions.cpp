@@ -178,7 +178,11 @@ Expr Walker::evalUnknown(const Ast &expression) {
     const auto *part = llvm::dyn_cast_or_null<Ast>(child);
     if (!part)
       continue;
+    // Nothing says that the part is always evaluated, so a trap in it must not end the path.
+    const State before = state_;
     const Expr value = eval(part);
+    if (!state_.live)
+      state_ = before;
     if (!operation || (operation->isAssignmentOp() && part == operation->getLHS()) ||
         operation->isShiftOp())
       escape({value, part}, false);

@@ -51,12 +51,16 @@ void Walker::walk(const clang::Stmt *statement) {
 void Walker::walkBlock(const clang::CompoundStmt &block) {
   clang::SourceLocation after = block.getLBracLoc();
   size_t nextLost = 0;
+ const size_t outerLocals = frames_.back().locals.size();
   for (const clang::Stmt *child : block.body()) {
     walkGap(block, after, child->getBeginLoc(), nextLost);
     walk(child);
     after = child->getEndLoc();
   }
   walkGap(block, after, block.getRBracLoc(), nextLost);
+  // They stay listed, since a jump out of the block takes them along until the function ends.
+  for (const Expr &local : llvm::drop_begin(frames_.back().locals, outerLocals))
+    state_.memory.destroy(local);
 }
 
 Expr Walker::test(const Ast *condition) {

@@ -9,17 +9,6 @@
 
 namespace cudalaunch {
 
-struct Expr::Node {
-  Op op = Op::Data;
-  Type type = Type::I64;
-  int64_t value = 0;
-  std::string name = {};
-  std::vector<Expr> operands = {};
-  uint64_t hash = 0;
-  Uses uses = 0;
-  int depth = 1;
-};
-
 namespace {
 
 constexpr Uses kUsesNode = 1U << 31;
@@ -219,15 +208,6 @@ Expr Expr::make(Op op, Type type, std::vector<Expr> operands) {
     return leaf(Op::Data, type, static_cast<int64_t>(result.hash()));
   return result;
 }
-
-Op Expr::op() const { return node_->op; }
-Type Expr::type() const { return node_->type; }
-int64_t Expr::value() const { return node_->value; }
-const std::string &Expr::name() const { return node_->name; }
-std::span<const Expr> Expr::operands() const { return node_->operands; }
-uint64_t Expr::hash() const { return node_->hash; }
-bool Expr::uses(Uses mask) const { return (node_->uses & mask) != 0; }
-int Expr::depth() const { return node_->depth; }
 
 std::optional<int64_t> Expr::known() const {
   return op() == Op::Const && type() != Type::Float ? std::optional(value()) : std::nullopt;

@@ -116,6 +116,26 @@ private:
   std::shared_ptr<const Node> node_;
 };
 
+struct Expr::Node {
+  Op op = Op::Data;
+  Type type = Type::I64;
+  int64_t value = 0;
+  std::string name = {};
+  std::vector<Expr> operands = {};
+  uint64_t hash = 0;
+  Uses uses = 0;
+  int depth = 1;
+};
+
+inline Op Expr::op() const { return node_->op; }
+inline Type Expr::type() const { return node_->type; }
+inline int64_t Expr::value() const { return node_->value; }
+inline const std::string &Expr::name() const { return node_->name; }
+inline std::span<const Expr> Expr::operands() const { return node_->operands; }
+inline uint64_t Expr::hash() const { return node_->hash; }
+inline bool Expr::uses(Uses mask) const { return (node_->uses & mask) != 0; }
+inline int Expr::depth() const { return node_->depth; }
+
 uint64_t mixHash(uint64_t seed, uint64_t value);
 uint64_t hashText(std::string_view text);
 

@@ -16,6 +16,8 @@ struct Finding {
   std::string kernel = {};
   std::string message = {};
   std::vector<Remark> related = {};
+ /// Of several findings about one line, the one with the highest is shown.
+ double cost = 0;
 };
 
 using Extents = std::array<std::optional<int64_t>, 3>;

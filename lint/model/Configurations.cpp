@@ -39,6 +39,23 @@ bool hasKnownBlock(const Configuration &configuration) {
                       [](const Expr &extent) { return extent.known().has_value(); });
 }
 
+/// Whether the path holds only when one of the kernel's arguments is at most two warps.
+bool isForTinyInput(const Launch &launch) {
+  constexpr int64_t kTiny = 64;
+  return llvm::any_of(launch.path, [&](const Expr &condition) {
+    const bool negated = condition.op() == Op::Not;
+    const Expr test = negated ? condition[0] : condition;
+    if (test.op() != Op::Lt && test.op() != Op::Le && (test.op() != Op::Eq || negated))
+      return false;
+    const Expr size = withoutCasts(test[negated ? 1 : 0]);
+    return test[negated ? 0 : 1].known().value_or(INT64_MAX) <= kTiny && bitsOf(size.type()) >= 32 &&
+           llvm::any_of(launch.arguments, [&](const auto &argument) {
+             const Expr value = withoutCasts(argument.second);
+             return value == size || (test.op() == Op::Eq && value.is(test[1].value()) && value.is(1));
+           });
+  });
+}
+
 std::array<Expr, 4> deciders(const Launch &launch) {
   return {launch.kernel, launch.block[0], launch.block[1], launch.block[2]};
 }
@@ -94,6 +111,9 @@ std::optional<std::vector<Configuration>> splitAtChoice(const Configuration &who
 Extents extentsOf(const Dim3 &dim) { return {dim[0].known(), dim[1].known(), dim[2].known()}; }
 
 std::vector<Configuration> configurationsOf(const Launch &launch) {
+  const bool isSizeCase = llvm::any_of(launch.path, [&](const Expr &condition) {
+    return condition.op() == Op::Eq && withoutCasts(condition[0]) == withoutCasts(launch.block[0]);
+  });
   std::vector<Configuration> done;
   std::vector<Configuration> pending{{.launch = launch}};
   while (!pending.empty()) {
@@ -114,7 +134,7 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
         addConsequences(condition, bindings);
     Configuration refined = bound(next, bindings);
     refined.launch.path = next.launch.path;
-    refined.isDispatched = hasKnownBlock(refined) && !hasKnownBlock(next);
+    refined.isDispatched = (hasKnownBlock(refined) && !hasKnownBlock(next)) || isSizeCase || isForTinyInput(next.launch);
     done.push_back(std::move(refined));
   }
   // Beside known alternatives, an unknown one is mostly a variable before its first assignment.

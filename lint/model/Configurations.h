@@ -13,7 +13,8 @@ struct Configuration {
   const Kernel *kernel = nullptr;
   std::string kernelName = {};
   Launch launch = {};
-  /// Whether the block is known only because the code tests for that very size.
+  /// Whether the code picks this block on purpose: by testing for that very size, or for an input
+  /// of a few elements.
   bool isDispatched = false;
 };
 

@@ -43,7 +43,8 @@ public:
     const double cost = one.sectors + one.wavefronts;
     agrees_ = agrees_ && request.active == kAllLanes && (count_ == 0 || cost == lastCost_);
     lastCost_ = cost;
-    sum_.sectors += one.sectors;
+    sum_.lanes += std::popcount(request.active);
+ sum_.sectors += one.sectors;
     sum_.wavefronts += one.wavefronts;
     ++count_;
   }
@@ -54,7 +55,7 @@ public:
   Traffic mean(int64_t points) const {
     Traffic mean = sum_;
     for (double *figure : {&mean.sectors, &mean.lines, &mean.wavefronts, &mean.movedBytes,
-                           &mean.usedBytes, &mean.spanBytes, &mean.addresses})
+                           &mean.usedBytes, &mean.spanBytes, &mean.addresses, &mean.lanes})
       *figure /= static_cast<double>(count_);
     mean.share = static_cast<double>(count_) / static_cast<double>(points);
     return mean;
@@ -71,12 +72,12 @@ private:
 
 } // namespace
 
-LaneProgram &Execution::programFor(const Expr &value) {
-  if (const auto found = programs_.find(value); found != programs_.end())
+LaneProgram &Execution::programFor(const Expr &value, LaneProgram::Role role) {
+  if (const auto found = programs_.find({value, role}); found != programs_.end())
     return found->second;
   if (programs_.size() >= kMaxPrograms)
     programs_.clear();
-  return programs_.try_emplace(value, value, geometry_, guesses_).first->second;
+  return programs_.try_emplace({value, role}, value, geometry_, guesses_, role).first->second;
 }
 
 std::array<int64_t, 3> Execution::interiorBlock(int64_t index) const {
@@ -89,7 +90,7 @@ std::array<int64_t, 3> Execution::interiorBlock(int64_t index) const {
 }
 
 std::optional<Request> Execution::requestAt(const Access &access, const Point &point) {
-  Request request{.active = programFor(access.context.condition).mayHoldAt(point)};
+  Request request{.active = programFor(access.context.condition, LaneProgram::Role::Guard).mayHoldAt(point)};
   if (request.active == 0)
     return request;
   const Lanes &addresses = programFor(access.address).at(point);
@@ -111,21 +112,10 @@ std::optional<int64_t> Execution::stepBetween(const Access &access, const Point 
   return std::nullopt;
 }
 
-Trips Execution::tripsOf(int64_t id) {
-  if (const auto found = trips_.find(id); found != trips_.end())
-    return found->second;
-  const auto loop = std::ranges::find(kernel_.loops, id, &Loop::id);
-  if (loop == kernel_.loops.end())
-    return {kAssumedTrips, true};
-  Trips trips;
-  bool hangsOnData = false;
+Trips Execution::countTrips(const Loop &loop, bool trustsGuesses) {
   const auto goesOn = [&](int64_t iteration) {
-    const Point point = Point{.block = interiorBlock(0)}.advanced(id, iteration);
-    const Lanes &again = programFor(loop->continues).at(point);
-    const LaneMask lanes = lanesOf(block(), 0);
-    trips.isGuess |= ((again.guessed | again.unknown) & lanes) != 0;
-    hangsOnData = (again.unknown & lanes) != 0;
-    return ((again.nonZero() | again.unknown) & lanes) != 0;
+    const Lanes &again = programFor(loop.continues).at(Point{.block = interiorBlock(0)}.advanced(loop.id, iteration));
+    return ((again.nonZero() | again.unknown | (trustsGuesses ? 0 : again.guessed)) & lanesOf(block(), 0)) != 0;
   };
   // One by one while a doubling variable could still wrap around, then by bisection.
   constexpr int64_t kOneByOne = 33, kEndless = int64_t{1} << 31;
@@ -135,14 +125,21 @@ Trips Execution::tripsOf(int64_t id) {
   int64_t high = low;
   while (high >= kOneByOne && high < kEndless && goesOn(high))
     low = std::exchange(high, 2 * high);
-  if (high >= kEndless || (hangsOnData && high > 0))
-    return trips_[id] = {kAssumedTrips, true};
+  if (high >= kEndless)
+    return trustsGuesses ? Trips{kAssumedTrips, true} : countTrips(loop, true);
   while (high - low > 1) {
     const int64_t middle = (low + high) / 2;
     (goesOn(middle) ? low : high) = middle;
   }
-  trips.count = std::max<int64_t>(high, 1);
-  return trips_[id] = trips;
+  return {std::max<int64_t>(high, 1), trustsGuesses};
+}
+
+Trips Execution::tripsOf(int64_t id) {
+  const auto [entry, added] = trips_.try_emplace(id, kAssumedTrips, true);
+  if (added)
+    if (const auto loop = std::ranges::find(kernel_.loops, id, &Loop::id); loop != kernel_.loops.end())
+      entry->second = countTrips(*loop, false);
+  return entry->second;
 }
 
 double Execution::repeatsOf(const Context &context) {

@@ -12,7 +12,7 @@ struct Traffic {
   /// Per request.
   double sectors = 0, lines = 0, wavefronts = 0;
   /// Per warp, for the whole element, which may take several requests.
-  double movedBytes = 0, usedBytes = 0, spanBytes = 0, addresses = 0;
+  double movedBytes = 0, usedBytes = 0, spanBytes = 0, addresses = 0, lanes = 0;
   /// The share of warps and iterations that issue it at all.
   double share = 0;
   Wavefronts worst = {};
@@ -46,14 +46,15 @@ public:
   int64_t guessFor(const Expr &symbol) { return guesses_.valueOf(symbol); }
 
 private:
-  LaneProgram &programFor(const Expr &value);
+  LaneProgram &programFor(const Expr &value, LaneProgram::Role role = LaneProgram::Role::Value);
+ Trips countTrips(const Loop &loop, bool trustsGuesses);
   std::array<int64_t, 3> interiorBlock(int64_t index) const;
   std::optional<Traffic> measure(const Access &access, bool inFirstBlock);
 
   const Kernel &kernel_;
   Geometry geometry_;
   Guesses guesses_;
-  std::map<Expr, LaneProgram> programs_;
+  std::map<std::pair<Expr, LaneProgram::Role>, LaneProgram> programs_;
   std::map<int64_t, Trips> trips_;
   std::map<std::tuple<Expr, Expr, int, int, AccessKind>, std::optional<Traffic>> traffic_;
 };

@@ -26,19 +26,43 @@ void forEachLane(Lanes &out, const Lanes &a, const Lanes &b, Operation operation
     setUniform(out, out.values[0]);
 }
 
+void wrapAll(Lanes &lanes, Type type) {
+  const int spare = 64 - bitsOf(type);
+  if (type == Type::Bool)
+    for (int64_t &value : lanes.values)
+      value = wrap(value, Type::Bool);
+  else if (isSigned(type) && spare > 0)
+    for (int64_t &value : lanes.values)
+      value = static_cast<int64_t>(static_cast<uint64_t>(value) << spare) >> spare;
+  else if (spare > 0)
+    for (int64_t &value : lanes.values)
+      value &= static_cast<int64_t>(UINT64_MAX >> spare);
+}
+
+void evaluateInteger(Lanes &out, const Expr &node, const Lanes &a, const Lanes &b) {
+  // One loop an operation, so that the choice among them is not made for each lane.
+  const auto runIf = [&]<Op Which>() {
+    if (node.op() == Which)
+      forEachLane(out, a, b, [operand = node[0].type()](int64_t x, int64_t y) { return applyInteger(Which, operand, x, y); });
+  };
+  [&]<Op... Ops>() { (runIf.operator()<Ops>(), ...); }
+      .operator()<Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem, Op::Shl, Op::Shr, Op::Pow, Op::And, Op::Or, Op::Xor, Op::Min, Op::Max, Op::Lt, Op::Le, Op::Eq>();
+  wrapAll(out, node.type());
+}
+
 void evaluateOperation(Lanes &out, const Expr &node, const Lanes &a, const Lanes &b) {
   const Op op = node.op();
   const Type type = node.type();
   const Type operand = node[0].type();
   out.unknown = a.unknown | b.unknown;
   out.guessed = a.guessed | b.guessed;
-  if (node.operands().size() == 1 || operand == Type::Float)
+  if (op == Op::Cast && operand != Type::Float && type != Type::Float) {
+    out = a;
+    wrapAll(out, type);
+  } else if (node.operands().size() == 1 || operand == Type::Float)
     forEachLane(out, a, b, [&](int64_t x, int64_t y) { return applyOp(op, type, operand, x, y); });
   else
-    forEachLane(out, a, b, [&](int64_t x, int64_t y) {
-      const std::optional<int64_t> value = applyInteger(op, operand, x, y);
-      return value ? std::optional(wrap(*value, type)) : std::nullopt;
-    });
+    evaluateInteger(out, node, a, b);
   if (type == Type::Bool && (op == Op::And || op == Op::Or)) {
     // One sure operand can settle the result, whatever the other is.
     const auto settling = [&](const Lanes &side) {
@@ -88,7 +112,9 @@ Point Point::advanced(int64_t loop, int64_t by) const {
 }
 
 LaneMask Lanes::nonZero() const {
-  LaneMask mask = 0;
+  if (isUniform)
+ return values[0] != 0 ? kAllLanes : 0;
+ LaneMask mask = 0;
   for (int lane = 0; lane < kWarpSize; ++lane)
     mask |= static_cast<LaneMask>(values[lane] != 0) << lane;
   return mask;
@@ -99,8 +125,8 @@ LaneMask lanesOf(const Shape &block, int64_t warp) {
   return count >= kWarpSize ? kAllLanes : (LaneMask{1} << count) - 1;
 }
 
-LaneProgram::LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses)
-    : block_(geometry.block) {
+LaneProgram::LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses, Role role)
+    : block_(geometry.block), role_(role) {
   llvm::DenseMap<uint64_t, size_t> indices;
   forEachNode(root, kUsesAnything, [&](const Expr &node) {
     indices[node.hash()] = steps_.size();
@@ -128,6 +154,13 @@ LaneProgram::LaneProgram(const Expr &root, const Geometry &geometry, Guesses &gu
       moving_.push_back(steps_.size() - 1);
     else
       run(step, {});
+    // `width / heads` is a size of its own, not the 1 that two unrelated guesses give.
+    const bool shrinks = op == Op::Div || op == Op::Sub || op == Op::Shr;
+    if (shrinks && !node.uses(kUsesThread | kUsesBlock | kUsesCounter | kUsesData) && step.result.guessed != 0 &&
+        node.type() != Type::Float && step.result.values[0] < kWarpSize && !node[0].is(0)) {
+      setUniform(step.result, guesses.valueOf(node));
+      step.result.unknown = 0;
+    }
   });
 }
 
@@ -165,6 +198,10 @@ void LaneProgram::run(Step &step, const Point &point) {
   default:
     if (!step.node.isLeaf())
       evaluateOperation(out, step.node, a, steps_[step.operands[1]].result);
+    // `threadIdx.x < half` picks lanes within each block. No block is interior to it.
+    if (role_ == Role::Guard && step.node.type() == Type::Bool && !step.node.uses(kUsesBlock) &&
+        step.node.uses(kUsesThread) && (step.node.op() == Op::Lt || step.node.op() == Op::Le))
+      out.guessed = 0;
   }
 }
 

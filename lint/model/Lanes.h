@@ -53,7 +53,9 @@ struct Lanes {
 /// An expression, flattened to be evaluated at many points.
 class LaneProgram {
 public:
-  LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses);
+  enum class Role : uint8_t { Value, Guard };
+
+ LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses, Role role);
 
   /// Valid until the next call.
   const Lanes &at(const Point &point);
@@ -70,6 +72,7 @@ private:
   void run(Step &step, const Point &point);
 
   Shape block_;
+ Role role_;
   std::vector<Step> steps_;
   /// The steps whose result depends on the point.
   std::vector<size_t> moving_;

@@ -10,12 +10,6 @@
 namespace cudalaunch {
 namespace {
 
-/// Rises with the cost, so that the mildest of several can be reported.
-double weight(const Waste &waste) { return waste.traffic.movedBytes / waste.traffic.usedBytes; }
-double weight(const Conflict &conflict) {
-  return 1.0 * conflict.worst.actual / conflict.worst.ideal;
-}
-
 bool usesAxis(const Kernel &kernel, int axis) {
   return llvm::any_of(kernel.accesses, [&](const Access &access) {
     return access.address.uses(usesThread(axis)) && !access.address.uses(kUsesData);
@@ -61,9 +55,7 @@ void LaunchModel::bindKernel() {
   for (int axis = 0; axis < 3; ++axis)
     if (const Expr extent = withoutCasts(launch.block[axis]); !extent.known())
       extents.emplace_back(extent, cast(Expr::leaf(Op::BlockDim, Type::U32, axis), extent.type()));
-  for (const Loop &loop : launch.loops)
-    extents.emplace_back(Expr::leaf(Op::Counter, Type::I64, loop.id),
-                         Expr::leaf(Op::Unknown, Type::I64, loop.id));
+  
   Substitution inKernel(extents);
   Substitution bind(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
     const auto found =
@@ -74,12 +66,11 @@ void LaunchModel::bindKernel() {
     // Each pointer stays an array of its own. Only a known offset matters, for alignment.
     if (node.type() == Type::Pointer)
       return argument.is(0) ? argument : advance(node, offsetOf(argument).known().value_or(0));
-    // The kernel's name for an unknown is the one that a message should use.
     const Expr value = inKernel(argument);
-    const Expr symbol = withoutCasts(value);
-    if (symbol.op() == Op::Unknown || symbol.op() == Op::Input)
-      return Expr::leaf(symbol.op(), symbol.type(), symbol.value(), node.name());
-    return value;
+    if (!value.uses(kUsesInput | kUsesUnknown | kUsesCounter))
+      return value;
+    // However the host computed it, it is one size to the kernel, and goes by the kernel's name.
+    return Expr::leaf(Op::Unknown, node.type(), static_cast<int64_t>(withoutCasts(argument).hash()), node.name());
   });
   for (Access &access : kernel.accesses) {
     bind.apply(access.address);
@@ -132,27 +123,31 @@ std::optional<Costly<Cost>> LaunchModel::confirm(const Access &access,
   if (!first)
     return std::nullopt;
   Costly<Cost> costly{&access, *first, shapesCoverLaunch_ && !kernel.assumesSize};
-  constexpr Uses kGuessed = kUsesParam | kUsesInput | kUsesUnknown | kUsesLoad | kUsesGridDim;
+  Guesses::Kind mildest = Guesses::Kind::Aligned;
+ constexpr Uses kGuessed = kUsesParam | kUsesInput | kUsesUnknown | kUsesLoad | kUsesGridDim;
   if (offsetOf(access.address).uses(kGuessed) || access.context.condition.uses(kGuessed)) {
     for (const Guesses::Kind kind : {Guesses::Kind::Odd, Guesses::Kind::PowerOfTwo}) {
       const std::optional<Cost> other = find(access, execution(shape(), kind));
       if (!other)
         return std::nullopt;
-      if (other->laneStride != first->laneStride)
-        costly.guessedSizes = guessedSizesOf(access);
-      if (weight(*other) < 0.9 * weight(costly.cost))
+      costly.strideIsGuessed |= other->laneStride != first->laneStride;
+      if (other->excess() < 0.9 * costly.cost.excess()) {
         costly.cost = *other;
+        mildest = kind;
+      }
     }
   }
+  if (costly.strideIsGuessed || mildest != Guesses::Kind::Aligned)
+    costly.guessedSizes = guessedSizesOf(access, mildest);
   for (const Shape &other : llvm::drop_begin(shapes_)) {
     const std::optional<Cost> cost = find(access, execution(other));
     // Four times the ideal is as bad as any rule asks for.
-    costly.holdsForAnyBlock &= cost && weight(*cost) >= std::min(weight(costly.cost) / 2, 3.9);
+    costly.holdsForAnyBlock &= cost && cost->excess() >= std::min(costly.cost.excess() / 2, 3.9);
   }
   return costly;
 }
 
-std::string LaunchModel::guessedSizesOf(const Access &access) {
+std::string LaunchModel::guessedSizesOf(const Access &access, Guesses::Kind kind) {
   std::set<std::string> sizes;
   const Polynomial offset = Polynomial::of(offsetOf(access.address));
   for (const auto &[atoms, coefficient] : offset.terms())
@@ -161,7 +156,7 @@ std::string LaunchModel::guessedSizesOf(const Access &access) {
         forEachNode(atom, kUsesParam | kUsesInput | kUsesUnknown, [&](const Expr &node) {
           if (node.isLeaf() && !node.name().empty() && node.type() != Type::Pointer &&
               sizes.size() < 3)
-            sizes.insert(node.name() + " = " + std::to_string(execution(shape()).guessFor(node)));
+            sizes.insert(node.name() + " = " + std::to_string(execution(shape(), kind).guessFor(node)));
         });
   return sizes.empty() ? "large sizes" : llvm::join(sizes, ", ");
 }

@@ -12,7 +12,8 @@ template <class Cost> struct Costly {
   Cost cost;
   /// False when it was seen only under a block that had to be assumed.
   bool holdsForAnyBlock = true;
-  /// The unknown sizes that the distance between lanes rests on, as "n = 1056".
+  bool strideIsGuessed = false;
+  /// The unknown sizes that the figures rest on, as "n = 1056".
   std::string guessedSizes = {};
 };
 
@@ -61,7 +62,7 @@ private:
   template <class Cost>
   std::optional<Costly<Cost>> confirm(const Access &access,
                                       std::optional<Cost> (*find)(const Access &, Execution &));
-  std::string guessedSizesOf(const Access &access);
+  std::string guessedSizesOf(const Access &access, Guesses::Kind kind);
   void findWidening();
 
   std::vector<Shape> shapes_;

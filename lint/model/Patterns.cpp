@@ -30,12 +30,14 @@ int64_t laneStrideOf(const Request &request) {
 /// Which bytes of which sectors have been touched.
 class Touched {
 public:
+  /// With `byLane`, what one lane touches does not count for another.
+  explicit Touched(bool byLane = false) : byLane_(byLane) {}
   void add(const Request &request, int bytes) {
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const int64_t end = request.addresses[lane] + (hasLane(request.active, lane) ? bytes : 0);
       for (int64_t at = request.addresses[lane]; at < end; at = (at | (kSectorBytes - 1)) + 1) {
         const int64_t count = std::min(end - at, kSectorBytes - (at & (kSectorBytes - 1)));
-        sectors_[at >> 5] |= ((uint64_t{1} << count) - 1) << (at & (kSectorBytes - 1));
+        sectors_[keyOf(at, lane)] |= ((uint64_t{1} << count) - 1) << (at & (kSectorBytes - 1));
       }
     }
   }
@@ -53,14 +55,17 @@ public:
     for (int lane = 0; lane < kWarpSize; ++lane) {
       const int64_t start = request.addresses[lane] & -int64_t{width};
       const uint64_t wanted = ((uint64_t{1} << width) - 1) << (start & (kSectorBytes - 1));
-      if (hasLane(request.active, lane) && (sectors_.lookup(start >> 5) & wanted) != wanted)
+      if (hasLane(request.active, lane) && (sectors_.lookup(keyOf(start, lane)) & wanted) != wanted)
         return false;
     }
     return true;
   }
 
 private:
-  llvm::DenseMap<int64_t, uint64_t> sectors_;
+  std::pair<int64_t, int> keyOf(int64_t address, int lane) const { return {address >> 5, byLane_ ? lane : 0}; }
+
+  bool byLane_;
+  llvm::DenseMap<std::pair<int64_t, int>, uint64_t> sectors_;
 };
 
 std::optional<int64_t> shortStep(const Access &access, Execution &execution, const Point &from,
@@ -95,7 +100,7 @@ Touched neighboursOf(const Access &access, Execution &execution, const Point &po
   constexpr std::ptrdiff_t kWindow = 200;
   const std::vector<Access> &all = execution.kernel().accesses;
   const std::ptrdiff_t index = &access - all.data();
-  Touched touched;
+ Touched touched(access.space == Space::Shared);
   llvm::DenseSet<std::pair<uint64_t, int>> seen;
   for (const Access &other : std::span(all.begin() + std::max<std::ptrdiff_t>(index - kWindow, 0),
                                        all.begin() + std::min(index + kWindow, std::ssize(all)))) {

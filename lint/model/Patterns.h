@@ -17,6 +17,9 @@ struct Waste {
   bool hasWalkingLoop = false;
 
   int idealSectors() const;
+ double excess() const { return traffic.movedBytes / traffic.usedBytes; }
+ /// As when a few threads write out a result: wasteful, but little in all.
+ bool hasFewLanes() const { return traffic.lanes <= kWarpSize / 4.0; }
 };
 std::optional<Waste> wasteOf(const Access &access, Execution &execution);
 
@@ -26,6 +29,8 @@ struct Conflict {
   int64_t laneStride = 0;
   /// Whether it vanishes once the compiler merges a short loop's accesses into wide ones.
   bool mayVanish = false;
+
+ double excess() const { return 1.0 * worst.actual / worst.ideal; }
 };
 std::optional<Conflict> conflictOf(const Access &access, Execution &execution);
 

@@ -47,10 +47,14 @@ void join(std::string &text, const std::vector<Piece> &pieces, size_t index) {
   text.replace(first, 3, 3, pieces[index].kind);
 }
 
+/// A quick test that spares nearly every header the lexing.
 bool mayHoldSplitChevrons(llvm::StringRef text) {
-  return text.contains("<< <") || text.contains("<<  <") || text.contains("<<\t<") ||
-         text.contains("< < <") ||
-         (text.contains("<<<") && (text.contains(">> >") || text.contains("> >>")));
+  for (size_t at = text.find('<'); at != llvm::StringRef::npos; at = text.find('<', at + 1)) {
+    llvm::StringRef rest = text.substr(at + 1).ltrim(" \t");
+    if (rest.consume_front("<") && rest.ltrim(" \t").starts_with("<"))
+      return true;
+  }
+  return false;
 }
 
 } // namespace

@@ -3,6 +3,7 @@
 #include "lint/parse/Project.h"
 #include "lint/parse/SourceFileSystem.h"
 
+#include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticSema.h>
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>
@@ -19,7 +20,7 @@ bool nvccAccepts(unsigned diagnostic) {
   return llvm::is_contained<std::initializer_list<unsigned>>(
       {diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
        diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
-       diag::err_cuda_ovl_target, diag::err_cuda_device_kernel_launch_require_rdc},
+       diag::err_asm_invalid_escape, diag::err_cuda_ovl_target, diag::err_cuda_device_kernel_launch_require_rdc},
       diagnostic);
 }
 
@@ -48,7 +49,7 @@ public:
 
 class PreprocessorRecorder : public clang::PPCallbacks {
 public:
-  PreprocessorRecorder(clang::Preprocessor &preprocessor, const SourceMap &sources,
+  PreprocessorRecorder(const clang::Preprocessor &preprocessor, const SourceMap &sources,
                        ParseRecord &record)
       : preprocessor_(preprocessor), sources_(sources), record_(record) {}
 
@@ -70,7 +71,7 @@ public:
   }
 
 private:
-  clang::Preprocessor &preprocessor_;
+  const clang::Preprocessor &preprocessor_;
   const SourceMap &sources_;
   ParseRecord &record_;
 };

@@ -129,10 +129,10 @@ private:
         if (!access.perRequest && access.space != Space::Constant && access.space != Space::Local)
           accesses.insert(access.location);
     }
-    if (!blocks.empty() || !accesses.empty())
-      out_ << "Known only at run time: the block of " << counted(blocks.size(), "launch", "es")
-           << ", the addresses of " << counted(accesses.size(), "access", "es")
-           << " (null in --format=json)\n";
+    if (!blocks.empty())
+      out_ << "The block of " << counted(blocks.size(), "launch", "es") << " is chosen at run time, and was not checked\n";
+    if (!accesses.empty())
+      out_ << "No figure for " << counted(accesses.size(), "access", "es") << ": the address depends on data, or no sampled warp gets there\n";
   }
 
   const Report &report_;

@@ -26,6 +26,7 @@
 #define __grid_constant__
 #define __cluster_dims__(...)
 
+#include <assert.h>
 #include <cuda_runtime.h>
 
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)

@@ -23,6 +23,7 @@ struct IntArrayRef {
   template <class... A> IntArrayRef(A...);
   int64_t operator[](size_t) const;
   size_t size() const;
+  bool operator==(IntArrayRef) const;
 };
 struct Device { DeviceType type() const; bool is_cuda() const; int index() const; };
 struct TensorOptions {
@@ -72,7 +73,7 @@ __ACCESSOR(PackedTensorAccessor32, int32_t) __ACCESSOR(PackedTensorAccessor64, i
 #undef __ACCESSOR
 
 struct Tensor {
-  int64_t size(int64_t) const, stride(int64_t) const, numel() const, dim() const,
+  int64_t size(int64_t) const, stride(int64_t) const, numel() const, dim() const, ndimension() const,
       element_size() const, get_device() const;
   IntArrayRef sizes() const, strides() const;
   bool is_cuda() const, is_contiguous() const, defined() const;
@@ -85,10 +86,12 @@ struct Tensor {
   template <class T = void> const T *const_data_ptr() const;
   template <class T> T item() const;
   Tensor operator[](int64_t) const;
-  Tensor view(IntArrayRef) const, reshape(IntArrayRef) const, permute(IntArrayRef) const;
+  Tensor view(IntArrayRef) const, reshape(IntArrayRef) const, permute(IntArrayRef) const,
+      resize_(IntArrayRef) const;
 #define __METHOD(name) template <class... A> Tensor name(A...) const;
   __METHOD(contiguous) __METHOD(clone) __METHOD(to) __METHOD(transpose) __METHOD(zero_)
   __METHOD(fill_) __METHOD(sum) __METHOD(select) __METHOD(squeeze) __METHOD(unsqueeze)
+  __METHOD(copy_) __METHOD(cpu) __METHOD(cuda) __METHOD(flatten) __METHOD(slice)
 #undef __METHOD
 #define __METHOD(name, I)                                                                          \
   template <class T, size_t N, template <class> class Traits = DefaultPtrTraits, class J = I>      \

@@ -1,0 +1,20 @@
+// Two loads and a store, row-major.
+#ifndef BX
+#define BX 16
+#define BY 16
+#endif
+
+__global__ void add_matrices(float *out, const float *a, const float *b, int width, int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height) {
+    out[y * width + x] = a[y * width + x] + b[y * width + x];
+  }
+}
+
+void run(void *out, void *a, void *b) {
+  const int width = 8192, height = 4096;
+  dim3 block(BX, BY);
+  dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+  add_matrices<<<grid, block>>>((float *)out, (float *)a, (float *)b, width, height);
+}

@@ -1,0 +1,19 @@
+// Overlapping windows, served by L1.
+#ifndef BX
+#define BX 256
+#endif
+
+__global__ void fir_filter(float *out, const float *a, const float *b, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  float sum = 0;
+  for (int k = 0; k < 16; ++k)
+    sum += a[i + k] * b[k];
+  out[i] = sum;
+}
+
+void run(void *out, void *a, void *b) {
+  const int n = 1 << 24;
+  fir_filter<<<(n + BX - 1) / BX, BX>>>((float *)out, (float *)a, (float *)b, n);
+}

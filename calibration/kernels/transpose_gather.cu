@@ -1,0 +1,21 @@
+// Reads along columns, writes along rows.
+#ifndef BX
+#define BX 16
+#define BY 16
+#endif
+
+__global__ void transpose_gather(float *out, const float *a, const float *b, int width,
+                                 int height) {
+  int x = blockIdx.x * blockDim.x + threadIdx.x;
+  int y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < width && y < height) {
+    out[y * width + x] = a[x * height + y];
+  }
+}
+
+void run(void *out, void *a, void *b) {
+  const int width = 8192, height = 8192;
+  dim3 block(BX, BY);
+  dim3 grid((width + block.x - 1) / block.x, (height + block.y - 1) / block.y);
+  transpose_gather<<<grid, block>>>((float *)out, (float *)a, (float *)b, width, height);
+}

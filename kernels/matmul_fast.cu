@@ -1,0 +1,30 @@
+// With threadIdx.x picking the column, the lanes read along a row.
+#include "demo.cuh"
+
+__global__ void multiply(float *c, const float *a, const float *b, int n) {
+  const int row = blockIdx.y * blockDim.y + threadIdx.y;
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= n || column >= n)
+    return;
+  float sum = 0;
+  for (int k = 0; k < n; ++k)
+    sum += a[row * n + k] * b[k * n + column];
+  c[row * n + column] = sum;
+}
+
+int main() {
+  const int n = 1024;
+  const std::vector<float> left = pattern(n * n, 1), right = pattern(n * n, 2);
+  float *a = upload(left), *b = upload(right), *c = output(n * n);
+
+  const dim3 block(32, 32);
+  const dim3 grid((n + block.x - 1) / block.x, (n + block.y - 1) / block.y);
+  timeLaunch([&] { multiply<<<grid, block>>>(c, a, b, n); });
+  const auto product = [&](size_t i) {
+    float sum = 0;
+    for (int k = 0; k < n; ++k)
+      sum += left[i / n * n + k] * right[k * n + i % n];
+    return sum;
+  };
+  return check(c, n * n, product, 97);
+}

@@ -1,0 +1,55 @@
+// RUN: %expect --no-errors %s
+// RUN: %lint --notes %s | FileCheck %s
+
+#define X int(blockIdx.x * blockDim.x + threadIdx.x)
+#define Y int(blockIdx.y * blockDim.y + threadIdx.y)
+
+__global__ void swapped(float *a, int h) {
+  // CHECK: :[[#@LINE+1]]:3: warning: adjacent lanes are a row (4096 bytes) apart while threadIdx.y walks along it: this store takes 32 sectors a warp where 4 would do, and uses 128 of 1024 bytes moved; swap the roles of threadIdx.x and threadIdx.y
+  a[X * h + Y] = 0; // expect: column-major-access
+}
+
+__global__ void transpose(float *out, const float *in, int n) {
+  // CHECK: :[[#@LINE+1]]:3: warning: {{.*}} pass this one through a shared tile (assuming n = {{[0-9]+}})
+  out[X * n + Y] = in[Y * n + X]; // expect: column-major-access
+}
+
+__device__ float fetch(const float *p) {
+  // CHECK: :[[#@LINE+1]]:10: warning: {{.*}} while a loop walks along it
+  return *p; // expect: column-major-access
+}
+
+__global__ void rows(float *out, const float *in, int n) {
+  const float *row = in + X * n;
+  for (int k = 0; k < n; ++k)
+    // CHECK: :[[#@LINE+1]]:15: note: reached through this call
+    out[X] += fetch(row++); // silent
+}
+
+__global__ void quiet(float *a, const float *b, int n) {
+  for (int k = 0; k < n; ++k)
+    a[k * n + X] += b[Y * n + k]; // silent
+  for (int c = 0; c < 3; ++c)
+    a[X * 3 + c] = 0; // silent
+}
+
+__global__ void neverLaunched(float *a, int n) {
+  // CHECK: :[[#@LINE+1]]:3: note: {{.*}} (assuming a block of 32x8, as no launch is in sight;
+  a[X * n + Y] = 0; // expect: column-major-access note
+}
+
+__global__ void anyWidth(float *a, int n) {
+  for (int k = 0; k < n; ++k)
+    a[X * n + k] = 0; // expect: column-major-access
+}
+
+__global__ void anyShape(float *a, int n) { a[X * n + Y] = 0; } // expect: column-major-access note
+
+void run(float *a, float *b, int n, int threads, dim3 shape) {
+  swapped<<<dim3(32, 128), dim3(32, 8)>>>(a, 1024);
+  transpose<<<dim3(n, n), dim3(32, 8)>>>(a, b, n);
+  rows<<<n, 256>>>(a, b, n);
+  quiet<<<dim3(n, n), dim3(32, 8)>>>(a, b, n);
+  anyWidth<<<n, threads>>>(a, n);
+  anyShape<<<n, shape>>>(a, n);
+}

@@ -1,0 +1,29 @@
+// RUN: %expect --no-errors --select=small-block,narrow-block,strided-access %s
+// RUN: %lint %s | FileCheck %s
+
+__global__ void k(float *a, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    a[i] = 1;
+}
+__global__ void plane(float *a, int w) {
+  a[(blockIdx.y * blockDim.y + threadIdx.y) * w + blockIdx.x * blockDim.x + threadIdx.x] = 1; // silent
+}
+
+void caught(float *a, int n) {
+  // CHECK: :[[#@LINE+1]]:4: warning: block of 16 threads leaves 16 of the 32 lanes of every warp idle; use a block of
+  k<<<n / 16, 16>>>(a, n);                     // expect: small-block
+  k<<<n, 1>>>(a, n);                           // expect: small-block
+  k<<<n, 31>>>(a, n);                          // expect: small-block
+  plane<<<dim3(64, 64), dim3(2, 6)>>>(a, 128); // expect: small-block
+}
+
+void cheapOrDeliberate(float *a, int n, int threads) {
+  k<<<1, 1>>>(a, n);   // silent
+  k<<<1, 16>>>(a, 16); // expect: small-block note
+  k<<<n, 256>>>(a, n); // silent
+  if (threads == 8)
+    k<<<n, threads>>>(a, n);          // expect: small-block note
+  k<<<n, n < 16 ? 16 : 256>>>(a, n); // expect: small-block note
+  k<<<n, threads>>>(a, n);            // silent
+}

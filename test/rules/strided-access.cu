@@ -1,0 +1,51 @@
+// RUN: %expect --no-errors %s
+// RUN: %lint %s | FileCheck %s
+
+#define I int(blockIdx.x * blockDim.x + threadIdx.x)
+struct Body {
+  float x, y, z, mass;
+};
+
+__global__ void caught(float *a, float *b, float *c, Body *bodies, unsigned char *rgba, int n) {
+  // CHECK: :[[#@LINE+1]]:3: warning: adjacent lanes are 16 bytes apart: this store takes 16 sectors a warp where 4 would do, and uses 128 of 512 bytes moved;
+  a[4 * I] = 0;                // expect: strided-access
+  b[2 * I] = 0;                // expect: strided-access note
+  bodies[I].mass = 0;          // expect: strided-access
+  rgba[4 * I + 3] = 255;       // expect: strided-access
+  c[I % n * n + I / n] = 0;    // expect: strided-access
+}
+
+__global__ void neighbours(Body *bodies, unsigned char *rgb, float3 *points, float *eight, int n) {
+  const Body &b = bodies[I];
+  float sum = b.x + b.y + b.z + b.mass;                // silent
+  sum += rgb[3 * I] + rgb[3 * I + 1] + rgb[3 * I + 2]; // silent
+  points[I] = make_float3(sum, sum, sum);              // silent
+  for (int k = 0; k < 8; ++k) {
+    if (8 * I + k >= n)
+      break;
+    eight[8 * I + k] = 0; // silent
+  }
+}
+
+__global__ void notKnown(float *a, float *b, float *c, const int *index, int stride, int w, int heads) {
+  a[I * stride] = 0;  // expect: strided-access note
+  b[index[I]] = 0;    // silent
+  const int size = w / heads;
+  c[I / size * w + I % size] = 0; // silent
+}
+
+__global__ void cheap(float *a, float *b, float *c, const float *flags) {
+  if (threadIdx.x % 32 == 0)
+    a[I] = b[blockIdx.x]; // silent
+  if (threadIdx.x < 8)
+    b[64 * I] = 0; // expect: strided-access note
+  if (flags[I] == 1)
+    c[64 * I] = 0; // expect: strided-access note
+}
+
+void run(float *a, Body *bodies, unsigned char *bytes, float3 *points, int *index, int n, int m, int h) {
+  caught<<<n, 256>>>(a, a, a, bodies, bytes, n);
+  neighbours<<<n, 256>>>(bodies, bytes, points, a, n);
+  notKnown<<<n, 256>>>(a, a, a, index, n, m, h);
+  cheap<<<n, 256>>>(a, a, a, a);
+}
