@@ -22,10 +22,11 @@ find_package(nlohmann_json 3.11 REQUIRED)
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include(cmake/StaticClang.cmake)
 
+enable_testing()
 add_subdirectory(lint)
 add_subdirectory(rules)
+add_subdirectory(runtime_check)
 
 if(CUDALAUNCH_TESTS)
-  enable_testing()
   add_subdirectory(test)
 endif()

@@ -32,7 +32,10 @@ void checkColumnMajorAccess(const LaunchModel &launch, Findings &findings) {
       continue;
     const std::string walker =
         cost.walkingAxis ? std::string("threadIdx.") + "xyz"[*cost.walkingAxis] : "a loop";
-    findings.atAccess(cost.hasFewLanes() ? Severity::Note : Severity::Warning, waste,
+    const bool mayBeFine =
+        !cost.walkingAxis && waste.strideIsGuessed && mayBeWindow(*waste.access, launch.kernel);
+    findings.atAccess(
+        cost.hasFewLanes() || mayBeFine ? Severity::Note : Severity::Warning, waste,
         llvm::formatv(
             "adjacent lanes are a row ({0} bytes) apart while {1} walks along it: {2}; {3}",
             cost.laneStride, walker, describe(waste), remedy(launch, cost)));

@@ -34,6 +34,9 @@ Claim &Findings::atBlock(Severity severity, std::string message) {
   Claim &claim =
       add(isMinor ? Severity::Note : severity, configuration.site->location, std::move(message));
   claim.coversBlock = true;
+  // One wrapper launches many kernels with many blocks. A template's instances count as one.
+  claim.finding.subject = configuration.kernelName.substr(0, configuration.kernelName.find('<')) +
+                          launch_.shape().text();
   claim.finding.highlight = configuration.launch.blockRange;
   // A wrapper's caller is where the block is chosen. Calls further out only add noise.
   if (!configuration.launch.calls.empty())
@@ -73,7 +76,8 @@ std::string figure(double value) {
 }
 
 std::string describe(const Shape &block) {
-  return llvm::formatv("block of {0} thread{1}{2}", block.threads(), block.threads() == 1 ? "" : "s",
+  return llvm::formatv("block of {0} thread{1}{2}", block.threads(),
+                       block.threads() == 1 ? "" : "s",
                        block.x == block.threads() ? "" : " (" + block.text() + ")");
 }
 

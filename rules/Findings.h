@@ -29,7 +29,7 @@ public:
   template <class Cost>
   Claim &atAccess(Severity severity, const Costly<Cost> &costly, std::string message) {
     Claim &claim = atAccess(costly.holdsForAnyBlock ? severity : Severity::Note, *costly.access,
-                    costly.guessedSizes, std::move(message));
+                            costly.guessedSizes, std::move(message));
     claim.finding.cost = costly.cost.excess();
     return claim;
   }

@@ -12,8 +12,8 @@ void checkPartialWarp(const LaunchModel &launch, Findings &findings) {
   const int64_t lanes = block.warps() * kWarpSize;
   findings.atBlock(Severity::Warning,
                    llvm::formatv("{0} leaves {1} lanes of its last warp idle, "
-                                 "{2:P0} of all; use a multiple of 32, such as {3}", describe(block),
-                                 lanes - threads,
+                                 "{2:P0} of all; use a multiple of 32, such as {3}",
+                                 describe(block), lanes - threads,
                                  static_cast<double>(lanes - threads) / static_cast<double>(lanes),
                                  block.x == threads ? Shape{lanes}.text()
                                                     : Shape{kWarpSize, block.warps()}.text()));

@@ -7,10 +7,14 @@ void checkStridedAccess(const LaunchModel &launch, Findings &findings) {
     const Waste &cost = waste.cost;
     if (cost.sharedUse > 0.5)
       continue;
-    const bool mayBeUnitStride = waste.strideIsGuessed && !indexesRows(*waste.access);
+    const bool mayBeUnitStride =
+        waste.strideIsGuessed &&
+        (!indexesRows(*waste.access) || mayBeWindow(*waste.access, launch.kernel));
     const bool isScattered = cost.laneStride <= waste.access->bytes;
     findings.atAccess(
-        cost.sharedUse <= 0.25 && !mayBeUnitStride && !cost.hasFewLanes() ? Severity::Warning : Severity::Note, waste,
+        cost.sharedUse <= 0.25 && !mayBeUnitStride && !cost.hasFewLanes() ? Severity::Warning
+                                                                          : Severity::Note,
+        waste,
         llvm::formatv(
             "{0}: {1}; {2}",
             isScattered

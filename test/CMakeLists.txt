@@ -1,5 +1,5 @@
 find_package(GTest REQUIRED)
-find_package(Python3 3.10 REQUIRED)
+find_package(Python3 3.11 REQUIRED)
 find_program(LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)

@@ -41,18 +41,16 @@ template <class T> void sortDistinct(std::vector<T> &items) {
   items.erase(llvm::unique(items), items.end());
 }
 
-/// One finding for each rule and line, the gravest. A launch has one for each thing to say of it,
-/// since one wrapper may launch many kernels.
+/// One finding for each rule, line and subject: the gravest.
 std::vector<Finding> merged(std::vector<Finding> findings) {
-  llvm::stable_sort(findings,
-                    [](const Finding &a, const Finding &b) { return std::tie(a.severity, a.cost) > std::tie(b.severity, b.cost); });
+  llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
+    return std::tie(a.severity, a.cost) > std::tie(b.severity, b.cost);
+  });
   std::map<std::tuple<std::string, int, std::string, std::string>, Finding> places;
   for (const Finding &finding : findings) {
     const Location &location = finding.location;
     const auto [entry, added] =
-        places.try_emplace({location.file, location.line, finding.rule,
-                            finding.highlight.isValid() ? finding.message : ""},
-                           finding);
+        places.try_emplace({location.file, location.line, finding.rule, finding.subject}, finding);
     Finding &kept = entry->second;
     if (added || finding.severity < kept.severity)
       continue;

@@ -17,10 +17,35 @@ std::string nameIn(const std::string &key) {
   return key.substr(0, key.find('(', key.starts_with("(anonymous") ? 1 : 0));
 }
 
+/// What of a kernel its analysis depends on. A header's kernel can differ from file to file.
+struct Essence {
+  uint64_t hash = 0;
+  std::set<int64_t> slots;
+};
+
+Essence essenceOf(const Kernel &kernel) {
+  Essence essence;
+  Substitution listParameters(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
+    if (node.op() == Op::Param)
+      essence.slots.insert(node.value());
+    return std::nullopt;
+  });
+  const auto add = [&](const Expr &value) {
+    essence.hash = mixHash(essence.hash, listParameters(value).hash());
+  };
+  for (const Access &access : kernel.accesses) {
+    add(access.address);
+    add(access.context.condition);
+  }
+  for (const Loop &loop : kernel.loops)
+    add(loop.continues);
+  return essence;
+}
+
 /// Equal for configurations whose analysis is the same.
-uint64_t signatureOf(const Configuration &configuration) {
+uint64_t signatureOf(const Configuration &configuration, const Essence &kernel) {
   const Launch &launch = configuration.launch;
-  uint64_t hash = mixHash(launch.site, hashText(configuration.kernelName));
+  uint64_t hash = mixHash(mixHash(launch.site, kernel.hash), hashText(configuration.kernelName));
   const auto add = [&](const Expr &value) {
     hash = mixHash(hash, value.known() ? value.hash() : 0);
   };
@@ -28,12 +53,9 @@ uint64_t signatureOf(const Configuration &configuration) {
     llvm::for_each(*extents, add);
   add(launch.sharedBytes);
   for (const auto &[slot, argument] : launch.arguments)
-    add(argument);
-  // A header's kernel can differ from file to file, by their macros.
-  if (configuration.kernel)
-    for (const Access &access : configuration.kernel->accesses)
-      hash = mixHash(hash, access.address.hash());
-  return hash;
+    if (kernel.slots.contains(slot))
+      add(argument);
+  return mixHash(hash, configuration.isDispatched ? 1 : 0);
 }
 
 class Joiner {
@@ -136,7 +158,10 @@ private:
     }
     if (!outcome->second.obstacle.empty())
       outcome->second.obstacle = obstacle;
-    if (seen_.insert(signatureOf(configuration)).second)
+    const auto [essence, isNew] = essences_.try_emplace(configuration.kernel);
+    if (isNew && configuration.kernel)
+      essence->second = essenceOf(*configuration.kernel);
+    if (seen_.insert(signatureOf(configuration, essence->second)).second)
       joined_.configurations.push_back(std::move(configuration));
   }
 
@@ -145,6 +170,7 @@ private:
   llvm::StringMap<std::vector<Owned<Call>>> calls_;
   llvm::StringMap<std::set<const FileFacts *>> definers_;
   std::set<Location> launched_;
+  std::map<const Kernel *, Essence> essences_;
   std::set<uint64_t> seen_;
   size_t reached_ = 0;
   Joined joined_;

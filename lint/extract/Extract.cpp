@@ -132,9 +132,10 @@ void extractKernels(Program &program, FileFacts &facts) {
       continue;
     Walker(program, kernel, Walker::Mode::Device, facts, unused).run();
     if (kernel->isDependentContext())
-      facts.skipped.push_back({program.file.sources.locate(kernel->getLocation()),
-                               "compiler errors kept '" + program.nameOf(kernel) +
-                                   "' from being instantiated, so what depends on its template arguments is left out"});
+      facts.skipped.push_back(
+          {program.file.sources.locate(kernel->getLocation()),
+           "compiler errors kept '" + program.nameOf(kernel) +
+               "' from being instantiated, so what depends on its template arguments is left out"});
   }
 }
 

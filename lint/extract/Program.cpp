@@ -36,7 +36,8 @@ private:
 };
 
 std::optional<int64_t> integerOf(const clang::Expr *value, const clang::ASTContext &context) {
-  if (!value || value->getType().isNull() || value->isValueDependent() || !value->getType()->isIntegerType())
+  if (!value || value->getType().isNull() || value->isValueDependent() ||
+      !value->getType()->isIntegerType())
     return std::nullopt;
   const std::optional<llvm::APSInt> result = value->getIntegerConstantExpr(context);
   return result ? result->tryExtValue() : std::nullopt;
@@ -91,7 +92,8 @@ Function Program::definitionOf(Function function) {
     return definition;
   // One error costs an instance its whole body. The template as written still tells something.
   if (const Function pattern = function->getTemplateInstantiationPattern();
-      pattern && pattern->getBody() && function->hasAttr<clang::CUDAGlobalAttr>() && function->isInvalidDecl())
+      pattern && pattern->getBody() && function->hasAttr<clang::CUDAGlobalAttr>() &&
+      function->isInvalidDecl())
     return pattern;
   // With `__global__` on the declaration only, Clang takes the definition for another function.
   if (function->hasAttr<clang::CUDAGlobalAttr>() && function->getIdentifier())
@@ -133,7 +135,7 @@ Expr Program::addressOf(Function function) {
   const Expr address =
       Expr::leaf(Op::Function, Type::Pointer, static_cast<int64_t>(hashText(key)), key);
   byAddress_.try_emplace(address.hash(), function);
- addressed_.insert(function);
+  addressed_.insert(function);
   return address;
 }
 
@@ -205,7 +207,8 @@ void Program::scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &
   }
   // What is bound to a reference, or decays to a pointer, may be written through it.
   const auto *value = dyn_cast<clang::Expr>(node);
-  if (value && !value->getType().isNull() && llvm::isa_and_nonnull<clang::CallExpr, clang::RecoveryExpr>(parent) &&
+  if (value && !value->getType().isNull() &&
+      llvm::isa_and_nonnull<clang::CallExpr, clang::RecoveryExpr>(parent) &&
       (value->isGLValue() || value->IgnoreImpCasts()->getType()->isArrayType()) &&
       !value->getType().isConstQualified())
     noteWrite(*value, nullptr, summary);

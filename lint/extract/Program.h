@@ -43,7 +43,7 @@ public:
   /// The function's address as a value, and back.
   Expr addressOf(Function function);
   Function functionAt(const Expr &address) const;
- bool isAddressed(Function function) const { return addressed_.contains(function); }
+  bool isAddressed(Function function) const { return addressed_.contains(function); }
 
   const Summary &summaryOf(Function function);
   /// The function and all that it may call.
@@ -92,7 +92,7 @@ private:
   llvm::SetVector<Function> kernels_;
   llvm::StringMap<std::vector<Function>> byName_;
   llvm::DenseMap<uint64_t, Function> byAddress_;
- llvm::DenseSet<Function> addressed_;
+  llvm::DenseSet<Function> addressed_;
   std::unordered_map<Function, std::string> keys_;
   std::unordered_map<Function, Summary> summaries_;
   std::unordered_map<Function, llvm::SetVector<Function>> reachable_;

@@ -14,14 +14,16 @@ void eraseRange(Memory::Cells &cells, int64_t offset, int64_t bytes) {
 }
 
 template <class Objects> auto placeOf(Objects &objects, const Expr &root) {
-  return std::ranges::lower_bound(objects, root.hash(), {}, [](const auto &entry) { return entry.first; });
+  return std::ranges::lower_bound(objects, root.hash(), {},
+                                  [](const auto &entry) { return entry.first; });
 }
 
 } // namespace
 
 const Memory::Object *Memory::find(const Expr &root) const {
   for (const Objects *objects : {&objects_, &std::as_const(*initial_)})
-    if (const auto found = placeOf(*objects, root); found != objects->end() && found->first == root.hash())
+    if (const auto found = placeOf(*objects, root);
+        found != objects->end() && found->first == root.hash())
       return found->second.get();
   return nullptr;
 }
@@ -39,7 +41,8 @@ void Memory::put(Objects &objects, Object object) {
 }
 
 void Memory::destroy(const Expr &root) {
-  if (const auto place = placeOf(objects_, root); place != objects_.end() && place->first == root.hash())
+  if (const auto place = placeOf(objects_, root);
+      place != objects_.end() && place->first == root.hash())
     objects_.erase(place);
 }
 

@@ -25,19 +25,23 @@ public:
   Dim3 dim3() {
     const Expr one = Expr::constant(1, Type::U32);
     Dim3 result{one, one, one};
+    const size_t size = rest_.size();
     const Dim3 unknown = walker_.dim3At(walker_.unknown(Type::Pointer));
     if (const clang::VarDecl *variable = rest_.size() == 1 ? variableAhead() : nullptr;
         variable && variable->getType().getNonReferenceType()->isRecordType())
       return walker_.dim3At(addressOf(*variable));
-    const bool isCall = nameAhead() == "dim3" && take(tok::identifier) && take(tok::l_paren);
+    if (nameAhead() == "dim3")
+      take(tok::identifier);
+    const bool isList = take(tok::l_brace) || (rest_.size() < size && take(tok::l_paren));
     size_t axis = 0;
     do {
       const std::optional<Expr> extent = sum(clang::prec::Shift);
       if (!extent)
         return unknown;
       result[axis++] = cast(*extent, Type::U32);
-    } while (isCall && axis < 3 && take(tok::comma));
-    return (!isCall || take(tok::r_paren)) && rest_.empty() ? result : unknown;
+    } while (isList && axis < 3 && take(tok::comma));
+    return (!isList || take(tok::r_paren) || take(tok::r_brace)) && rest_.empty() ? result
+                                                                                  : unknown;
   }
 
 private:

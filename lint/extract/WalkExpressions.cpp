@@ -238,8 +238,12 @@ Expr Walker::evalCast(const clang::CastExpr &conversion) {
   const Ast *source = conversion.getSubExpr();
   switch (conversion.getCastKind()) {
   case clang::CK_LValueToRValue:
-  case clang::CK_LValueToRValueBitCast:
-    return load(eval(source), conversion.getType(), source);
+  case clang::CK_LValueToRValueBitCast: {
+    // `a = b = c` does not read `b` back.
+    const auto *assignment = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
+    return load(eval(source), conversion.getType(),
+                assignment && assignment->isAssignmentOp() ? nullptr : source);
+  }
   case clang::CK_NullToPointer:
     return Expr::constant(0, Type::Pointer);
   case clang::CK_DerivedToBase:
@@ -276,7 +280,7 @@ Expr Walker::arithmetic(clang::BinaryOperatorKind kind, const Expr &a, clang::Qu
                         const Expr &b) {
   const bool compares = clang::BinaryOperator::isComparisonOp(kind);
   if (onDevice() && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const))
-    return unknown(compares ? Type::Bool : Type::Float);
+    return compares ? compare(kind, unknown(Type::I64), unknown(Type::I64)) : unknown(Type::Float);
   if (compares)
     return compare(kind, a, b);
   const std::optional<Op> op = arithmeticOp(kind);

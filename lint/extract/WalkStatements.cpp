@@ -51,7 +51,7 @@ void Walker::walk(const clang::Stmt *statement) {
 void Walker::walkBlock(const clang::CompoundStmt &block) {
   clang::SourceLocation after = block.getLBracLoc();
   size_t nextLost = 0;
- const size_t outerLocals = frames_.back().locals.size();
+  const size_t outerLocals = frames_.back().locals.size();
   for (const clang::Stmt *child : block.body()) {
     walkGap(block, after, child->getBeginLoc(), nextLost);
     walk(child);

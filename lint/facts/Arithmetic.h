@@ -33,7 +33,8 @@ inline int64_t wrap(int64_t value, Type type) {
 std::optional<int64_t> power(int64_t base, int64_t exponent);
 
 /// A two-operand operation on integers of type `operand`, before wrapping. Nothing if undefined.
-[[gnu::always_inline]] inline std::optional<int64_t> applyInteger(Op op, Type operand, int64_t a, int64_t b) {
+[[gnu::always_inline]] inline std::optional<int64_t> applyInteger(Op op, Type operand, int64_t a,
+                                                                  int64_t b) {
   const auto ua = static_cast<uint64_t>(a);
   const auto ub = static_cast<uint64_t>(b);
   const bool wide = operand == Type::U64;

@@ -16,8 +16,10 @@ struct Finding {
   std::string kernel = {};
   std::string message = {};
   std::vector<Remark> related = {};
- /// Of several findings about one line, the one with the highest is shown.
- double cost = 0;
+  /// Of several findings about one line, the one with the highest is shown.
+  double cost = 0;
+  /// Findings about one line are kept apart when this differs.
+  std::string subject = {};
 };
 
 using Extents = std::array<std::optional<int64_t>, 3>;
@@ -29,6 +31,8 @@ struct AccessReport {
   int bytes = 0;
   /// Sectors for global memory, wavefronts for shared memory.
   std::optional<double> perRequest;
+  /// How often a warp issues it, if the code shows that.
+  std::optional<double> requestsPerWarp;
 };
 
 /// One configuration of a site.

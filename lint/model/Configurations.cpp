@@ -48,10 +48,11 @@ bool isForTinyInput(const Launch &launch) {
     if (test.op() != Op::Lt && test.op() != Op::Le && (test.op() != Op::Eq || negated))
       return false;
     const Expr size = withoutCasts(test[negated ? 1 : 0]);
-    return test[negated ? 0 : 1].known().value_or(INT64_MAX) <= kTiny && bitsOf(size.type()) >= 32 &&
-           llvm::any_of(launch.arguments, [&](const auto &argument) {
+    return test[negated ? 0 : 1].known().value_or(INT64_MAX) <= kTiny &&
+           bitsOf(size.type()) >= 32 && llvm::any_of(launch.arguments, [&](const auto &argument) {
              const Expr value = withoutCasts(argument.second);
-             return value == size || (test.op() == Op::Eq && value.is(test[1].value()) && value.is(1));
+             return value == size ||
+                    (test.op() == Op::Eq && value.is(test[1].value()) && value.is(1));
            });
   });
 }
@@ -134,7 +135,8 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
         addConsequences(condition, bindings);
     Configuration refined = bound(next, bindings);
     refined.launch.path = next.launch.path;
-    refined.isDispatched = (hasKnownBlock(refined) && !hasKnownBlock(next)) || isSizeCase || isForTinyInput(next.launch);
+    refined.isDispatched = (hasKnownBlock(refined) && !hasKnownBlock(next)) || isSizeCase ||
+                           isForTinyInput(next.launch);
     done.push_back(std::move(refined));
   }
   // Beside known alternatives, an unknown one is mostly a variable before its first assignment.

@@ -44,7 +44,7 @@ public:
     agrees_ = agrees_ && request.active == kAllLanes && (count_ == 0 || cost == lastCost_);
     lastCost_ = cost;
     sum_.lanes += std::popcount(request.active);
- sum_.sectors += one.sectors;
+    sum_.sectors += one.sectors;
     sum_.wavefronts += one.wavefronts;
     ++count_;
   }
@@ -90,7 +90,8 @@ std::array<int64_t, 3> Execution::interiorBlock(int64_t index) const {
 }
 
 std::optional<Request> Execution::requestAt(const Access &access, const Point &point) {
-  Request request{.active = programFor(access.context.condition, LaneProgram::Role::Guard).mayHoldAt(point)};
+  Request request{
+      .active = programFor(access.context.condition, LaneProgram::Role::Guard).mayHoldAt(point)};
   if (request.active == 0)
     return request;
   const Lanes &addresses = programFor(access.address).at(point);
@@ -114,8 +115,10 @@ std::optional<int64_t> Execution::stepBetween(const Access &access, const Point 
 
 Trips Execution::countTrips(const Loop &loop, bool trustsGuesses) {
   const auto goesOn = [&](int64_t iteration) {
-    const Lanes &again = programFor(loop.continues).at(Point{.block = interiorBlock(0)}.advanced(loop.id, iteration));
-    return ((again.nonZero() | again.unknown | (trustsGuesses ? 0 : again.guessed)) & lanesOf(block(), 0)) != 0;
+    const Lanes &again = programFor(loop.continues)
+                             .at(Point{.block = interiorBlock(0)}.advanced(loop.id, iteration));
+    return ((again.nonZero() | again.unknown | (trustsGuesses ? 0 : again.guessed)) &
+            lanesOf(block(), 0)) != 0;
   };
   // One by one while a doubling variable could still wrap around, then by bisection.
   constexpr int64_t kOneByOne = 33, kEndless = int64_t{1} << 31;
@@ -137,7 +140,8 @@ Trips Execution::countTrips(const Loop &loop, bool trustsGuesses) {
 Trips Execution::tripsOf(int64_t id) {
   const auto [entry, added] = trips_.try_emplace(id, kAssumedTrips, true);
   if (added)
-    if (const auto loop = std::ranges::find(kernel_.loops, id, &Loop::id); loop != kernel_.loops.end())
+    if (const auto loop = std::ranges::find(kernel_.loops, id, &Loop::id);
+        loop != kernel_.loops.end())
       entry->second = countTrips(*loop, false);
   return entry->second;
 }

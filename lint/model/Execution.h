@@ -47,7 +47,7 @@ public:
 
 private:
   LaneProgram &programFor(const Expr &value, LaneProgram::Role role = LaneProgram::Role::Value);
- Trips countTrips(const Loop &loop, bool trustsGuesses);
+  Trips countTrips(const Loop &loop, bool trustsGuesses);
   std::array<int64_t, 3> interiorBlock(int64_t index) const;
   std::optional<Traffic> measure(const Access &access, bool inFirstBlock);
 

@@ -43,10 +43,14 @@ void evaluateInteger(Lanes &out, const Expr &node, const Lanes &a, const Lanes &
   // One loop an operation, so that the choice among them is not made for each lane.
   const auto runIf = [&]<Op Which>() {
     if (node.op() == Which)
-      forEachLane(out, a, b, [operand = node[0].type()](int64_t x, int64_t y) { return applyInteger(Which, operand, x, y); });
+      forEachLane(out, a, b, [operand = node[0].type()](int64_t x, int64_t y) {
+        return applyInteger(Which, operand, x, y);
+      });
   };
-  [&]<Op... Ops>() { (runIf.operator()<Ops>(), ...); }
-      .operator()<Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem, Op::Shl, Op::Shr, Op::Pow, Op::And, Op::Or, Op::Xor, Op::Min, Op::Max, Op::Lt, Op::Le, Op::Eq>();
+  [&]<Op... Ops>() {
+    (runIf.operator()<Ops>(), ...);
+  }.operator()<Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem, Op::Shl, Op::Shr, Op::Pow, Op::And,
+               Op::Or, Op::Xor, Op::Min, Op::Max, Op::Lt, Op::Le, Op::Eq>();
   wrapAll(out, node.type());
 }
 
@@ -113,8 +117,8 @@ Point Point::advanced(int64_t loop, int64_t by) const {
 
 LaneMask Lanes::nonZero() const {
   if (isUniform)
- return values[0] != 0 ? kAllLanes : 0;
- LaneMask mask = 0;
+    return values[0] != 0 ? kAllLanes : 0;
+  LaneMask mask = 0;
   for (int lane = 0; lane < kWarpSize; ++lane)
     mask |= static_cast<LaneMask>(values[lane] != 0) << lane;
   return mask;
@@ -156,8 +160,9 @@ LaneProgram::LaneProgram(const Expr &root, const Geometry &geometry, Guesses &gu
       run(step, {});
     // `width / heads` is a size of its own, not the 1 that two unrelated guesses give.
     const bool shrinks = op == Op::Div || op == Op::Sub || op == Op::Shr;
-    if (shrinks && !node.uses(kUsesThread | kUsesBlock | kUsesCounter | kUsesData) && step.result.guessed != 0 &&
-        node.type() != Type::Float && step.result.values[0] < kWarpSize && !node[0].is(0)) {
+    if (shrinks && !node.uses(kUsesThread | kUsesBlock | kUsesCounter | kUsesData) &&
+        step.result.guessed != 0 && node.type() != Type::Float &&
+        step.result.values[0] < kWarpSize && !node[0].is(0)) {
       setUniform(step.result, guesses.valueOf(node));
       step.result.unknown = 0;
     }

@@ -55,7 +55,7 @@ class LaneProgram {
 public:
   enum class Role : uint8_t { Value, Guard };
 
- LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses, Role role);
+  LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses, Role role);
 
   /// Valid until the next call.
   const Lanes &at(const Point &point);
@@ -72,7 +72,7 @@ private:
   void run(Step &step, const Point &point);
 
   Shape block_;
- Role role_;
+  Role role_;
   std::vector<Step> steps_;
   /// The steps whose result depends on the point.
   std::vector<size_t> moving_;

@@ -55,7 +55,7 @@ void LaunchModel::bindKernel() {
   for (int axis = 0; axis < 3; ++axis)
     if (const Expr extent = withoutCasts(launch.block[axis]); !extent.known())
       extents.emplace_back(extent, cast(Expr::leaf(Op::BlockDim, Type::U32, axis), extent.type()));
-  
+
   Substitution inKernel(extents);
   Substitution bind(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
     const auto found =
@@ -70,7 +70,8 @@ void LaunchModel::bindKernel() {
     if (!value.uses(kUsesInput | kUsesUnknown | kUsesCounter))
       return value;
     // However the host computed it, it is one size to the kernel, and goes by the kernel's name.
-    return Expr::leaf(Op::Unknown, node.type(), static_cast<int64_t>(withoutCasts(argument).hash()), node.name());
+    return Expr::leaf(Op::Unknown, node.type(), static_cast<int64_t>(withoutCasts(argument).hash()),
+                      node.name());
   });
   for (Access &access : kernel.accesses) {
     bind.apply(access.address);
@@ -124,7 +125,7 @@ std::optional<Costly<Cost>> LaunchModel::confirm(const Access &access,
     return std::nullopt;
   Costly<Cost> costly{&access, *first, shapesCoverLaunch_ && !kernel.assumesSize};
   Guesses::Kind mildest = Guesses::Kind::Aligned;
- constexpr Uses kGuessed = kUsesParam | kUsesInput | kUsesUnknown | kUsesLoad | kUsesGridDim;
+  constexpr Uses kGuessed = kUsesParam | kUsesInput | kUsesUnknown | kUsesLoad | kUsesGridDim;
   if (offsetOf(access.address).uses(kGuessed) || access.context.condition.uses(kGuessed)) {
     for (const Guesses::Kind kind : {Guesses::Kind::Odd, Guesses::Kind::PowerOfTwo}) {
       const std::optional<Cost> other = find(access, execution(shape(), kind));
@@ -156,7 +157,8 @@ std::string LaunchModel::guessedSizesOf(const Access &access, Guesses::Kind kind
         forEachNode(atom, kUsesParam | kUsesInput | kUsesUnknown, [&](const Expr &node) {
           if (node.isLeaf() && !node.name().empty() && node.type() != Type::Pointer &&
               sizes.size() < 3)
-            sizes.insert(node.name() + " = " + std::to_string(execution(shape(), kind).guessFor(node)));
+            sizes.insert(node.name() + " = " +
+                         std::to_string(execution(shape(), kind).guessFor(node)));
         });
   return sizes.empty() ? "large sizes" : llvm::join(sizes, ", ");
 }
@@ -179,7 +181,9 @@ void LaunchModel::findWidening() {
       const std::optional<Traffic> &before = now.trafficOf(access);
       if (access.space != Space::Global || !before)
         continue;
-      const Traffic after = execution(wider.block).trafficOf(access).value_or(*before);
+      Traffic after = execution(wider.block).trafficOf(access).value_or(*before);
+      if (after.movedBytes < before->movedBytes && !splitsOverRows(access, now))
+        after = *before;
       const double repeats = now.repeatsOf(access.context) * before->share / kSectorBytes;
       wider.before += repeats * before->movedBytes;
       wider.after += repeats * after.movedBytes;
@@ -210,10 +214,15 @@ LaunchReport LaunchModel::report() {
     result.assumedBlock = {shape().x, shape().y, shape().z};
   for (const Access &access : kernel.accesses) {
     const std::optional<Traffic> &traffic = execution(shape()).trafficOf(access);
-    result.accesses.push_back({access.location, access.space, access.kind, access.bytes, {}});
+    result.accesses.push_back({access.location, access.space, access.kind, access.bytes, {}, {}});
     if (traffic)
       result.accesses.back().perRequest =
           access.space == Space::Shared ? traffic->wavefronts : traffic->sectors;
+    Execution &run = execution(shape());
+    if (traffic && llvm::none_of(access.context.loops,
+                                 [&](int64_t loop) { return run.tripsOf(loop).isGuess; }))
+      result.accesses.back().requestsPerWarp =
+          run.repeatsOf(access.context) * traffic->share * access.bytes / access.width;
   }
   return result;
 }

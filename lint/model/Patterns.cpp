@@ -62,7 +62,9 @@ public:
   }
 
 private:
-  std::pair<int64_t, int> keyOf(int64_t address, int lane) const { return {address >> 5, byLane_ ? lane : 0}; }
+  std::pair<int64_t, int> keyOf(int64_t address, int lane) const {
+    return {address >> 5, byLane_ ? lane : 0};
+  }
 
   bool byLane_;
   llvm::DenseMap<std::pair<int64_t, int>, uint64_t> sectors_;
@@ -100,7 +102,7 @@ Touched neighboursOf(const Access &access, Execution &execution, const Point &po
   constexpr std::ptrdiff_t kWindow = 200;
   const std::vector<Access> &all = execution.kernel().accesses;
   const std::ptrdiff_t index = &access - all.data();
- Touched touched(access.space == Space::Shared);
+  Touched touched(access.space == Space::Shared);
   llvm::DenseSet<std::pair<uint64_t, int>> seen;
   for (const Access &other : std::span(all.begin() + std::max<std::ptrdiff_t>(index - kWindow, 0),
                                        all.begin() + std::min(index + kWindow, std::ssize(all)))) {
@@ -206,6 +208,49 @@ bool indexesRows(const Access &access) {
         atoms.size() == 1 && atoms.front().uses(kIndices) && std::abs(coefficient) <= kRecordBytes;
   }
   return hasScaledLane && hasUnitIndex;
+}
+
+bool mayBeWindow(const Access &access, const Kernel &kernel) {
+  constexpr Uses kIndices = kUsesThread | kUsesBlock | kUsesCounter;
+  const auto isSize = [](const Expr &atom) {
+    return !atom.uses(kIndices) && atom.op() != Op::BlockDim;
+  };
+  const auto boundsLoop = [&](const Expr &size) {
+    return llvm::any_of(kernel.loops, [&](const Loop &loop) {
+      return loop.id == access.context.loops.back() && contains(loop.continues, size);
+    });
+  };
+  bool hasWindowParts = false;
+  const Polynomial offset = Polynomial::of(offsetOf(access.address));
+  for (const auto &[atoms, coefficient] : offset.terms()) {
+    const auto uses = [&](Uses mask) {
+      return llvm::any_of(atoms, [&](const Expr &atom) { return atom.uses(mask); });
+    };
+    const auto sizes = llvm::count_if(atoms, isSize);
+    const bool isLaneTerm = atoms.size() == 2 && sizes == 1 && uses(kUsesThread);
+    if (isLaneTerm && !access.context.loops.empty() && boundsLoop(*llvm::find_if(atoms, isSize)) &&
+        llvm::none_of(
+            atoms, [](const Expr &atom) { return atom.op() == Op::Max || atom.op() == Op::Min; }))
+      return false;
+    // A second loop over the window's rows, padding, or a clamp to the image.
+    hasWindowParts |= sizes > 0 && (uses(kUsesCounter) || coefficient < 0);
+    hasWindowParts |= llvm::any_of(
+        atoms, [](const Expr &atom) { return atom.op() == Op::Max && atom.uses(kUsesThread); });
+  }
+  return access.kind == AccessKind::Load && hasWindowParts;
+}
+
+bool splitsOverRows(const Access &access, Execution &execution) {
+  const std::optional<Traffic> &traffic = execution.trafficOf(access);
+  const auto stepAlong = [&](int axis) {
+    Point beside = traffic ? traffic->example : Point();
+    const Point point = beside;
+    beside.shift[axis] = 1;
+    return std::abs(execution.stepBetween(access, point, beside).value_or(0));
+  };
+  const int64_t across = std::max(execution.block().y > 1 ? stepAlong(1) : 0,
+                                  execution.block().z > 1 ? stepAlong(2) : 0);
+  return across >= kSectorBytes && stepAlong(0) < across;
 }
 
 bool isSparse(const Access &access) {

@@ -17,9 +17,9 @@ struct Waste {
   bool hasWalkingLoop = false;
 
   int idealSectors() const;
- double excess() const { return traffic.movedBytes / traffic.usedBytes; }
- /// As when a few threads write out a result: wasteful, but little in all.
- bool hasFewLanes() const { return traffic.lanes <= kWarpSize / 4.0; }
+  double excess() const { return traffic.movedBytes / traffic.usedBytes; }
+  /// As when a few threads write out a result: wasteful, but little in all.
+  bool hasFewLanes() const { return traffic.lanes <= kWarpSize / 4.0; }
 };
 std::optional<Waste> wasteOf(const Access &access, Execution &execution);
 
@@ -30,13 +30,20 @@ struct Conflict {
   /// Whether it vanishes once the compiler merges a short loop's accesses into wide ones.
   bool mayVanish = false;
 
- double excess() const { return 1.0 * worst.actual / worst.ideal; }
+  double excess() const { return 1.0 * worst.actual / worst.ideal; }
 };
 std::optional<Conflict> conflictOf(const Access &access, Execution &execution);
 
 /// Whether an unknown factor on the lanes' index must be a row length, because another index
 /// moves by single elements. Otherwise it may be a stride of 1.
 bool indexesRows(const Access &access);
+
+/// Whether a load may be a window that slides by a small unknown step, as in a convolution, though
+/// it looks like a walk along rows of unknown length.
+bool mayBeWindow(const Access &access, const Kernel &kernel);
+
+/// Whether the block's next row of threads is far away in memory, while x stays close.
+bool splitsOverRows(const Access &access, Execution &execution);
 
 /// Whether only the lanes whose data equals something get there, which are likely few.
 bool isSparse(const Access &access);

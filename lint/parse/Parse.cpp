@@ -20,7 +20,8 @@ bool nvccAccepts(unsigned diagnostic) {
   return llvm::is_contained<std::initializer_list<unsigned>>(
       {diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
        diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
-       diag::err_asm_invalid_escape, diag::err_cuda_ovl_target, diag::err_cuda_device_kernel_launch_require_rdc},
+       diag::err_asm_invalid_escape, diag::err_cuda_ovl_target,
+       diag::err_cuda_device_kernel_launch_require_rdc},
       diagnostic);
 }
 

@@ -63,7 +63,8 @@ Json accessJson(const AccessReport &access) {
              {"kind", nameOf(access.kind)},
              {"bytes", access.bytes},
              {access.space == Space::Shared ? "wavefronts_per_request" : "sectors_per_request",
-              rounded(access.perRequest)}});
+              rounded(access.perRequest)},
+             {"requests_per_warp", rounded(access.requestsPerWarp)}});
 }
 
 Json launchJson(const LaunchReport &launch) {

@@ -130,9 +130,11 @@ private:
           accesses.insert(access.location);
     }
     if (!blocks.empty())
-      out_ << "The block of " << counted(blocks.size(), "launch", "es") << " is chosen at run time, and was not checked\n";
+      out_ << "The block of " << counted(blocks.size(), "launch", "es")
+           << " is chosen at run time, and was not checked\n";
     if (!accesses.empty())
-      out_ << "No figure for " << counted(accesses.size(), "access", "es") << ": the address depends on data, or no sampled warp gets there\n";
+      out_ << "No figure for " << counted(accesses.size(), "access", "es")
+           << ": the address depends on data, or no sampled warp gets there\n";
   }
 
   const Report &report_;

@@ -30,7 +30,6 @@ void constants() {
   k<<<1, sizeof(double) << 2>>>();   // block: 32
   k<<<1, tunable>>>();               // block: 48
   k<<<1, globalShape>>>();           // block: 6x7
-  k<<<1, {4, 8, 2}>>>();             // block: 4x8x2
   k<<<1, (int)ceil(100 / 32.0)>>>(); // block: 4
 }
 

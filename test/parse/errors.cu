@@ -10,7 +10,7 @@
 typedef Absent Element;
 
 template <class T> __global__ void generic(T *a, int s) { a[threadIdx.x * s] = 0; } // sectors: 8
-__global__ void plain(float *a, int s) { a[threadIdx.x * s] = 0; } // sectors: 8
+__global__ void plain(float *a, int s) { a[threadIdx.x * s] = 0; } // sectors: 6.25
 __global__ void unsized(Element *a) { a[8 * threadIdx.x] = 0; }    // silent
 template <int N> __global__ void broken(float *a, lib::Vector *v) {
   a[8 * threadIdx.x] = 0; // expect: strided-access
@@ -26,6 +26,7 @@ void run(float *a, lib::Tensor tensor, int n) {
   plain<<<lib::blocks(n), 192>>>(a, 2);                // block: 192
   plain<<<n, UNDEFINED>>>(a, 2);                       // block: ?
   generic<scalar><<<n, 224>>>(undeclared, 2);          // block: 224
+  plain<<<n, {32, 4}>>>(a, 2);                         // block: 32x4
   unsized<<<n, 256>>>(undeclared);                     // block: 256
   broken<3><<<n, 256>>>(a, nullptr);                   // block: 256
   nowhere<<<n, 100>>>(a); // expect: partial-warp; unanalyzed

@@ -45,6 +45,22 @@ __global__ void anyWidth(float *a, int n) {
 
 __global__ void anyShape(float *a, int n) { a[X * n + Y] = 0; } // expect: column-major-access note
 
+__global__ void pool(float *out, const float *in, int w, int step, int size) {
+  for (int dy = 0; dy < size; ++dy)
+    for (int dx = 0; dx < size; ++dx)
+      out[X] += in[(Y * step + dy) * w + X * step + dx]; // expect: column-major-access note
+}
+
+__global__ void leadingDimension(float *out, const float *in, int n, int lda) {
+  for (int k = 0; k < n; ++k)
+    out[X] += in[X * lda + k]; // expect: column-major-access
+}
+
+void windows(float *a, int n, int step, int size) {
+  pool<<<dim3(n, n), dim3(32, 8)>>>(a, a, n, step, size);
+  leadingDimension<<<n, 256>>>(a, a, n, step);
+}
+
 void run(float *a, float *b, int n, int threads, dim3 shape) {
   swapped<<<dim3(32, 128), dim3(32, 8)>>>(a, 1024);
   transpose<<<dim3(n, n), dim3(32, 8)>>>(a, b, n);

@@ -8,6 +8,7 @@ __global__ void copy(float *out, const float *in, int w) { out[Y * w + X] = in[Y
 __global__ void transpose(float *out, const float *in, int w) { out[X * w + Y] = in[Y * w + X]; } // silent
 __global__ void alongY(float *out, int w) { out[X * w + Y] = 0; } // silent
 __global__ void onlyY(float *out) { out[8 * Y] = 0; } // expect: strided-access
+__global__ void pairs(float *out, int w) { out[X % w / w + 2 * Y] = out[X % w / w + 2 * Y + 1]; }
 __global__ void elsewhere(float *out);
 
 void run(float *out, float *in, int w) {
@@ -21,6 +22,7 @@ void run(float *out, float *in, int w) {
   transpose<<<grid, dim3(4, 64)>>>(out, in, w); // expect: narrow-block note
   alongY<<<grid, dim3(1, 256)>>>(out, w);       // expect: narrow-block note
   onlyY<<<grid, dim3(1, 256)>>>(out);           // expect: narrow-block note
+  pairs<<<grid, dim3(1, 256)>>>(out, w);        // expect: narrow-block note
   elsewhere<<<grid, dim3(4, 64)>>>(out);        // expect: narrow-block; unanalyzed
   elsewhere<<<grid, dim3(8, 32)>>>(out);        // expect: narrow-block note; unanalyzed
 }

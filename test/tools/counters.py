@@ -27,10 +27,11 @@ for (bx, by), group in rows.items():
                 if not requests:
                     continue
                 measured = float(row[f"{prefix}{kind}_{unit}"]) / requests
-                predicted = statistics.mean(
-                    access[f"{unit}_per_request"]
-                    for access in launches[row["kernel"]]["accesses"]
-                    if (access["space"], access["kind"]) == (space, kind)
+                accesses = launches[row["kernel"]]["accesses"]
+                accesses = [a for a in accesses if (a["space"], a["kind"]) == (space, kind)]
+                predicted = statistics.fmean(
+                    [access[f"{unit}_per_request"] for access in accesses],
+                    [access["requests_per_warp"] for access in accesses],
                 )
                 checked += 1
                 if abs(predicted / measured - 1) > 0.1:

@@ -7,7 +7,8 @@ namespace {
 
 TEST(Chevrons, AreJoinedAtEqualLength) {
   EXPECT_EQ(joinChevrons("k << <a, b >> > (c);"), "k <<< a, b >>>  (c);");
-  EXPECT_EQ(joinChevrons("k<<<f<g<int> >(), (a >> 1)> > >(c);"), "k<<<f<g<int> >(), (a >> 1)>>>  (c);");
+  EXPECT_EQ(joinChevrons("k<<<f<g<int> >(), (a >> 1)> > >(c);"),
+            "k<<<f<g<int> >(), (a >> 1)>>>  (c);");
 }
 
 TEST(Chevrons, SpareWhatIsNoLaunch) {

@@ -41,14 +41,17 @@ TEST(Polynomial, SeesThroughOrderAndCasts) {
   const Expr w = symbol(2);
   EXPECT_EQ(Polynomial::of(cast(x * w + x, Type::I64) * number(4, Type::I64)),
             Polynomial::of(binary(Op::Shl, x, number(2)) * (number(1) + w)));
-  EXPECT_EQ(Polynomial::of(binary(Op::Div, x + w, number(2)) - binary(Op::Div, w + x, number(2))).known(), 0);
+  EXPECT_EQ(
+      Polynomial::of(binary(Op::Div, x + w, number(2)) - binary(Op::Div, w + x, number(2))).known(),
+      0);
   EXPECT_FALSE(Polynomial::of(x * x).linearIn(x));
 }
 
 TEST(Serialize, KeepsFactsAndRefusesDamage) {
   const Expr address = advance(Expr::leaf(Op::Param, Type::Pointer, 0, "a"), symbol(1, "n"));
   FileFacts facts;
-  facts.kernels.emplace_back().accesses.push_back({.location = {"caf\xe9.cu", 3, 4, 5}, .calls = {}, .address = address, .context = {}});
+  facts.kernels.emplace_back().accesses.push_back(
+      {.location = {"caf\xe9.cu", 3, 4, 5}, .calls = {}, .address = address, .context = {}});
   const std::string bytes = serialize(facts);
   const FileFacts read = deserialize(bytes).value_or(FileFacts());
   ASSERT_EQ(read.kernels.size(), 1U);
