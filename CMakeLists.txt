@@ -28,5 +28,6 @@ add_subdirectory(rules)
 add_subdirectory(runtime_check)
 
 if(CUDALAUNCH_TESTS)
+  add_subdirectory(calibration)
   add_subdirectory(test)
 endif()

@@ -10,6 +10,7 @@ add_layer(facts llvm_support nlohmann_json::nlohmann_json)
 add_layer(parse facts clang_frontend)
 add_layer(extract parse)
 add_layer(model facts)
+add_layer(advice model)
 add_layer(report facts)
 add_layer(driver extract model rules report)
 
@@ -21,6 +22,10 @@ set(builtin "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")
 file(GLOB headers RELATIVE "${builtin}" "${builtin}/std*.h" "${builtin}/__std*.h"
      "${builtin}/__float*.h")
 embed_files(parse clangHeaders "${builtin}" ${headers} float.h inttypes.h iso646.h limits.h)
+
+set(folder "${CMAKE_CURRENT_SOURCE_DIR}/model/gpus")
+file(GLOB profiles CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.json")
+embed_files(model gpuProfiles "${folder}" ${profiles})
 
 target_precompile_headers(extract PRIVATE <clang/AST/ASTContext.h> <clang/AST/Attr.h>
                           <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>)

@@ -1,6 +1,6 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(rules STATIC ${sources})
-target_link_libraries(rules PUBLIC model)
+target_link_libraries(rules PUBLIC advice)
 
 set(folder "${PROJECT_SOURCE_DIR}/docs/rules")
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.md")

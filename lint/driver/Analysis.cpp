@@ -145,9 +145,10 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
   pool.wait();
 
   Report report;
+  report.gpu = options.settings.gpu.name;
   for (Outcome &outcome : outcomes) {
     for (Finding &finding : outcome.findings)
-      if (options.rules.contains(finding.rule) && scope.holds(finding))
+      if (options.settings.rules.contains(finding.rule) && scope.holds(finding))
         report.findings.push_back(std::move(finding));
     if (outcome.launch)
       report.launches.push_back(std::move(*outcome.launch));

@@ -22,26 +22,52 @@ bool failsRun(const Report &report, const Options &options) {
          });
 }
 
-int lint(const Options &options) {
+Report reportOn(const Options &options) {
   std::vector<Remark> failures;
   std::vector<std::string> inputs = collectInputs(options.paths, failures);
   const std::vector<Unit> units = parseUnits(inputs, options.parse, options.workers, failures);
-  llvm::sort(failures);
+  for (const Remark &failure : failures)
+    std::erase(inputs, failure.location.file);
+  Report report = analyze(inputs, units, options.analysis);
+  llvm::append_range(report.failures, failures);
+  return report;
+}
+
+/// Returns the report on the fixed files. One fix can uncover the next, so this takes rounds.
+Report fixAll(Report report, const Options &options) {
+  constexpr int kMaxRounds = 4;
+  std::vector<Remark> failures;
+  size_t applied = 0;
+  for (int round = 0; round < kMaxRounds && failures.empty(); ++round) {
+    const size_t count = applyFixes(chooseFixes(report, options.fixes), failures);
+    if (count == 0)
+      break;
+    applied += count;
+    report = reportOn(options);
+  }
+  llvm::errs() << llvm::formatv("Applied {0} fix{1}\n", applied, applied == 1 ? "" : "es");
+  llvm::append_range(report.failures, failures);
+  return report;
+}
+
+int lint(const Options &options) {
+  Report report = reportOn(options);
+  if (options.fix)
+    report = fixAll(std::move(report), options);
+  if (options.diff)
+    writeDiff(chooseFixes(report, options.fixes), llvm::outs(), report.failures);
+
+  llvm::sort(report.failures);
   std::set<std::string> told;
-  for (const auto &[location, message] : failures) {
-    std::erase(inputs, location.file);
+  for (const auto &[location, message] : report.failures)
     // Bad flags fail every file in the same way.
     if (!message.starts_with("bad compiler flags") || told.insert(message).second)
       fail(printable(displayPath(location.file) + ": " + message));
-  }
-
-  Report report = analyze(inputs, units, options.analysis);
-  report.gpu = options.gpu;
-  if (options.format == Format::Json)
+  if (options.format == Format::Json && !options.diff)
     writeJson(report, llvm::outs());
-  else if (!inputs.empty())
+  else if (!report.files.empty() && !options.diff)
     writeText(report, options.text, llvm::outs());
-  if (!failures.empty())
+  if (!report.failures.empty())
     return kFailure;
   return failsRun(report, options) ? kFindings : kClean;
 }

@@ -4,6 +4,7 @@
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Process.h>
+#include <llvm/Support/Program.h>
 #include <llvm/Support/Threading.h>
 
 namespace cudalaunch {
@@ -37,8 +38,20 @@ struct CommandLine {
                                     clEnumValN(FailOn::Never, "never", ""))};
   cl::opt<bool> failOnUnanalyzed{"fail-on-unanalyzed",
                                  cl::desc("Also exit 1 when a launch could not be analysed"), own};
-  cl::opt<std::string> gpu{"gpu", cl::desc("The GPU to advise for"), cl::value_desc("name"),
-                           cl::init("h100"), own};
+  cl::opt<std::string> gpu{"gpu", cl::desc("The GPU to advise for: a card, sm_XX, or a profile"),
+                           cl::value_desc("name|file.json"), own};
+  cl::opt<bool> advise{"advise", cl::desc("Show each launch's numbers and ranked candidates"), own};
+  cl::opt<bool> fix{"fix", cl::desc("Apply the safe fixes"), own};
+  cl::opt<bool> diff{"diff", cl::desc("Print the fixes as a patch, and change nothing"), own};
+  cl::opt<bool> unsafeFixes{
+      "unsafe-fixes", cl::desc("Let --fix and --diff include the fixes that may change results"),
+      own};
+  cl::opt<bool> ptxas{"ptxas", cl::desc("Get exact registers and spills from nvcc"), own};
+  cl::list<std::string> sizes{"set", cl::desc("Give a size that the code leaves open"),
+                              cl::value_desc("name=value"), cl::CommaSeparated, own};
+  cl::opt<std::string> measurements{"measurements",
+                                    cl::desc("Use the figures that cudalaunch-check measured"),
+                                    cl::value_desc("file.json"), own};
   cl::opt<std::string> cudaPath{
       "cuda-path",
       cl::desc("The toolkit whose headers to use; 'none' for the embedded declarations"),
@@ -73,9 +86,35 @@ llvm::Error readRules(const CommandLine &line, Options &options) {
   for (const Rule &rule : allRules())
     if ((line.select.empty() || llvm::is_contained(line.select, rule.name)) &&
         !llvm::is_contained(line.ignore, rule.name))
-      options.analysis.rules.emplace(rule.name);
+      options.analysis.settings.rules.emplace(rule.name);
   return line.explain.getNumOccurrences() > 0 ? checkRuleName(line.explain)
                                               : llvm::Error::success();
+}
+
+llvm::Error readAdvice(const CommandLine &line, Options &options) {
+  AnalysisOptions &analysis = options.analysis;
+  if (line.fix && line.diff)
+    return llvm::createStringError("--diff changes nothing and --fix does; give one of them");
+  if (!line.gpu.empty())
+    if (llvm::Error error = findGpu(line.gpu).moveInto(analysis.settings.gpu))
+      return error;
+  for (const llvm::StringRef size : line.sizes) {
+    const auto [name, value] = size.split('=');
+    if (name.empty() || value.getAsDouble(analysis.settings.sizes[name.str()]))
+      return llvm::createStringError("--set: '" + size + "' is not of the form n=4096");
+  }
+  analysis.measurements = line.measurements;
+  analysis.advisesAll = line.advise || line.format == Format::Json;
+  analysis.settings.nvccFlags = options.parse.flags;
+  if (line.ptxas) {
+    const std::string folder = options.parse.toolkit.value_or("") + "/bin";
+    const auto nvcc = options.parse.toolkit ? llvm::sys::findProgramByName("nvcc", {folder})
+                                            : llvm::sys::findProgramByName("nvcc");
+    if (!nvcc)
+      return llvm::createStringError("--ptxas needs nvcc; put it on PATH, or give --cuda-path");
+    analysis.nvcc = *nvcc;
+  }
+  return llvm::Error::success();
 }
 
 llvm::Error readToolkit(const std::string &path, ParseOptions &options) {
@@ -117,18 +156,23 @@ llvm::Expected<Options> readOptions(llvm::ArrayRef<const char *> arguments) {
   options.listRules = line.listRules;
   options.format = line.format;
   options.text = {.notes = line.notes || line.failOn == FailOn::Note,
-                  .compilerErrors = line.showErrors};
+                  .compilerErrors = line.showErrors,
+                  .advice = line.advise};
   options.color = line.color == When::Always ||
                   (line.color == When::Auto && llvm::sys::Process::StandardOutHasColors() &&
                    llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
   if (line.failOn != FailOn::Never)
     options.failOn = static_cast<Severity>(line.failOn.getValue());
   options.failOnUnanalyzed = line.failOnUnanalyzed;
-  options.gpu = line.gpu;
+  options.fix = line.fix;
+  options.diff = line.diff;
+  options.fixes = {.unsafe = line.unsafeFixes, .notes = options.text.notes};
   options.analysis.threads = llvm::hardware_concurrency(line.jobs).compute_thread_count();
   options.workers = {.count = options.analysis.threads, .timeoutSeconds = line.timeout};
   if (llvm::Error error =
           llvm::joinErrors(readRules(line, options), readToolkit(line.cudaPath, options.parse)))
+    return error;
+  if (llvm::Error error = readAdvice(line, options))
     return error;
   if (options.paths.empty() && options.explain.empty() && !options.listRules)
     return llvm::createStringError(

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lint/driver/Analysis.h"
+#include "lint/report/Fixes.h"
 #include "lint/report/Formats.h"
 
 #include <llvm/Support/Error.h>
@@ -19,7 +20,8 @@ struct Options {
   /// Nothing when no finding fails the run.
   std::optional<Severity> failOn;
   bool failOnUnanalyzed = false;
-  std::string gpu;
+  bool fix = false, diff = false;
+  FixOptions fixes;
   ParseOptions parse;
   WorkerOptions workers;
   AnalysisOptions analysis;

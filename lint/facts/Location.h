@@ -18,6 +18,17 @@ struct Location {
   auto operator<=>(const Location &) const = default;
 };
 
+/// A stretch of a file with its text, so that it can be edited without an AST.
+struct Excerpt {
+  Location location;
+  /// In bytes from the start of the file, a byte-order mark included.
+  int offset = 0;
+  std::string text;
+
+  int end() const { return offset + static_cast<int>(text.size()); }
+  auto operator<=>(const Excerpt &) const = default;
+};
+
 /// A location with something to say about it.
 struct Remark {
   Location location;

@@ -7,6 +7,22 @@ namespace cudalaunch {
 
 enum class Severity : uint8_t { Note, Warning, Error };
 
+struct Edit {
+  Excerpt target;
+  std::string replacement;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+struct Fix {
+  /// Such as "use a block of 128x2".
+  std::string description;
+  /// Whether the program's results are proven to stay the same.
+  bool isSafe = false;
+  /// They do not overlap, and go together or not at all.
+  std::vector<Edit> edits;
+};
+
 struct Finding {
   std::string rule;
   Severity severity = Severity::Warning;
@@ -20,6 +36,11 @@ struct Finding {
   double cost = 0;
   /// Findings about one line are kept apart when this differs.
   std::string subject = {};
+  std::optional<Fix> fix = {};
+  /// The gain of the change that the finding recommends.
+  std::optional<double> predictedSpeedup = {}, measuredSpeedup = {};
+  /// The launches that it is about, as indices into the report's.
+  std::vector<size_t> launches = {};
 };
 
 using Extents = std::array<std::optional<int64_t>, 3>;
@@ -33,6 +54,15 @@ struct AccessReport {
   std::optional<double> perRequest;
   /// How often a warp issues it, if the code shows that.
   std::optional<double> requestsPerWarp;
+};
+
+enum class Limiter : uint8_t { Warps, Blocks, Registers, SharedMemory };
+
+/// What an SM holds at once.
+struct Occupancy {
+  int64_t blocks = 0, warps = 0;
+  double share = 0;
+  Limiter limiter = Limiter::Warps;
 };
 
 /// One configuration of a site.
@@ -64,6 +94,8 @@ struct Report {
   std::vector<Remark> unanalyzed;
   /// Other code that was not looked at.
   std::vector<Remark> skipped;
+  /// Files that the analysis needed and could not use.
+  std::vector<Remark> failures;
 };
 
 const char *nameOf(Severity severity);

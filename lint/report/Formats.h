@@ -9,6 +9,7 @@ namespace cudalaunch {
 struct TextOptions {
   bool notes = false;
   bool compilerErrors = false;
+  bool advice = false;
 };
 
 /// Uses colour if the stream has it.

@@ -1,0 +1,7 @@
+#include "lint/report/Advice.h"
+
+namespace cudalaunch {
+
+std::string describeLaunch(const LaunchReport &launch) { return launch.kernel + "\n"; }
+
+} // namespace cudalaunch

@@ -1,0 +1,169 @@
+#include "lint/report/Fixes.h"
+
+#include "lint/report/Sources.h"
+
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
+
+#include <set>
+
+namespace cudalaunch {
+namespace {
+
+namespace fs = llvm::sys::fs;
+
+struct Change {
+  std::string before;
+  /// In the order of the file.
+  std::set<Edit> edits;
+
+  std::string after() const {
+    std::string text = before;
+    for (const Edit &edit : llvm::reverse(edits))
+      text.replace(edit.target.offset, edit.target.text.size(), edit.replacement);
+    return text;
+  }
+};
+
+bool collide(const Edit &a, const Edit &b) {
+  return a.target.location.file == b.target.location.file &&
+         (a.target.offset == b.target.offset ||
+          (a.target.offset < b.target.end() && b.target.offset < a.target.end()));
+}
+
+/// Reads the files, and drops the fixes that one of them stands in the way of.
+std::map<std::string, Change> changesOf(std::vector<Fix> &fixes, bool writes,
+                                        std::vector<Remark> &failures) {
+  std::map<std::string, Change> changes;
+  std::map<std::string, std::string> problems;
+  for (const Fix &fix : fixes) {
+    for (const Edit &edit : fix.edits) {
+      const std::string &file = edit.target.location.file;
+      const auto [entry, added] = changes.try_emplace(file);
+      if (added) {
+        const auto buffer = llvm::MemoryBuffer::getFile(file);
+        if (!buffer)
+          problems.emplace(file, buffer.getError().message());
+        else if (writes &&
+                 (!fs::can_write(file) || (*fs::getPermissions(file) & fs::all_write) == 0))
+          problems.emplace(file, "the file is read-only");
+        else
+          entry->second.before = (*buffer)->getBuffer();
+      }
+      if (!llvm::StringRef(entry->second.before)
+               .substr(edit.target.offset)
+               .starts_with(edit.target.text) ||
+          std::ssize(entry->second.before) < edit.target.end())
+        problems.emplace(file, "the file has changed since it was analysed");
+    }
+  }
+  for (const auto &[file, problem] : problems)
+    failures.push_back({{file}, "not fixed: " + problem});
+  std::erase_if(fixes, [&](const Fix &fix) {
+    return llvm::any_of(
+        fix.edits, [&](const Edit &edit) { return problems.contains(edit.target.location.file); });
+  });
+  for (const Fix &fix : fixes)
+    for (const Edit &edit : fix.edits)
+      changes[edit.target.location.file].edits.insert(edit);
+  std::erase_if(changes, [](const auto &entry) { return entry.second.edits.empty(); });
+  return changes;
+}
+
+llvm::Error replaceFile(const std::string &file, const std::string &text) {
+  fs::file_status status;
+  if (const std::error_code error = fs::status(file, status))
+    return llvm::errorCodeToError(error);
+  llvm::Expected<fs::TempFile> copy = fs::TempFile::create(file + ".%%%%%%.tmp");
+  if (!copy)
+    return copy.takeError();
+  llvm::raw_fd_ostream out(copy->FD, false, true);
+  out << text;
+  const std::error_code error = out.error();
+  out.clear_error();
+  if (error)
+    return llvm::joinErrors(llvm::errorCodeToError(error), copy->discard());
+  // Only root may give a file away, and some file systems have no modes. The text matters more.
+  std::ignore = fs::changeFileOwnership(copy->FD, status.getUser(), status.getGroup());
+  std::ignore = fs::setPermissions(copy->FD, status.permissions());
+  return copy->keep(file);
+}
+
+/// Each with its line end.
+std::vector<llvm::StringRef> linesOf(llvm::StringRef text) {
+  std::vector<llvm::StringRef> lines;
+  for (; !text.empty(); text = text.drop_front(lines.back().size()))
+    lines.push_back(text.take_front(std::min(text.find('\n'), text.size() - 1) + 1));
+  return lines;
+}
+
+/// No edit adds or removes a line, so the two texts pair up line by line.
+void writeHunks(const std::vector<llvm::StringRef> &before,
+                const std::vector<llvm::StringRef> &after, llvm::raw_ostream &out) {
+  constexpr size_t kContext = 3;
+  std::vector<std::pair<size_t, size_t>> hunks;
+  for (size_t line = 0; line < before.size(); ++line) {
+    if (before[line] == after[line])
+      continue;
+    if (hunks.empty() || hunks.back().second + kContext < line)
+      hunks.emplace_back(line - std::min(line, kContext), 0);
+    hunks.back().second = std::min(line + 1 + kContext, before.size());
+  }
+  const auto write = [&](char mark, llvm::StringRef line) {
+    out << mark << line << (line.ends_with("\n") ? "" : "\n\\ No newline at end of file\n");
+  };
+  for (const auto [first, end] : hunks) {
+    out << llvm::formatv("@@ -{0},{1} +{0},{1} @@\n", first + 1, end - first);
+    for (size_t line = first; line < end; ++line) {
+      write(before[line] == after[line] ? ' ' : '-', before[line]);
+      if (before[line] != after[line])
+        write('+', after[line]);
+    }
+  }
+}
+
+} // namespace
+
+std::vector<Fix> chooseFixes(const Report &report, const FixOptions &options) {
+  std::vector<Fix> chosen;
+  std::map<std::string, std::vector<Edit>> taken;
+  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
+    for (const Finding &finding : report.findings) {
+      const std::optional<Fix> &fix = finding.fix;
+      if (!fix || finding.severity != severity || !(fix->isSafe || options.unsafe) ||
+          (severity == Severity::Note && !options.notes) ||
+          llvm::any_of(fix->edits, [&](const Edit &edit) {
+            return llvm::any_of(taken[edit.target.location.file],
+                                [&](const Edit &other) { return collide(edit, other); });
+          }))
+        continue;
+      chosen.push_back(*fix);
+      for (const Edit &edit : fix->edits)
+        taken[edit.target.location.file].push_back(edit);
+    }
+  }
+  return chosen;
+}
+
+size_t applyFixes(std::vector<Fix> fixes, std::vector<Remark> &failures) {
+  for (const auto &[file, change] : changesOf(fixes, true, failures)) {
+    if (llvm::Error error = replaceFile(file, change.after())) {
+      failures.push_back({{file}, "not fixed: " + toString(std::move(error))});
+      std::erase_if(fixes,
+                    [&](const Fix &fix) { return fix.edits.front().target.location.file == file; });
+    }
+  }
+  return fixes.size();
+}
+
+void writeDiff(std::vector<Fix> fixes, llvm::raw_ostream &out, std::vector<Remark> &failures) {
+  for (const auto &[file, change] : changesOf(fixes, false, failures)) {
+    const std::string path = llvm::StringRef(displayPath(file)).ltrim('/').str();
+    // A tab ends a name that holds spaces.
+    out << llvm::formatv("--- a/{0}{1}\n+++ b/{0}{1}\n", path,
+                         llvm::is_contained(path, ' ') ? "\t" : "");
+    writeHunks(linesOf(change.before), linesOf(change.after()), out);
+  }
+}
+
+} // namespace cudalaunch

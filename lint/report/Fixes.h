@@ -1,0 +1,27 @@
+// Turns the fixes of a report into changed files, or into a patch.
+#pragma once
+
+#include "lint/facts/Report.h"
+
+#include <llvm/Support/raw_ostream.h>
+
+namespace cudalaunch {
+
+struct FixOptions {
+  bool unsafe = false;
+  /// Whether notes are fixed too.
+  bool notes = false;
+};
+
+/// The fixes that the options admit, each once. Of two that overlap, the graver finding's is kept.
+std::vector<Fix> chooseFixes(const Report &report, const FixOptions &options);
+
+/// Replaces each file atomically, and returns how many fixes were applied. A file that cannot be
+/// read or written, or has changed since it was analysed, goes to `failures`, and no fix that
+/// touches it is applied anywhere.
+size_t applyFixes(std::vector<Fix> fixes, std::vector<Remark> &failures);
+
+/// A unified diff of what `applyFixes` would do.
+void writeDiff(std::vector<Fix> fixes, llvm::raw_ostream &out, std::vector<Remark> &failures);
+
+} // namespace cudalaunch
