@@ -4,6 +4,8 @@
 add_library(llvm_support INTERFACE)
 target_include_directories(llvm_support SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(llvm_support INTERFACE LLVMSupport)
+set_target_properties(LLVMSupport PROPERTIES
+                      INTERFACE_LINK_LIBRARIES "rt;dl;m;libz.a;libzstd.a;LLVMDemangle")
 
 set(archives Driver Frontend Options Serialization Parse Sema APINotes Analysis
              AnalysisLifetimeSafety ASTMatchers Edit AST Lex Support Basic)

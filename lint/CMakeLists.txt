@@ -12,7 +12,8 @@ add_layer(extract parse)
 add_layer(model facts)
 add_layer(advice model)
 add_layer(report facts)
-add_layer(driver extract model rules report)
+add_layer(driver extract model rules report tomlplusplus)
+add_layer(lsp driver LLVMSupportLSP)
 
 set(own "${CMAKE_CURRENT_SOURCE_DIR}/parse/include")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${own}" "${own}/*.h")
@@ -31,7 +32,8 @@ target_precompile_headers(extract PRIVATE <clang/AST/ASTContext.h> <clang/AST/At
                           <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>)
 
 add_executable(cudalaunch-lint driver/Main.cpp)
-target_link_libraries(cudalaunch-lint PRIVATE driver)
+target_link_libraries(cudalaunch-lint PRIVATE lsp)
 target_compile_definitions(driver PUBLIC CUDALAUNCH_VERSION="${PROJECT_VERSION}")
-target_link_options(cudalaunch-lint PRIVATE LINKER:--gc-sections LINKER:--as-needed)
+target_link_options(cudalaunch-lint PRIVATE LINKER:--gc-sections LINKER:--as-needed
+                    -static-libstdc++ -static-libgcc)
 install(TARGETS cudalaunch-lint)

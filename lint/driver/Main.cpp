@@ -1,9 +1,9 @@
-#include "lint/driver/Inputs.h"
-#include "lint/driver/Options.h"
-#include "lint/report/Sources.h"
+#include "lint/driver/Output.h"
+#include "lint/lsp/Server.h"
 #include "rules/Rules.h"
 
-#include <llvm/Support/Process.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace cudalaunch {
 namespace {
@@ -11,71 +11,96 @@ namespace {
 constexpr int kClean = 0, kFindings = 1, kFailure = 2;
 
 int fail(const std::string &message) {
-  llvm::errs() << "cudalaunch-lint: error: " << message << '\n';
+  llvm::errs() << "cudalaunch-lint: error: ";
+  for (const llvm::StringRef line : llvm::split(message, '\n'))
+    llvm::errs() << printable(line) << '\n';
   return kFailure;
 }
 
-bool failsRun(const Report &report, const Options &options) {
+int fail(llvm::Error error) { return fail(toString(std::move(error))); }
+
+bool failsRun(const Report &report, const Options &options, Workspace &workspace) {
   return (options.failOnUnanalyzed && !report.unanalyzed.empty()) ||
          llvm::any_of(report.findings, [&](const Finding &finding) {
-           return options.failOn && finding.severity >= *options.failOn;
+           const std::optional<Severity> least = workspace.policyFor(finding.location.file).failOn;
+           return least && finding.severity >= *least;
          });
 }
 
-Report reportOn(const Options &options) {
-  std::vector<Remark> failures;
-  std::vector<std::string> inputs = collectInputs(options.paths, failures);
-  const std::vector<Unit> units = parseUnits(inputs, options.parse, options.workers, failures);
-  for (const Remark &failure : failures)
-    std::erase(inputs, failure.location.file);
-  Report report = analyze(inputs, units, options.analysis);
-  llvm::append_range(report.failures, failures);
-  return report;
-}
-
-/// Returns the report on the fixed files. One fix can uncover the next, so this takes rounds.
-Report fixAll(Report report, const Options &options) {
+/// Leaves the outcome for the fixed files. One fix can uncover the next, so this takes rounds.
+llvm::Error fixAll(Outcome &outcome, const Options &options, Workspace &workspace) {
   constexpr int kMaxRounds = 4;
   std::vector<Remark> failures;
   size_t applied = 0;
   for (int round = 0; round < kMaxRounds && failures.empty(); ++round) {
-    const size_t count = applyFixes(chooseFixes(report, options.fixes), failures);
+    const size_t count = applyFixes(chooseFixes(outcome.report, options.fixes), failures);
     if (count == 0)
       break;
     applied += count;
-    report = reportOn(options);
+    if (llvm::Error error = lintFiles(options, workspace).moveInto(outcome))
+      return error;
   }
   llvm::errs() << llvm::formatv("Applied {0} fix{1}\n", applied, applied == 1 ? "" : "es");
-  llvm::append_range(report.failures, failures);
-  return report;
+  llvm::append_range(outcome.report.failures, failures);
+  return llvm::Error::success();
 }
 
-int lint(const Options &options) {
-  Report report = reportOn(options);
-  if (options.fix)
-    report = fixAll(std::move(report), options);
-  if (options.diff)
-    writeDiff(chooseFixes(report, options.fixes), llvm::outs(), report.failures);
-
-  llvm::sort(report.failures);
+void tellFailures(std::vector<Remark> &failures) {
+  llvm::sort(failures);
   std::set<std::string> told;
-  for (const auto &[location, message] : report.failures)
+  for (const auto &[location, message] : failures)
     // Bad flags fail every file in the same way.
     if (!message.starts_with("bad compiler flags") || told.insert(message).second)
-      fail(printable(displayPath(location.file) + ": " + message));
-  if (options.format == Format::Json && !options.diff)
-    writeJson(report, llvm::outs());
-  else if (!report.files.empty() && !options.diff)
-    writeText(report, options.text, llvm::outs());
+      fail(displayPath(location.file) + ": " + message);
+}
+
+int recordBaseline(Report &report, const Options &options) {
+  if (!report.failures.empty())
+    return fail("the baseline was not written, since it would lack those files' findings");
+  if (!options.text.notes)
+    std::erase_if(report.findings,
+                  [](const Finding &one) { return one.severity == Severity::Note; });
+  SourceLines sources;
+  if (llvm::Error error = Baseline::write(options.newBaseline, report, sources))
+    return fail(std::move(error));
+  llvm::errs() << llvm::formatv("Recorded {0} finding{1} in {2}\n", report.findings.size(),
+                                report.findings.size() == 1 ? "" : "s",
+                                printable(displayPath(options.newBaseline)));
+  return kClean;
+}
+
+int lint(Options options) {
+  Workspace workspace(options.workspace);
+  llvm::Expected<Outcome> outcome = lintFiles(options, workspace);
+  if (!outcome)
+    return fail(outcome.takeError());
+  Report &report = outcome->report;
+  // What fails the run is always shown.
+  if (llvm::any_of(report.files, [&](const FileReport &file) {
+        return workspace.policyFor(file.path).failOn == Severity::Note;
+      }))
+    options.text.notes = options.fixes.notes = true;
+
+  if (options.fix)
+    if (llvm::Error error = fixAll(*outcome, options, workspace))
+      return fail(std::move(error));
+  if (options.diff)
+    writeDiff(chooseFixes(report, options.fixes), llvm::outs(), report.failures);
+  tellFailures(report.failures);
+  if (!options.newBaseline.empty())
+    return recordBaseline(report, options);
+  if (!options.diff)
+    if (llvm::Error error = writeOutcome(*outcome, options))
+      return fail(std::move(error));
   if (!report.failures.empty())
     return kFailure;
-  return failsRun(report, options) ? kFindings : kClean;
+  return failsRun(report, options, workspace) ? kFindings : kClean;
 }
 
 int run(llvm::ArrayRef<const char *> arguments) {
   llvm::Expected<Options> options = readOptions(arguments);
   if (!options)
-    return fail(toString(options.takeError()));
+    return fail(options.takeError());
   llvm::outs().enable_colors(options->color);
   if (const Rule *rule = findRule(options->explain)) {
     llvm::outs() << pageOf(*rule);
@@ -83,10 +108,10 @@ int run(llvm::ArrayRef<const char *> arguments) {
   }
   if (options->listRules) {
     for (const Rule &rule : allRules())
-      llvm::outs() << llvm::formatv("{0,-22}{1}\n", rule.name, rule.summary);
+      llvm::outs() << llvm::formatv("{0,-26}{1}\n", rule.name, rule.summary);
     return kClean;
   }
-  return lint(*options);
+  return options->servesEditor ? serveEditor(*options) : lint(*options);
 }
 
 } // namespace

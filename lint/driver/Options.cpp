@@ -1,6 +1,7 @@
 #include "lint/driver/Options.h"
 
-#include "rules/Rules.h"
+#include "lint/driver/Catalog.h"
+#include "lint/parse/Project.h"
 
 #include <llvm/Support/CommandLine.h>
 #include <llvm/Support/Process.h>
@@ -19,9 +20,31 @@ struct CommandLine {
   cl::OptionCategory category{"Options"};
   cl::cat own{category};
   cl::list<std::string> paths{cl::Positional, cl::desc("PATH... [-- compiler flags]"), own};
-  cl::opt<Format> format{"format", cl::desc("The form of the report"), own,
-                         cl::values(clEnumValN(Format::Text, "text", "for people (default)"),
-                                    clEnumValN(Format::Json, "json", "for programs"))};
+  cl::opt<Format> format{
+      "format", cl::desc("The form of the report"), own,
+      cl::values(clEnumValN(Format::Text, "text", "for people (default)"),
+                 clEnumValN(Format::Json, "json", "for programs"),
+                 clEnumValN(Format::Sarif, "sarif", "SARIF 2.1.0, for code scanning"),
+                 clEnumValN(Format::Github, "github", "annotations for GitHub Actions"),
+                 clEnumValN(Format::Gitlab, "gitlab", "a GitLab Code Quality report"))};
+  cl::opt<std::string> database{
+      "p", cl::desc("The folder of compile_commands.json (default: searched for)"),
+      cl::value_desc("dir|none"), own};
+  cl::opt<std::string> config{
+      "config", cl::desc("The config (default: each file's nearest .cudalaunch.toml)"),
+      cl::value_desc("file|none"), own};
+  cl::opt<std::string> baseline{"baseline",
+                                cl::desc("Leave out the findings that this file records"),
+                                cl::value_desc("file|none"), own};
+  cl::opt<std::string> newBaseline{"write-baseline",
+                                   cl::desc("Record today's findings in this file"),
+                                   cl::value_desc("file"), own};
+  cl::opt<std::string> changedSince{"changed-since",
+                                    cl::desc("Report only what changed since this git revision"),
+                                    cl::value_desc("ref"), own};
+  cl::opt<bool> reportUnused{"report-unused-suppressions",
+                             cl::desc("Warn of NOLINT comments that hide nothing"), own};
+  cl::opt<bool> lsp{"lsp", cl::desc("Serve an editor on stdin and stdout"), own};
   cl::opt<bool> notes{"notes", cl::desc("Print notes too"), own};
   cl::opt<bool> showErrors{
       "show-errors",
@@ -70,59 +93,92 @@ struct CommandLine {
   cl::opt<bool> listRules{"list-rules", cl::desc("List the rules"), own};
 };
 
-llvm::Error checkRuleName(llvm::StringRef name) {
-  if (findRule(name))
-    return llvm::Error::success();
-  const Rule &nearest = *std::ranges::min_element(
-      allRules(), {}, [&](const Rule &rule) { return name.edit_distance(rule.name); });
-  return llvm::createStringError("unknown rule '" + name + "'; did you mean '" + nearest.name +
-                                 "'? --list-rules names them all");
+std::string absolute(const std::string &path) {
+  return path.empty() || path == kNone ? path : absolutePath(path, realPath("."));
 }
 
-llvm::Error readRules(const CommandLine &line, Options &options) {
+llvm::Error readRules(const CommandLine &line, std::vector<PolicyChange> &changes) {
   for (const std::string &name : llvm::concat<const std::string>(line.select, line.ignore))
     if (llvm::Error error = checkRuleName(name))
       return error;
-  for (const Rule &rule : allRules())
-    if ((line.select.empty() || llvm::is_contained(line.select, rule.name)) &&
-        !llvm::is_contained(line.ignore, rule.name))
-      options.analysis.settings.rules.emplace(rule.name);
+  changes.emplace_back([&line](Policy &policy) {
+    if (!line.select.empty())
+      policy.settings.rules = {line.select.begin(), line.select.end()};
+    for (const std::string &rule : line.ignore)
+      policy.settings.rules.erase(rule);
+    if (line.failOn == FailOn::Never)
+      policy.failOn.reset();
+    else if (line.failOn.getNumOccurrences() > 0)
+      policy.failOn = static_cast<Severity>(line.failOn.getValue());
+    if (line.reportUnused.getNumOccurrences() > 0)
+      policy.reportsUnusedSuppressions = line.reportUnused;
+    if (!line.newBaseline.empty())
+      policy.baseline = kNone;
+    else if (!line.baseline.empty())
+      policy.baseline = absolute(line.baseline);
+  });
   return line.explain.getNumOccurrences() > 0 ? checkRuleName(line.explain)
                                               : llvm::Error::success();
 }
 
 llvm::Error readAdvice(const CommandLine &line, Options &options) {
-  AnalysisOptions &analysis = options.analysis;
-  if (line.fix && line.diff)
-    return llvm::createStringError("--diff changes nothing and --fix does; give one of them");
-  if (!line.gpu.empty())
-    if (llvm::Error error = findGpu(line.gpu).moveInto(analysis.settings.gpu))
-      return error;
-  for (const llvm::StringRef size : line.sizes) {
-    const auto [name, value] = size.split('=');
-    if (name.empty() || value.getAsDouble(analysis.settings.sizes[name.str()]))
-      return llvm::createStringError("--set: '" + size + "' is not of the form n=4096");
+  std::vector<PolicyChange> &changes = options.workspace.changes;
+  if (!line.gpu.empty()) {
+    llvm::Expected<Gpu> gpu = findGpu(line.gpu);
+    if (!gpu)
+      return gpu.takeError();
+    changes.emplace_back([gpu = *gpu](Policy &policy) { policy.settings.gpu = gpu; });
   }
-  analysis.measurements = line.measurements;
-  analysis.advisesAll = line.advise || line.format == Format::Json;
-  analysis.settings.nvccFlags = options.parse.flags;
+  for (const llvm::StringRef size : line.sizes) {
+    const auto [name, text] = size.split('=');
+    double value = 0;
+    if (name.empty() || text.getAsDouble(value))
+      return llvm::createStringError("--set: '" + size + "' is not of the form n=4096");
+    changes.emplace_back(
+        [key = name.str(), value](Policy &policy) { policy.settings.sizes[key] = value; });
+  }
+  options.analysis.measurements = line.measurements;
+  options.analysis.advisesAll = line.advise || line.format == Format::Json;
+  return llvm::Error::success();
+}
+
+llvm::Error readBuild(const CommandLine &line, llvm::ArrayRef<std::string> flags,
+                      Options &options) {
+  WorkspaceOptions &workspace = options.workspace;
+  workspace.config = realPath(absolute(line.config));
+  if (!line.database.empty())
+    workspace.changes.emplace_back(
+        [path = absolute(line.database)](Policy &policy) { policy.database = path; });
+  if (llvm::Error error = addFlags(flags, realPath(".")).moveInto(workspace.changes.emplace_back()))
+    return error;
+
+  workspace.toolkit = absolute(line.cudaPath);
+  const bool isNamed = !line.cudaPath.empty() && line.cudaPath != kNone;
+  if (isNamed && !toolkitHeaders(workspace.toolkit))
+    return llvm::createStringError("--cuda-path: there is no include/cuda_runtime.h in '" +
+                                   line.cudaPath + "'");
   if (line.ptxas) {
-    const std::string folder = options.parse.toolkit.value_or("") + "/bin";
-    const auto nvcc = options.parse.toolkit ? llvm::sys::findProgramByName("nvcc", {folder})
-                                            : llvm::sys::findProgramByName("nvcc");
+    const std::optional<std::string> root = isNamed ? workspace.toolkit : findToolkit();
+    const auto nvcc = root ? llvm::sys::findProgramByName("nvcc", {*root + "/bin"})
+                           : llvm::sys::findProgramByName("nvcc");
     if (!nvcc)
       return llvm::createStringError("--ptxas needs nvcc; put it on PATH, or give --cuda-path");
-    analysis.nvcc = *nvcc;
+    options.analysis.nvcc = *nvcc;
   }
   return llvm::Error::success();
 }
 
-llvm::Error readToolkit(const std::string &path, ParseOptions &options) {
-  if (path.empty())
-    options.toolkit = findToolkit();
-  else if (path != "none" && !toolkitHeaders(options.toolkit.emplace(path)))
-    return llvm::createStringError("--cuda-path: there is no include/cuda_runtime.h in '" + path +
-                                   "'");
+llvm::Error checkCombination(const CommandLine &line) {
+  if (line.fix && line.diff)
+    return llvm::createStringError("--diff changes nothing and --fix does; give one of them");
+  if (!line.newBaseline.empty() && (!line.changedSince.empty() || !line.select.empty() ||
+                                    !line.ignore.empty() || line.fix || line.diff))
+    return llvm::createStringError("--write-baseline records every finding, so it does not go with "
+                                   "--changed-since, --select, --ignore, --fix or --diff");
+  if (line.paths.empty() && (line.database.empty() || line.database == kNone) &&
+      line.explain.empty() && !line.listRules && !line.lsp)
+    return llvm::createStringError("name the files or folders to lint, as in 'cudalaunch-lint "
+                                   "src', or a build folder with -p; see --help");
   return llvm::Error::success();
 }
 
@@ -131,8 +187,8 @@ llvm::Error readToolkit(const std::string &path, ParseOptions &options) {
 llvm::Expected<Options> readOptions(llvm::ArrayRef<const char *> arguments) {
   Options options;
   const auto *dashes = llvm::find(arguments, llvm::StringRef("--"));
-  if (dashes != arguments.end())
-    options.parse.flags.assign(dashes + 1, arguments.end());
+  const std::vector<std::string> flags(dashes + (dashes == arguments.end() ? 0 : 1),
+                                       arguments.end());
 
   // LLVM's libraries register options of their own, some under names that are needed here.
   for (cl::Option *option : llvm::to_vector(llvm::make_second_range(cl::getRegisteredOptions())))
@@ -161,22 +217,23 @@ llvm::Expected<Options> readOptions(llvm::ArrayRef<const char *> arguments) {
   options.color = line.color == When::Always ||
                   (line.color == When::Auto && llvm::sys::Process::StandardOutHasColors() &&
                    llvm::sys::Process::GetEnv("NO_COLOR").value_or("").empty());
-  if (line.failOn != FailOn::Never)
-    options.failOn = static_cast<Severity>(line.failOn.getValue());
+  options.servesEditor = line.lsp;
+  options.changedSince = line.changedSince;
+  options.newBaseline = absolute(line.newBaseline);
   options.failOnUnanalyzed = line.failOnUnanalyzed;
   options.fix = line.fix;
   options.diff = line.diff;
   options.fixes = {.unsafe = line.unsafeFixes, .notes = options.text.notes};
   options.analysis.threads = llvm::hardware_concurrency(line.jobs).compute_thread_count();
   options.workers = {.count = options.analysis.threads, .timeoutSeconds = line.timeout};
-  if (llvm::Error error =
-          llvm::joinErrors(readRules(line, options), readToolkit(line.cudaPath, options.parse)))
+  if (llvm::Error error = readRules(line, options.workspace.changes))
+    return error;
+  if (llvm::Error error = readBuild(line, flags, options))
     return error;
   if (llvm::Error error = readAdvice(line, options))
     return error;
-  if (options.paths.empty() && options.explain.empty() && !options.listRules)
-    return llvm::createStringError(
-        "name the files or folders to lint, as in 'cudalaunch-lint src'; see --help");
+  if (llvm::Error error = checkCombination(line))
+    return error;
   return options;
 }
 

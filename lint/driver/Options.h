@@ -1,6 +1,7 @@
 #pragma once
 
 #include "lint/driver/Analysis.h"
+#include "lint/driver/Workspace.h"
 #include "lint/report/Fixes.h"
 #include "lint/report/Formats.h"
 
@@ -8,22 +9,25 @@
 
 namespace cudalaunch {
 
-enum class Format : uint8_t { Text, Json };
+enum class Format : uint8_t { Text, Json, Sarif, Github, Gitlab };
 
 struct Options {
+  /// Empty for every CUDA file of the compile database.
   std::vector<std::string> paths;
   std::string explain;
-  bool listRules = false;
+  bool listRules = false, servesEditor = false;
   Format format = Format::Text;
   TextOptions text;
   bool color = false;
-  /// Nothing when no finding fails the run.
-  std::optional<Severity> failOn;
   bool failOnUnanalyzed = false;
   bool fix = false, diff = false;
   FixOptions fixes;
-  ParseOptions parse;
+  std::string changedSince;
+  /// Where to record the findings.
+  std::string newBaseline;
+  WorkspaceOptions workspace;
   WorkerOptions workers;
+  /// Without the settings, which the workspace gives for each file.
   AnalysisOptions analysis;
 };
 

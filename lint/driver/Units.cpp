@@ -1,5 +1,6 @@
 #include "lint/driver/Units.h"
 
+#include "lint/driver/Workspace.h"
 #include "lint/extract/Extract.h"
 #include "lint/parse/Project.h"
 
@@ -12,20 +13,21 @@ namespace {
 
 class UnitParser {
 public:
-  UnitParser(const ParseOptions &options, const WorkerOptions &workers,
-             std::vector<Remark> &failures)
-      : options_(options), workers_(workers), failures_(failures) {}
+  UnitParser(Workspace &workspace, const WorkerOptions &workers, std::vector<Remark> &failures)
+      : workspace_(workspace), workers_(workers), failures_(failures) {}
 
   std::vector<Unit> run(const std::vector<std::string> &inputs) {
-    parseAll(
-        llvm::filter_to_vector(inputs, [](llvm::StringRef file) { return isCudaSource(file); }),
-        true);
+    parseAll(llvm::filter_to_vector(
+                 inputs, [&](const std::string &file) { return workspace_.isSource(file); }),
+             true);
 
     std::set<std::string> includers;
     for (const std::string &file : inputs)
       if (needsContext(file) && !isIncluded(file))
-        if (const std::optional<std::string> includer = projectOf(file).findIncluder(file))
-          includers.insert(*includer);
+        // Any one of them may hold the launch that makes a kernel of the file slow.
+        for (const std::string &includer : projectOf(file).findIncluders(file))
+          if (!workspace_.policyFor(includer).isExcluded)
+            includers.insert(includer);
     parseAll(llvm::to_vector(includers), false);
     parseAll(
         llvm::filter_to_vector(inputs, [&](const std::string &file) { return !isIncluded(file); }),
@@ -41,7 +43,8 @@ public:
 private:
   bool needsContext(const std::string &file) const {
     const auto unit = units_.find(file);
-    return !isCudaSource(file) || (unit != units_.end() && unit->second.facts.errorCount > 0);
+    return !workspace_.isSource(file) ||
+           (unit != units_.end() && unit->second.facts.errorCount > 0);
   }
 
   bool isIncluded(const std::string &file) const { return included_.contains(file); }
@@ -52,9 +55,18 @@ private:
   }
 
   void parseAll(llvm::SmallVector<std::string> files, bool areInputs) {
-    llvm::erase_if(files, [&](const std::string &file) { return !tried_.insert(file).second; });
+    std::map<std::string, ParseOptions> options;
+    llvm::erase_if(files, [&](const std::string &file) {
+      if (!tried_.insert(file).second)
+        return true;
+      llvm::Error error = workspace_.parseOptionsFor(file).moveInto(options[file]);
+      if (!error)
+        return false;
+      failures_.push_back({{file}, toString(std::move(error))});
+      return true;
+    });
     const auto extract = [&](size_t index) -> JobResult {
-      llvm::Expected<FileFacts> facts = extractFacts(files[index], options_);
+      llvm::Expected<FileFacts> facts = extractFacts(files[index], options[files[index]]);
       return facts ? JobResult{true, serialize(*facts)}
                    : JobResult{false, toString(facts.takeError())};
     };
@@ -67,13 +79,13 @@ private:
       }
       // Headers that are parsed alone may include each other, and must not all drop out for it.
       for (const std::string &file : facts->includes)
-        if (file != files[index] && isCudaSource(files[index]))
+        if (file != files[index] && workspace_.isSource(files[index]))
           included_.insert(file);
       units_.emplace(files[index], Unit{std::move(*facts), areInputs});
     });
   }
 
-  const ParseOptions &options_;
+  Workspace &workspace_;
   const WorkerOptions &workers_;
   std::vector<Remark> &failures_;
   std::map<std::string, Unit> units_;
@@ -83,9 +95,9 @@ private:
 
 } // namespace
 
-std::vector<Unit> parseUnits(const std::vector<std::string> &inputs, const ParseOptions &options,
+std::vector<Unit> parseUnits(const std::vector<std::string> &inputs, Workspace &workspace,
                              const WorkerOptions &workers, std::vector<Remark> &failures) {
-  return UnitParser(options, workers, failures).run(inputs);
+  return UnitParser(workspace, workers, failures).run(inputs);
 }
 
 } // namespace cudalaunch

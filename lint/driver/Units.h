@@ -4,9 +4,10 @@
 
 #include "lint/driver/Workers.h"
 #include "lint/facts/Facts.h"
-#include "lint/parse/ParseOptions.h"
 
 namespace cudalaunch {
+
+class Workspace;
 
 struct Unit {
   FileFacts facts;
@@ -15,7 +16,7 @@ struct Unit {
 };
 
 /// In the order of their paths. Files that could not be parsed go to `failures`.
-std::vector<Unit> parseUnits(const std::vector<std::string> &inputs, const ParseOptions &options,
+std::vector<Unit> parseUnits(const std::vector<std::string> &inputs, Workspace &workspace,
                              const WorkerOptions &workers, std::vector<Remark> &failures);
 
 } // namespace cudalaunch

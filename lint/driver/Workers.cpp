@@ -1,5 +1,7 @@
 #include "lint/driver/Workers.h"
 
+#include "lint/parse/ParseOptions.h"
+
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/raw_ostream.h>
@@ -8,13 +10,13 @@
 #include <csignal>
 #include <cstring>
 #include <poll.h>
+#include <sys/prctl.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace cudalaunch {
 namespace {
 
-constexpr unsigned kStackBytes = 256U << 20;
 constexpr int kJobFailed = 3;
 
 struct Worker {
@@ -25,9 +27,10 @@ struct Worker {
 };
 
 [[noreturn]] void work(const std::function<JobResult()> &job, int pipe, unsigned timeoutSeconds) {
+  prctl(PR_SET_PDEATHSIG, SIGKILL);
   alarm(timeoutSeconds);
   JobResult result;
-  llvm::thread(std::optional(kStackBytes), [&] { result = job(); }).join();
+  llvm::thread(std::optional(kParserStackBytes), [&] { result = job(); }).join();
   llvm::raw_fd_ostream(pipe, false) << result.bytes;
   _exit(result.succeeded ? 0 : kJobFailed);
 }
@@ -68,11 +71,19 @@ void runInWorkers(size_t jobs, const WorkerOptions &options,
       workers.push_back({next, process, ends[0], {}});
     }
     std::vector<pollfd> pipes;
-    pipes.reserve(workers.size());
+    pipes.reserve(workers.size() + 1);
     for (const Worker &worker : workers)
       pipes.push_back({worker.pipe, POLLIN, 0});
-    if (pipes.empty() || poll(pipes.data(), pipes.size(), -1) < 0)
+    pipes.push_back({options.interruption, POLLIN, 0});
+    if (workers.empty() || poll(pipes.data(), pipes.size(), -1) < 0)
       continue;
+    if (pipes.back().revents != 0) {
+      for (Worker &worker : workers) {
+        kill(worker.process, SIGKILL);
+        finish(worker, options.timeoutSeconds);
+      }
+      return;
+    }
     for (size_t i = workers.size(); i-- > 0;) {
       if (pipes[i].revents == 0)
         continue;

@@ -17,6 +17,8 @@ struct JobResult {
 struct WorkerOptions {
   unsigned count = 1;
   unsigned timeoutSeconds = 0;
+  /// A descriptor. Once it can be read, the jobs are dropped, and `done` hears of no more.
+  int interruption = -1;
 };
 
 /// Runs `job(0)` to `job(jobs - 1)`, and hands each result to `done` in this process as it comes.

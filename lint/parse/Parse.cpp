@@ -1,5 +1,6 @@
 #include "lint/parse/Parse.h"
 
+#include "lint/parse/Preamble.h"
 #include "lint/parse/Project.h"
 #include "lint/parse/SourceFileSystem.h"
 
@@ -112,8 +113,9 @@ std::vector<std::string> libraryFolders(const clang::HeaderSearchOptions &search
 class Action : public clang::ASTFrontendAction {
 public:
   Action(const ParseOptions &options, Side side, ErrorRecorder &errors,
-         llvm::function_ref<void(const ParsedFile &)> use)
-      : options_(options), side_(side), errors_(errors), use_(use) {}
+         llvm::function_ref<void(const ParsedFile &)> use,
+         llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch)
+      : options_(options), side_(side), errors_(errors), use_(use), watch_(watch) {}
 
 protected:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
@@ -126,6 +128,7 @@ protected:
     clang::Preprocessor &preprocessor = compiler.getPreprocessor();
     preprocessor.addPPCallbacks(
         std::make_unique<PreprocessorRecorder>(preprocessor, sources, record_));
+    watch_(preprocessor, record_);
     preprocessor.setTokenWatcher([this](const clang::Token &token) { tokens_.add(token); });
     if (side_ == Side::Device)
       preprocessor.setPredefines(preprocessor.getPredefines() + "\n#define __CUDA_ARCH__ " +
@@ -145,6 +148,7 @@ private:
   Side side_;
   ErrorRecorder &errors_;
   llvm::function_ref<void(const ParsedFile &)> use_;
+  llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch_;
   std::optional<SourceMap> sources_;
   ParseRecord record_;
   LaunchTokens tokens_;
@@ -154,6 +158,15 @@ private:
 
 llvm::Error parse(const std::string &file, const ParseOptions &options, Side side,
                   llvm::function_ref<void(const ParsedFile &)> use) {
+  for (Preamble *preamble : options.preambles)
+    if (preamble->serves(file, options, side))
+      return preamble->finish(options, use);
+  return parseFromStart(file, options, side, use, [](clang::Preprocessor &, ParseRecord &) {});
+}
+
+llvm::Error parseFromStart(const std::string &file, const ParseOptions &options, Side side,
+                           llvm::function_ref<void(const ParsedFile &)> use,
+                           llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch) {
   const std::vector<std::string> command = commandLine(file, options);
   std::vector<const char *> arguments;
   arguments.reserve(command.size());
@@ -163,7 +176,7 @@ llvm::Error parse(const std::string &file, const ParseOptions &options, Side sid
   ErrorRecorder errors;
   clang::DiagnosticOptions diagnosticOptions;
   clang::CreateInvocationOptions driver;
-  driver.VFS = sourceFileSystem(file);
+  driver.VFS = sourceFileSystem(file, options.unsaved);
   driver.Diags =
       clang::CompilerInstance::createDiagnostics(*driver.VFS, diagnosticOptions, &errors, false);
   std::shared_ptr<clang::CompilerInvocation> invocation =
@@ -185,7 +198,7 @@ llvm::Error parse(const std::string &file, const ParseOptions &options, Side sid
   compiler.setVirtualFileSystem(driver.VFS);
   compiler.createDiagnostics(&errors, false);
   compiler.getDiagnostics().setFatalsAsError(true);
-  Action action(options, side, errors, use);
+  Action action(options, side, errors, use, watch);
   compiler.ExecuteAction(action);
   if (!errors.flagErrors.empty())
     return llvm::createStringError(llvm::join(errors.flagErrors, "; "));

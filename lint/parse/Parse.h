@@ -10,6 +10,7 @@
 #include <llvm/Support/Error.h>
 
 namespace clang {
+class Preprocessor;
 class Sema;
 } // namespace clang
 
@@ -40,5 +41,10 @@ struct ParsedFile {
 /// Fails only when the flags are wrong. Errors in the code are in the record.
 llvm::Error parse(const std::string &file, const ParseOptions &options, Side side,
                   llvm::function_ref<void(const ParsedFile &)> use);
+
+/// The same without the options' preambles. `watch` is called before the first line is read.
+llvm::Error parseFromStart(const std::string &file, const ParseOptions &options, Side side,
+                           llvm::function_ref<void(const ParsedFile &)> use,
+                           llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch);
 
 } // namespace cudalaunch

@@ -59,6 +59,8 @@ std::vector<std::string> commandLine(const std::string &file, const ParseOptions
   // Debian's toolkit lies in /usr/include, which must stay behind the C++ library.
   if (headers != "/usr/include")
     command.insert(command.end(), {"-isystem", headers});
+  // Debian's Clang looks for its own headers on the real disk, whatever -resource-dir says.
+  command.insert(command.end(), {"-nobuiltininc", "-isystem", embedded + "clang/include"});
   command.insert(command.end(), {"-isystem", headers + "/cccl", "-idirafter",
                                  std::string(kProjectFolder), "-x", "cuda", file});
   return command;

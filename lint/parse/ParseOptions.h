@@ -1,10 +1,16 @@
 #pragma once
 
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
 
 namespace cudalaunch {
+
+class Preamble;
+
+/// Clang recurses once for each term of a long expression.
+constexpr unsigned kParserStackBytes = 256U << 20;
 
 struct ParseOptions {
   /// The user's compiler flags.
@@ -13,6 +19,10 @@ struct ParseOptions {
   std::optional<std::string> toolkit;
   /// The value of `__CUDA_ARCH__` for code that tests it.
   int cudaArch = 900;
+  /// Texts that stand for the files on disk, by real path. Each is followed by a zero byte.
+  std::map<std::string, std::string_view> unsaved;
+  /// Parses that have begun with these options, and that this process may finish.
+  std::vector<Preamble *> preambles;
 };
 
 /// The folder of a toolkit's `cuda_runtime.h`, if `root` is a toolkit.

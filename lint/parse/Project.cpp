@@ -34,6 +34,20 @@ std::string realPath(llvm::StringRef file) {
   return fs::real_path(file, real) ? file.str() : real.str().str();
 }
 
+std::string absolutePath(llvm::StringRef file, llvm::StringRef folder) {
+  llvm::SmallString<256> absolute(file);
+  path::make_absolute(folder, absolute);
+  path::remove_dots(absolute);
+  return absolute.str().str();
+}
+
+std::vector<std::string> foldersAbove(llvm::StringRef file) {
+  std::vector<std::string> folders;
+  for (size_t end = file.rfind('/'); end != llvm::StringRef::npos; end = file.rfind('/', end))
+    folders.push_back(file.take_front(end + 1).str());
+  return folders;
+}
+
 bool isCudaSource(llvm::StringRef file) { return file.ends_with_insensitive(".cu"); }
 bool isCudaHeader(llvm::StringRef file) { return file.ends_with_insensitive(".cuh"); }
 
@@ -123,23 +137,22 @@ void Project::readIncludes() {
   }
 }
 
-std::optional<std::string> Project::findIncluder(const std::string &file) {
+std::vector<std::string> Project::findIncluders(const std::string &file) {
   readIncludes();
   std::vector<std::string> headers{file};
   std::set<std::string> seen{file};
-  std::optional<std::pair<int, std::string>> best;
+  std::vector<std::string> sources;
   for (size_t next = 0; next < headers.size() && includers_; ++next) {
     for (const auto &[includer, spelling] : includers_->lookup(nameKey(headers[next]))) {
       if (findHeader(spelling, includer) != headers[next] || !seen.insert(includer).second)
         continue;
-      const std::pair rank(distance(file, includer), includer);
-      if (!isCudaSource(includer))
-        headers.push_back(includer);
-      else if (!best || rank < *best)
-        best = rank;
+      (isCudaSource(includer) ? sources : headers).push_back(includer);
     }
   }
-  return best ? std::optional(best->second) : std::nullopt;
+  std::ranges::sort(sources, {}, [&](const std::string &source) {
+    return std::pair(distance(file, source), source);
+  });
+  return sources;
 }
 
 } // namespace cudalaunch

@@ -13,6 +13,12 @@ namespace cudalaunch {
 /// The path with links resolved, as facts name it.
 std::string realPath(llvm::StringRef path);
 
+/// `path` as seen from `folder`, without `.` parts or a slash at its end.
+std::string absolutePath(llvm::StringRef path, llvm::StringRef folder);
+
+/// The folders that hold an absolute path, nearest first. Each ends in a slash.
+std::vector<std::string> foldersAbove(llvm::StringRef path);
+
 bool isCudaSource(llvm::StringRef path);
 bool isCudaHeader(llvm::StringRef path);
 
@@ -31,8 +37,8 @@ public:
   /// letter case decides only between several matches.
   std::optional<std::string> findHeader(llvm::StringRef spelling, llvm::StringRef from);
 
-  /// The nearest `.cu` file that includes `file`, directly or through headers.
-  std::optional<std::string> findIncluder(const std::string &file);
+  /// The `.cu` files that include `file`, directly or through headers, nearest first.
+  std::vector<std::string> findIncluders(const std::string &file);
 
 private:
   void listFiles();

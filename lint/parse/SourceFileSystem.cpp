@@ -40,14 +40,15 @@ private:
 
 class SourceFileSystem : public vfs::ProxyFileSystem {
 public:
-  SourceFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, const std::string &mainFile)
-      : ProxyFileSystem(std::move(files)), mainFile_(mainFile),
+  SourceFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, const std::string &mainFile,
+                   const std::map<std::string, std::string_view> &unsaved)
+      : ProxyFileSystem(std::move(files)), mainFile_(mainFile), unsaved_(unsaved),
         project_(Project::rootOf(mainFile)) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
     const std::string name = path.str();
     if (!name.starts_with(kProjectFolder))
-      return ProxyFileSystem::status(name);
+      return ProxyFileSystem::status(storedName(name));
     if (auto file = openFileForRead(name))
       return (*file)->status();
     // Clang asks for a header's folders before the header.
@@ -62,13 +63,19 @@ public:
       name = resolve(llvm::StringRef(*name).substr(kProjectFolder.size() + 1));
     if (!name)
       return std::make_error_code(std::errc::no_such_file_or_directory);
-    auto file = ProxyFileSystem::openFileForRead(*name);
+    auto file = ProxyFileSystem::openFileForRead(storedName(*name));
     if (!file)
       return file;
     return std::make_unique<SourceFile>(std::move(*file), redirected);
   }
 
 private:
+  /// An unsaved text lies under its file's real path only.
+  std::string storedName(const std::string &name) const {
+    const std::string real = unsaved_.empty() ? name : realPath(name);
+    return unsaved_.contains(real) ? real : name;
+  }
+
   std::optional<std::string> resolve(llvm::StringRef spelling) {
     if (spelling.starts_with("torch/") || spelling.starts_with("ATen/") ||
         spelling.starts_with("c10/") || spelling.starts_with("THC/"))
@@ -79,12 +86,15 @@ private:
   }
 
   std::string mainFile_;
+  const std::map<std::string, std::string_view> &unsaved_;
   Project project_;
 };
 
 } // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem(const std::string &mainFile) {
+llvm::IntrusiveRefCntPtr<vfs::FileSystem>
+sourceFileSystem(const std::string &mainFile,
+                 const std::map<std::string, std::string_view> &unsaved) {
   const auto embedded = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   const auto add = [&](std::span<const EmbeddedFile> files, const char *folder) {
     for (const auto &[name, text] : files)
@@ -93,9 +103,11 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem(const std::string &ma
   };
   add(ownHeaders(), "");
   add(clangHeaders(), "clang/include/");
+  for (const auto &[path, text] : unsaved)
+    embedded->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
   const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
   files->pushOverlay(embedded);
-  return llvm::makeIntrusiveRefCnt<SourceFileSystem>(files, mainFile);
+  return llvm::makeIntrusiveRefCnt<SourceFileSystem>(files, mainFile, unsaved);
 }
 
 } // namespace cudalaunch
