@@ -11,3 +11,8 @@ add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 add_test(NAME lit COMMAND "${LIT}" --verbose --succinct --show-unsupported "-Dbuild=${PROJECT_BINARY_DIR}"
                           "-Dllvm=${LLVM_TOOLS_BINARY_DIR}" "-Dpython=${Python3_EXECUTABLE}"
                           "${CMAKE_CURRENT_SOURCE_DIR}")
+
+# These drive other programs, from the environment that scripts/test fills.
+add_test(NAME integration COMMAND "${PROJECT_BINARY_DIR}/venv/bin/pytest" --quiet -rs -p no:cacheprovider
+                                  "${CMAKE_CURRENT_SOURCE_DIR}/integration")
+set_tests_properties(integration PROPERTIES ENVIRONMENT "CUDALAUNCH_BUILD=${PROJECT_BINARY_DIR}")

@@ -1,0 +1,107 @@
+"""The formats for pull requests, and the action's script."""
+
+import json
+import os
+import re
+from pathlib import Path
+from urllib.parse import unquote
+
+import jsonschema
+import pytest
+from support import KERNEL, LAUNCH, LINT, ROOT, cut, edited, git, run, write
+
+OPTIONS = ["--cuda-path=none", "--select=narrow-block,partial-warp"]
+NAME = "sub/a, b: 100% [é].cu"
+TEXT = (KERNEL + LAUNCH).replace("\n  co", "\n  /* é😀 */ co") + (
+    "__global__ void k() {}\nvoid twice() {\n  k<<<4096, 100>>>();\n  k<<<4096, 100>>>();\n}\n"
+)
+
+
+@pytest.fixture
+def project(tmp_path):
+    write(tmp_path, {NAME: TEXT})
+    return tmp_path
+
+
+def report(folder, form, **environment):
+    return run(LINT, *OPTIONS, f"--format={form}", ".", cwd=folder, status=1, **environment)
+
+
+def ends(region):
+    return [(region[f"{end}Line"] - 1, region[f"{end}Column"] - 1) for end in ("start", "end")]
+
+
+@pytest.mark.xfail(reason="no rule gives advice or a fix yet")
+def test_sarif_has_places_rules_and_fixes_that_apply(project):
+    [log] = json.loads(report(project, "sarif"))["runs"]
+    narrow, first, second = log["results"]
+    rules = {rule["id"]: rule for rule in log["tool"]["driver"]["rules"]}
+    assert rules[narrow["ruleId"]]["help"]["text"]
+    place = narrow["locations"][0]["physicalLocation"]
+    assert unquote(place["artifactLocation"]["uri"]) == NAME
+    assert cut(TEXT, *ends(place["region"])[0])[1].startswith("<<<grid")
+    assert 5 in [r["physicalLocation"]["region"]["startLine"] for r in narrow["relatedLocations"]]
+    assert first["partialFingerprints"] != second["partialFingerprints"]
+
+    [change] = narrow["fixes"][0]["artifactChanges"]
+    edits = [
+        (*ends(r["deletedRegion"]), r["insertedContent"]["text"]) for r in change["replacements"]
+    ]
+    run(LINT, "--cuda-path=none", "--select=narrow-block", "--fix", ".", cwd=project)
+    assert edited(TEXT, edits) == (project / NAME).read_text() != TEXT
+
+
+@pytest.mark.skipif("SARIF_SCHEMA" not in os.environ, reason="SARIF_SCHEMA names no schema file")
+def test_sarif_is_valid(project):
+    schema = json.loads(Path(os.environ["SARIF_SCHEMA"]).read_text())
+    write(
+        project, {"gap.cu": "__global__ void g();\nvoid f() { g<<<1, 32>>>(); }", "bad.cu": "\0a"}
+    )
+    output = run(LINT, "--notes", "--format=sarif", ".", cwd=project, status=2)
+    log = json.loads(output[output.index("{") :])
+    jsonschema.validate(log, schema, format_checker=jsonschema.FormatChecker())
+    assert len(log["runs"][0]["invocations"][0]["toolExecutionNotifications"]) == 2
+
+
+def test_gitlab_fingerprints_are_unique_and_survive_moved_lines(project):
+    issues = json.loads(report(project / "sub", "gitlab", CI_PROJECT_DIR=project))
+    assert issues[0]["location"] == {"path": NAME, "lines": {"begin": 11}}
+    assert (issues[0]["check_name"], issues[0]["severity"]) == ("narrow-block", "major")
+    assert "4x64" in issues[0]["description"]
+    write(project, {NAME: "\ufeff\n\n" + TEXT.replace("\n", "\r\n")})
+    moved = json.loads(report(project, "gitlab"))
+    assert [i["fingerprint"] for i in moved] == [i["fingerprint"] for i in issues]
+    assert len({issue["fingerprint"] for issue in issues}) == 3
+
+
+def test_github_puts_the_worst_first_and_all_in_the_summary(project):
+    write(project, {".cudalaunch.toml": 'severity.partial-warp = "error"', "summary": "earlier\n"})
+    lines = report(
+        project / "sub", "github", GITHUB_WORKSPACE=project, GITHUB_STEP_SUMMARY=project / "summary"
+    ).splitlines()
+    assert [line.split()[0] for line in lines] == ["::error", "::error", "::warning"]
+    assert lines[2].startswith("::warning file=sub/a%2C b%3A 100%25 [é].cu,line=11,col=17,")
+    assert not re.search("%(?!25|0A|2C|3A)", lines[2])
+    summary = (project / "summary").read_text()
+    assert summary.startswith("earlier\n### cudalaunch-lint: 3 findings")
+    assert summary.count(r"| sub/a, b: 100% \[é\].cu:") == 3
+
+
+def test_the_action_reports_what_a_pull_request_changed(project):
+    git("init", "-q", cwd=project)
+    git("add", ".", cwd=project)
+    git("commit", "-qm", "base", cwd=project)
+    write(project, {NAME: TEXT + "void added() { k<<<4096, THREADS>>>(); }\n"})
+    output = run(
+        ROOT / "scripts" / "action",
+        cwd=project,
+        status=1,
+        LINT_EXECUTABLE=LINT,
+        LINT_PATHS=NAME,
+        LINT_OPTIONS="\n".join([*OPTIONS, "--", "-DTHREADS=101", ""]),
+        LINT_CHANGED_SINCE="HEAD",
+        LINT_SARIF_FILE="out.sarif",
+    )
+    [annotation] = output.splitlines()
+    assert "block of 101" in annotation
+    assert len(json.loads((project / "out.sarif").read_text())["runs"][0]["results"]) == 1
