@@ -1,0 +1,174 @@
+#include "runtime_check/cli/Build.h"
+
+#include "runtime_check/cli/Overlay.h"
+#include "runtime_check/core/Elf.h"
+#include "runtime_check/core/Process.h"
+#include "runtime_check/core/Support.h"
+
+#include <algorithm>
+#include <future>
+#include <map>
+#include <semaphore>
+
+namespace cudalaunch::check {
+namespace {
+
+namespace fs = std::filesystem;
+
+Exit runNvcc(const Compiler &compiler, std::vector<std::string> arguments,
+             const std::string &directory = {}) {
+  static std::counting_semaphore<> cores(std::max(1U, std::thread::hardware_concurrency()));
+  cores.acquire();
+  const std::unique_ptr<decltype(cores), void (*)(decltype(cores) *)> turn(
+      &cores, [](auto *semaphore) { semaphore->release(); });
+  arguments.insert(arguments.begin(), compiler.nvcc);
+  arguments.insert(arguments.end(), compiler.flags.begin(), compiler.flags.end());
+  return run({.arguments = arguments, .directory = directory});
+}
+
+void requireBuilt(const Exit &exit, const std::string &what) {
+  if (exit.succeeded())
+    return;
+  for (const std::string &line : linesOf(exit.output))
+    fprintf(stderr, "%s\n", printable(line).c_str());
+  throw Error("nvcc could not " + what);
+}
+
+/// nvcc picks the language by the extension, and refuses a header's.
+std::vector<std::string> inputArguments(const fs::path &source) {
+  if (source.extension() == ".cuh" || source.extension() == ".h")
+    return {"-x", "cu", source};
+  return {source};
+}
+
+/// The linted file whose compilation yields the site's kernel.
+fs::path unitOf(const Site &site, const LintReport &report) {
+  const fs::path base = report.directory;
+  std::vector<std::string> units = report.files;
+  std::erase_if(units, [](const std::string &file) { return !file.ends_with(".cu"); });
+  for (const std::string &file : {site.kernelFile, site.file})
+    if (std::ranges::count(units, file) > 0)
+      return base / file;
+  for (const std::string &file : units)
+    if (readFile(base / file).find(fs::path(site.file).filename()) != std::string::npos)
+      return base / file;
+  return base / site.file;
+}
+
+std::string compileImage(Compiler compiler, const fs::path &unit, const std::vector<Edit> &edits,
+                         const fs::path &base, size_t number) {
+  const std::string stem = compiler.scratch / ("change" + std::to_string(number));
+  const Overlay overlay(stem, edits, base);
+  for (std::string &flag : compiler.flags)
+    flag = overlay.redirect(flag);
+  std::vector<std::string> arguments = inputArguments(overlay.pathOf(unit));
+  arguments.insert(arguments.end(), {"-fatbin", "-o", stem + ".fatbin", "-MD", "-MF", stem + ".d"});
+  const fs::path directory = overlay.pathOf(fs::current_path());
+  const Exit exit = runNvcc(compiler, arguments, directory);
+  if (!exit.succeeded()) {
+    const std::vector<std::string> lines = linesOf(exit.output);
+    const auto error = std::ranges::find_if(lines, [](const std::string &line) {
+      return line.find("error") != std::string::npos || line.find("fatal") != std::string::npos;
+    });
+    std::string message = error == lines.end() ? exit.describe() : *error;
+    if (message.starts_with(stem))
+      message.erase(0, stem.size());
+    throw Error("nvcc failed (--nvcc-flag passes flags): " + message);
+  }
+
+  // An include by a path that leaves the overlay would bring in the unchanged kernel.
+  bool tookEdits = edits.empty();
+  for (std::string line : linesOf(readFile(stem + ".d"))) {
+    line.erase(0, line.find(" : ") == std::string::npos ? 0 : line.find(" : ") + 3);
+    std::erase(line, '\\');
+    line.erase(line.find_last_not_of(' ') + 1).erase(0, line.find_first_not_of(' '));
+    tookEdits |= std::ranges::count(overlay.edited(), fs::weakly_canonical(directory / line)) > 0;
+  }
+  if (!tookEdits)
+    throw Error("compiling '" + unit.filename().string() + "' does not reach the changed file");
+  return stem + ".fatbin";
+}
+
+} // namespace
+
+Compiler compilerFor(const std::string &nvcc, std::vector<std::string> flags,
+                     const std::string &target, const fs::path &scratch) {
+  if (std::ranges::none_of(flags, [](const std::string &flag) {
+        return flag.starts_with("-arch") || flag.starts_with("--gpu-architecture") ||
+               flag.starts_with("-gencode") || flag.starts_with("--generate-code");
+      }))
+    flags.push_back("-arch=" + target);
+  // Changed kernels are compiled from another working directory.
+  return {nvcc.find('/') == std::string::npos ? nvcc : fs::absolute(nvcc).string(),
+          std::move(flags), scratch};
+}
+
+Built build(const Compiler &compiler, const std::vector<std::string> &sources) {
+  std::vector<std::string> objects;
+  std::vector<std::future<Exit>> jobs;
+  for (const std::string &source : sources) {
+    objects.push_back(compiler.scratch / format("source%zu.o", objects.size()));
+    std::vector<std::string> arguments = inputArguments(source);
+    // Host line numbers tell the launches of one kernel apart; device code is not touched.
+    arguments.insert(arguments.end(), {"-c", "-g", "-o", objects.back()});
+    jobs.push_back(std::async(std::launch::async, runNvcc, compiler, arguments, ""));
+  }
+
+  Built built;
+  for (size_t i = 0; i < sources.size(); ++i) {
+    requireBuilt(jobs[i].get(), "compile '" + sources[i] + "'");
+    const std::string object = readFile(objects[i]);
+    if (std::ranges::any_of(elfSymbols(object), [](const ElfSymbol &symbol) {
+          return symbol.name == "main" && symbol.isFunction;
+        }))
+      built.program = compiler.scratch / fs::path(sources[i]).stem().concat(".out");
+    built.images.emplace_back();
+    if (const std::string_view image = elfSection(object, ".nv_fatbin"); !image.empty())
+      writeFile(built.images.back() = objects[i] + ".fatbin", image);
+  }
+  std::erase(built.images, "");
+  if (!built.program.empty()) {
+    // `-x cu` would have the objects read as source.
+    Compiler linker = compiler;
+    if (const auto x = std::ranges::find(linker.flags, "-x"); linker.flags.end() - x >= 2)
+      linker.flags.erase(x, x + 2);
+    objects.insert(objects.end(), {"-o", built.program});
+    requireBuilt(runNvcc(linker, objects), "link the program");
+  }
+  return built;
+}
+
+void buildChangedKernels(const Compiler &compiler, LintReport &report, bool rebuildOriginals) {
+  using Job = std::shared_future<std::string>;
+  std::map<std::pair<fs::path, std::vector<Edit>>, Job> jobs;
+  const auto start = [&](const Site &site, const std::vector<Edit> &edits) {
+    const fs::path unit = unitOf(site, report);
+    Job &job = jobs[{unit, edits}];
+    if (!job.valid())
+      job = std::async(std::launch::async, compileImage, compiler, unit, edits,
+                       fs::path(report.directory), jobs.size());
+    return job;
+  };
+
+  // The first pass starts every job, and the second waits for them.
+  for (const bool collect : {false, true})
+    for (Site &site : report.sites)
+      for (Candidate &candidate : site.candidates) {
+        if (!site.wanted || !candidate.changesKernel())
+          continue;
+        try {
+          if (candidate.edits.empty())
+            throw Error("the linter cannot write this change");
+          const Job changed = start(site, candidate.edits);
+          const Job rebuilt = rebuildOriginals ? start(site, {}) : Job();
+          if (collect) {
+            candidate.image = changed.get();
+            site.rebuiltImage = rebuildOriginals ? rebuilt.get() : "";
+          }
+        } catch (const std::exception &error) {
+          candidate.problem = error.what();
+        }
+      }
+}
+
+} // namespace cudalaunch::check

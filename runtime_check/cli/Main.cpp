@@ -1,0 +1,80 @@
+#include "runtime_check/cli/Check.h"
+#include "runtime_check/core/Support.h"
+#include "runtime_check/report/Formats.h"
+
+#include <cstring>
+#include <filesystem>
+#include <unistd.h>
+
+namespace cudalaunch::check {
+namespace {
+
+namespace fs = std::filesystem;
+
+constexpr int kNoGain = 0, kGain = 1, kFailure = 2, kProgramFailed = 3;
+
+void print(const std::string &text) {
+  if (fwrite(text.data(), 1, text.size(), stdout) != text.size() || fflush(stdout) != 0)
+    throw Error(format("cannot write the results: %s", strerror(errno)));
+}
+
+/// Before the run, whose results would otherwise be lost.
+void requireWritable(const std::string &file, const Options &options) {
+  if (file.empty())
+    return;
+  std::vector<std::string> inputs = options.sources;
+  inputs.push_back(options.report);
+  for (const std::string &input : inputs)
+    if (std::error_code ignored; fs::equivalent(file, input, ignored))
+      throw Error("'" + file + "' is an input, and would be overwritten");
+  if (fs::is_directory(file))
+    throw Error("cannot write '" + file + "': it is a folder");
+  const fs::path place = fs::exists(file) ? fs::path(file) : fs::absolute(file).parent_path();
+  if (access(place.c_str(), W_OK) != 0)
+    throw Error("cannot write '" + file + "': " + strerror(errno));
+}
+
+int runCheck(const Options &options) {
+  const Results results = check(options);
+  if (!options.jsonFile.empty())
+    writeFile(options.jsonFile, toJson(results));
+  if (!options.htmlFile.empty())
+    writeFile(options.htmlFile, toHtml(results));
+  print(options.format == Format::Json   ? toJson(results)
+        : options.format == Format::Html ? toHtml(results)
+                                         : toText(results, options.color));
+  if (!results.programFailure.empty()) {
+    tell("the program itself " + results.programFailure);
+    return kProgramFailed;
+  }
+  return results.hasGain() ? kGain : kNoGain;
+}
+
+int perform(const Options &options) {
+  for (const std::string &file : {options.jsonFile, options.htmlFile, options.profileFile})
+    requireWritable(file, options);
+  if (options.task == Task::Check)
+    return runCheck(options);
+  if (options.task == Task::Help)
+    print(helpText());
+  else if (options.task == Task::Version)
+    print("cudalaunch-check " CUDALAUNCH_VERSION "\n");
+  else if (options.profileFile.empty())
+    print(toProfile(calibrate()));
+  else
+    writeFile(options.profileFile, toProfile(calibrate()));
+  return EXIT_SUCCESS;
+}
+
+} // namespace
+} // namespace cudalaunch::check
+
+int main(int argc, char **argv) {
+  using namespace cudalaunch::check;
+  try {
+    return perform(readOptions({argv, argv + argc}));
+  } catch (const std::exception &error) {
+    tell(std::string("error: ") + error.what());
+    return kFailure;
+  }
+}

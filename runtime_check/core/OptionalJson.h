@@ -1,0 +1,17 @@
+// nlohmann/json, with null for an empty `std::optional`.
+#pragma once
+
+#include <nlohmann/json.hpp>
+
+#include <optional>
+
+// NOLINTBEGIN(readability-identifier-naming): the library's names.
+template <class T> struct nlohmann::adl_serializer<std::optional<T>> {
+  template <class Json> static void to_json(Json &json, const std::optional<T> &value) {
+    json = value ? Json(*value) : Json();
+  }
+  template <class Json> static void from_json(const Json &json, std::optional<T> &value) {
+    value = json.is_null() ? std::nullopt : std::optional<T>(json.template get<T>());
+  }
+};
+// NOLINTEND(readability-identifier-naming)

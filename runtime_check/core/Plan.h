@@ -1,0 +1,89 @@
+// What the checker asks of the library inside the program: which launches, and what to try.
+#pragma once
+
+#include "runtime_check/core/Element.h"
+#include "runtime_check/core/Geometry.h"
+
+#include <vector>
+
+namespace cudalaunch::check {
+
+/// Names the file that holds the plan.
+inline constexpr const char *kPlanVariable = "CUDALAUNCH_CHECK_PLAN";
+
+enum class ParameterKind : uint8_t { Struct, Pointer, Integer, Float };
+
+struct Parameter {
+  std::string name;
+  ParameterKind kind = ParameterKind::Struct;
+  int bytes = 0;
+  std::optional<double> value = {};
+  /// For a pointer, what it points to; for a floating-point scalar, its own format.
+  Element element = Element::Unknown;
+  int elementBytes = 0;
+  bool pointsToPointers = false;
+  std::optional<int64_t> extentBytes = {};
+};
+
+struct Edit {
+  std::string file;
+  int line = 0;
+  size_t offset = 0, length = 0;
+  std::string text;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+/// A change that the linter proposes.
+struct Candidate {
+  std::string kind;
+  std::string description = {};
+  Extents grid = {}, block = {};
+  std::optional<double> predicted = {};
+  bool safe = false;
+  std::string condition = {};
+  std::vector<Edit> edits = {};
+  /// The file with the changed kernel's code, or else why there is none.
+  std::string image = {}, problem = {};
+
+  bool changesKernel() const { return kind != "block" && kind != "grid"; }
+};
+
+/// One configuration of a launch in the source.
+struct Site {
+  std::string file;
+  int line = 0, column = 0;
+  std::string kernel = {}, symbol = {}, kernelFile = {}, sourceHash = {};
+  Extents grid = {}, block = {}, assumedBlock = {};
+  std::optional<int64_t> sharedBytes = {};
+  /// Why the block may not change; empty if it may.
+  std::string tiedBy = {};
+  std::array<bool, 3> gridFollowsBlock = {true, true, true};
+  std::vector<Parameter> parameters = {};
+  std::vector<std::string> missing = {};
+  std::vector<Candidate> candidates = {};
+  /// False for a kernel that nothing launches.
+  bool launched = true;
+  /// The others are in the plan so that their launches are not taken for a wanted site's.
+  bool wanted = false;
+  /// The unchanged kernel, compiled as the changed ones were, if the program was built elsewhere.
+  std::string rebuiltImage = {};
+};
+
+struct Settings {
+  bool sweep = false;
+  std::vector<Dim3> blocks = {};
+  bool coldCache = true;
+  int maxReplays = 8;
+  double budgetSeconds = 2;
+  double timeoutSeconds = 20;
+  double tolerance = 1e-4;
+};
+
+struct Plan {
+  Settings settings;
+  std::string journal;
+  std::vector<Site> sites;
+};
+
+} // namespace cudalaunch::check

@@ -1,0 +1,68 @@
+#include "runtime_check/core/Process.h"
+
+#include "runtime_check/core/Support.h"
+
+#include <algorithm>
+#include <cstring>
+#include <spawn.h>
+#include <sys/mman.h>
+#include <sys/wait.h>
+#include <unistd.h>
+
+namespace cudalaunch::check {
+namespace {
+
+std::vector<char *> pointersTo(const std::vector<std::string> &strings) {
+  std::vector<char *> pointers(strings.size() + 1);
+  std::ranges::transform(strings, pointers.begin(),
+                         [](const std::string &text) { return const_cast<char *>(text.c_str()); });
+  return pointers;
+}
+
+std::vector<std::string> environmentWith(const std::vector<std::string> &added) {
+  std::vector<std::string> all = added;
+  for (char **entry = environ; *entry; ++entry) {
+    const std::string_view name(*entry, strcspn(*entry, "=") + 1);
+    if (std::ranges::none_of(added, [&](const std::string &own) { return own.starts_with(name); }))
+      all.emplace_back(*entry);
+  }
+  return all;
+}
+
+} // namespace
+
+std::string Exit::describe() const {
+  return signal ? format("was ended by signal %d (%s)", signal, strsignal(signal))
+                : format("exited with status %d", status);
+}
+
+Exit run(const Command &command) {
+  const int captured = memfd_create("output", MFD_CLOEXEC);
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (command.streams != Streams::Inherit)
+    posix_spawn_file_actions_adddup2(
+        &actions, command.streams == Streams::OutputToStderr ? STDERR_FILENO : captured,
+        STDOUT_FILENO);
+  if (command.streams == Streams::CaptureBoth)
+    posix_spawn_file_actions_adddup2(&actions, captured, STDERR_FILENO);
+  if (!command.directory.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, command.directory.c_str());
+
+  pid_t child = 0;
+  const int error = posix_spawnp(&child, command.arguments.front().c_str(), &actions, nullptr,
+                                 pointersTo(command.arguments).data(),
+                                 pointersTo(environmentWith(command.environment)).data());
+  posix_spawn_file_actions_destroy(&actions);
+  int status = 0;
+  if (error == 0)
+    TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
+  std::string output = readFile(format("/proc/self/fd/%d", captured));
+  close(captured);
+  if (error != 0)
+    throw Error("cannot run '" + command.arguments.front() + "': " + strerror(error));
+  return {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
+          std::move(output)};
+}
+
+} // namespace cudalaunch::check

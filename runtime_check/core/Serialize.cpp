@@ -1,0 +1,43 @@
+#include "runtime_check/core/Serialize.h"
+
+#include "runtime_check/core/Card.h"
+#include "runtime_check/core/Journal.h"
+#include "runtime_check/core/OptionalJson.h"
+#include "runtime_check/core/Plan.h"
+
+namespace cudalaunch::check {
+
+#define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
+FIELDS(Geometry, grid, block, sharedBytes)
+FIELDS(Parameter, name, kind, bytes, value, element, elementBytes, extentBytes)
+FIELDS(Candidate, kind, grid, block, image, problem)
+FIELDS(Site, file, line, kernel, symbol, grid, block, sharedBytes, tiedBy, gridFollowsBlock,
+       parameters, candidates, wanted, rebuiltImage)
+FIELDS(Settings, sweep, blocks, coldCache, maxReplays, budgetSeconds, timeoutSeconds, tolerance)
+FIELDS(Plan, settings, journal, sites)
+FIELDS(Trial, origin, candidate, geometry, status, detail, output, registers, occupancy,
+       microseconds)
+FIELDS(Replay, symbol, gpu, trials, tolerance, caveats, savedBytes, seconds)
+FIELDS(Entry, event, site, text, replay)
+FIELDS(Card, name, major, minor, sms, clockMhz, l2Kib, bandwidthGbs, blockStartNs, launchUs,
+       dramEfficiency)
+#undef FIELDS
+
+template <class T> std::string serialize(const T &value) {
+  return nlohmann::json(value).dump(-1, ' ', false, nlohmann::json::error_handler_t::replace);
+}
+
+template <class T> T deserialize(const std::string &text) {
+  return nlohmann::json::parse(text).get<T>();
+}
+
+template std::string serialize(const Plan &);
+template std::string serialize(const Site &);
+template std::string serialize(const Entry &);
+template std::string serialize(const Card &);
+template Plan deserialize(const std::string &);
+template Site deserialize(const std::string &);
+template Entry deserialize(const std::string &);
+template Card deserialize(const std::string &);
+
+} // namespace cudalaunch::check

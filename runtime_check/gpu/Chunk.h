@@ -1,0 +1,32 @@
+// What host code hands to the checker's own kernels. Memory is cut into chunks of one block each,
+// so that a single launch covers any number of allocations.
+#pragma once
+
+#include "runtime_check/core/Element.h"
+
+namespace cudalaunch::check {
+
+inline constexpr unsigned kChunkBytes = 256 << 10, kChunkThreads = 256;
+/// A chunk's three addresses agree modulo this.
+inline constexpr unsigned kVectorBytes = 16;
+
+struct Chunk {
+  /// The program's memory, its copy from before the launch, and the original's result.
+  uint64_t live, saved, expected;
+  uint32_t bytes;
+  Element element;
+};
+
+struct ChunkDifference {
+  uint32_t bytes;
+  /// The largest error, and the largest value that the original wrote.
+  double error, scale;
+};
+
+enum class Copy : uint8_t { LiveToSaved, LiveToExpected, SavedToLive };
+
+struct AddressRange {
+  uint64_t begin, end;
+};
+
+} // namespace cudalaunch::check

@@ -1,0 +1,52 @@
+// The driver loads the library that CUDA_INJECTION64_PATH names, and calls InitializeInjection.
+#include "runtime_check/core/Serialize.h"
+#include "runtime_check/replay/Interceptor.h"
+
+#include <cstdlib>
+
+namespace cudalaunch::check {
+namespace {
+
+void CUPTIAPI onCallback(void *owner, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+                         const void *data) {
+  Interceptor &interceptor = *static_cast<Interceptor *>(owner);
+  // No exception may unwind through the driver.
+  try {
+    if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
+      interceptor.onDriverCall(id, *static_cast<const CUpti_CallbackData *>(data));
+    else if (data)
+      interceptor.onResource(id, *static_cast<const CUpti_ResourceData *>(data));
+  } catch (const std::exception &error) {
+    tell(error.what());
+  }
+}
+
+void attach(const char *planFile) {
+  // Never destroyed: the driver calls back until the process is gone.
+  auto *interceptor = new Interceptor(deserialize<Plan>(readFile(planFile)));
+  CUpti_SubscriberHandle subscriber = nullptr;
+  CUptiResult result = cuptiSubscribe(&subscriber, onCallback, interceptor);
+  for (const auto domain : {CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CB_DOMAIN_DRIVER_API})
+    if (result == CUPTI_SUCCESS)
+      result = cuptiEnableDomain(1, subscriber, domain);
+  if (result == CUPTI_SUCCESS)
+    return interceptor->note({Event::Attached});
+  const char *reason = "unknown error";
+  cuptiGetResultString(result, &reason);
+  interceptor->note(
+      {Event::Broken, 0, format("CUPTI refused (%s); is a profiler attached too?", reason)});
+}
+
+} // namespace
+} // namespace cudalaunch::check
+
+// NOLINTNEXTLINE(readability-identifier-naming): the driver's name for it.
+extern "C" int InitializeInjection() {
+  try {
+    if (const char *planFile = getenv(cudalaunch::check::kPlanVariable))
+      cudalaunch::check::attach(planFile);
+  } catch (const std::exception &error) {
+    cudalaunch::check::tell(error.what());
+  }
+  return 1;
+}

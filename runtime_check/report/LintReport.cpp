@@ -1,0 +1,171 @@
+#include "runtime_check/report/LintReport.h"
+
+#include "runtime_check/core/OptionalJson.h"
+#include "runtime_check/core/Support.h"
+
+#include <set>
+
+namespace cudalaunch::check {
+namespace {
+
+using Json = nlohmann::json;
+
+constexpr int kVersion = 1;
+
+/// A field that may be absent or null.
+template <class T> T field(const Json &object, const char *key, T otherwise = {}) {
+  const auto found = object.find(key);
+  return found == object.end() || found->is_null() ? otherwise : found->get<T>();
+}
+
+template <class Convert> auto listAt(const Json &object, const char *key, Convert convert) {
+  std::vector<decltype(convert(object))> list;
+  for (const Json &item : field<Json::array_t>(object, key))
+    list.push_back(convert(item));
+  return list;
+}
+
+Extents extentsAt(const Json &object, const char *key) {
+  auto extents = field<Extents>(object, key);
+  // No GPU takes these, and arithmetic on them would divide by zero or overflow.
+  for (std::optional<int64_t> &extent : extents)
+    if (extent && (*extent < 1 || *extent > INT32_MAX))
+      extent.reset();
+  return extents;
+}
+
+Element elementOf(const std::string &kind, const std::string &type, int bytes) {
+  if (kind == "integer")
+    return Element::Integer;
+  const auto names = [&](const char *part) { return type.find(part) != std::string::npos; };
+  if (names("bfloat16") || names("BFloat16"))
+    return Element::BFloat16;
+  if (names("half") || names("Half") || (kind == "float" && bytes == 2))
+    return Element::Half;
+  if (names("double") || (kind == "float" && bytes == 8))
+    return Element::Double;
+  return kind == "float" ? Element::Float : Element::Unknown;
+}
+
+Parameter parameterOf(const Json &json) {
+  const auto kind = field<std::string>(json, "kind");
+  const auto elementType = field<std::string>(json, "element_type");
+  const int elementBytes = std::max(1, field<int>(json, "element_bytes"));
+  return {.name = field<std::string>(json, "name"),
+          .kind = kind == "pointer"   ? ParameterKind::Pointer
+                  : kind == "integer" ? ParameterKind::Integer
+                  : kind == "float"   ? ParameterKind::Float
+                                      : ParameterKind::Struct,
+          .bytes = field<int>(json, "bytes"),
+          .value = field<std::optional<double>>(json, "value"),
+          .element = elementOf(field<std::string>(json, "element_kind"), elementType, elementBytes),
+          .elementBytes = elementBytes,
+          .pointsToPointers = elementType.find('*') != std::string::npos,
+          .extentBytes = field<std::optional<int64_t>>(json, "extent_bytes")};
+}
+
+Edit editOf(const Json &json) {
+  return {json.at("file"), json.at("line"), json.at("offset"), json.at("length"), json.at("text")};
+}
+
+Candidate candidateOf(const Json &json) {
+  return {.kind = json.at("kind"),
+          .description = field<std::string>(json, "description"),
+          .grid = extentsAt(json, "grid"),
+          .block = extentsAt(json, "block"),
+          .predicted = field<std::optional<double>>(json, "predicted_speedup"),
+          .safe = field<bool>(json, "safe"),
+          .condition = field<std::string>(json, "condition"),
+          .edits = listAt(json, "edits", editOf)};
+}
+
+Site siteOf(const Json &json) {
+  return {.file = json.at("file"),
+          .line = json.at("line"),
+          .column = field<int>(json, "column", 1),
+          .kernel = field<std::string>(json, "kernel"),
+          .symbol = field<std::string>(json, "symbol"),
+          .kernelFile = field<std::string>(json, "kernel_file", json.at("file")),
+          .sourceHash = field<std::string>(json, "source_hash"),
+          .grid = extentsAt(json, "grid"),
+          .block = extentsAt(json, "block"),
+          .assumedBlock = extentsAt(json, "assumed_block"),
+          .sharedBytes = field<std::optional<int64_t>>(json, "shared_bytes"),
+          .tiedBy = field<std::string>(field<Json>(json, "tied_by"), "message"),
+          .gridFollowsBlock =
+              field<std::array<bool, 3>>(json, "grid_follows_block", {true, true, true}),
+          .parameters = listAt(json, "parameters", parameterOf),
+          .missing = field<std::vector<std::string>>(json, "missing"),
+          .candidates = listAt(json, "candidates", candidateOf)};
+}
+
+Finding findingOf(const Json &json) {
+  return {.rule = json.at("rule"),
+          .isNote = json.at("severity") == "note",
+          .file = json.at("file"),
+          .line = json.at("line"),
+          .column = field<int>(json, "column", 1),
+          .message = field<std::string>(json, "message"),
+          .kernel = field<std::string>(json, "kernel"),
+          .sites = field<std::vector<int>>(json, "launches"),
+          .predicted = field<std::optional<double>>(json, "predicted_speedup")};
+}
+
+LintReport reportOf(const Json &json) {
+  if (!json.contains("findings") || !json.contains("files"))
+    throw Error("it has no 'files' and 'findings'; make one with cudalaunch-lint --format=json");
+  if (json.at("version") != kVersion)
+    throw Error(format("its version is %s, not %d", json.at("version").dump().c_str(), kVersion));
+  LintReport report{
+      .directory = field<std::string>(json, "directory", "."),
+      .gpu = field<std::string>(json, "gpu"),
+      .files = listAt(json, "files", [](const Json &f) { return f.at("path").get<std::string>(); }),
+      .findings = listAt(json, "findings", findingOf),
+      .sites = listAt(json, "launches", siteOf)};
+  for (const Finding &finding : report.findings)
+    for (const int site : finding.sites)
+      if (site < 0 || site >= std::ssize(report.sites))
+        throw Error(format("a finding names launch %d, which is not there", site));
+
+  for (Site &site : listAt(json, "unlaunched", siteOf)) {
+    site.launched = false;
+    for (Finding &finding : report.findings)
+      if (finding.kernel == site.kernel && finding.file == site.kernelFile &&
+          (finding.sites.empty() || !report.sites[finding.sites.front()].launched))
+        finding.sites.push_back(int(report.sites.size()));
+    report.sites.push_back(std::move(site));
+  }
+  return report;
+}
+
+} // namespace
+
+LintReport parseLintReport(const std::string &text, const std::string &name) {
+  const std::string trouble = name + " is not a report that can be used: ";
+  if (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))
+    throw Error(trouble + "it is in UTF-16; save it as UTF-8");
+  try {
+    return reportOf(Json::parse(text));
+  } catch (const Json::exception &error) {
+    const std::string message = error.what();
+    throw Error(trouble + message.substr(message.find("] ") + 2));
+  } catch (const Error &error) {
+    throw Error(trouble + error.what());
+  }
+}
+
+void selectFindings(LintReport &report, bool notes, bool allSites) {
+  static const std::set<std::string> kAboutSpeed = {
+      "small-block",   "partial-warp",  "narrow-block", "column-major-access", "strided-access",
+      "bank-conflict", "low-occupancy", "small-grid",   "register-spill"};
+  std::erase_if(report.findings, [&](const Finding &finding) {
+    return !kAboutSpeed.contains(finding.rule) || (finding.isNote && !notes && !allSites);
+  });
+  for (Site &site : report.sites)
+    site.wanted = allSites;
+  for (const Finding &finding : report.findings)
+    for (const int site : finding.sites)
+      report.sites[site].wanted = true;
+}
+
+} // namespace cudalaunch::check

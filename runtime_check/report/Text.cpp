@@ -1,0 +1,79 @@
+#include "runtime_check/core/Support.h"
+#include "runtime_check/report/Formats.h"
+#include "runtime_check/report/HeatMap.h"
+#include "runtime_check/report/Words.h"
+
+namespace cudalaunch::check {
+namespace {
+
+std::string styled(const std::string &text, const std::string &style, bool color) {
+  return color ? "\x1b[" + style + "m" + text + "\x1b[0m" : text;
+}
+
+std::string tableText(const std::vector<std::vector<std::string>> &table) {
+  std::vector<int> widths(table.front().size());
+  for (const auto &row : table)
+    for (size_t i = 0; i < row.size(); ++i)
+      widths[i] = std::max(widths[i], int(row[i].size()));
+  std::string text;
+  for (const auto &row : table) {
+    text += format("  %-*s", widths.front(), printable(row.front()).c_str());
+    for (size_t i = 1; i + 1 < row.size(); ++i)
+      text += format("  %*s", widths[i], row[i].c_str());
+    text += "  " + row.back() + "\n";
+  }
+  return text;
+}
+
+std::string heatMapText(const HeatMap &map, bool color) {
+  std::string text;
+  for (const std::vector<HeatCell> &line : map) {
+    for (const HeatCell &cell : line) {
+      const auto [red, green, blue] = colorOf(cell.heat.value_or(0));
+      text += styled(format("%7s", cell.text.c_str()), format("30;48;2;%d;%d;%d", red, green, blue),
+                     color && cell.heat);
+    }
+    text += '\n';
+  }
+  return text;
+}
+
+std::string launchText(const LaunchResult &launch, const Results &results, bool color) {
+  const Site &site = results.report.sites[launch.site];
+  std::string text =
+      styled(printable(placeOf(site.file, site.line) + ": " + titleOf(launch, site)), "1", color) +
+      "\n" + tableText(tableOf(launch));
+  if (results.settings.sweep) {
+    text += format("  %s\n", kHeatMapLegend);
+    for (const HeatMap &map : heatMapsOf(launch))
+      text += heatMapText(map, color);
+  }
+  for (const std::string &note : notesOn(launch))
+    text += "  note: " + printable(note) + "\n";
+  return text + "\n";
+}
+
+std::string verdictText(const Judgement &judgement, bool color) {
+  const Finding &finding = judgement.finding;
+  const char *style = judgement.verdict <= Verdict::Smaller         ? "1;32"
+                      : judgement.verdict == Verdict::OutputDiffers ? "1;31"
+                                                                    : "1";
+  return printable(placeOf(finding.file, finding.line)) + format(":%d: ", finding.column) +
+         styled(nameOf(judgement.verdict), style, color) + ": " + printable(judgement.reason) +
+         (judgement.predicted ? "; " + factor(judgement.predicted) + " was predicted" : "") +
+         (finding.rule.empty() ? "" : " [" + printable(finding.rule) + "]") + "\n";
+}
+
+} // namespace
+
+std::string toText(const Results &results, bool color) {
+  std::string text;
+  for (const LaunchResult &launch : results.launches)
+    text += launchText(launch, results, color);
+  for (const Judgement &judgement : results.judgements)
+    text += verdictText(judgement, color);
+  text += tallyOf(results) + ".\n";
+  return results.launches.empty() ? text : text + printable(methodOf(results)) + ".\n";
+}
+
+} // namespace cudalaunch::check
