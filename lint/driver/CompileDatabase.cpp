@@ -43,11 +43,10 @@ std::vector<std::string> databasePlaces(const std::string &file) {
 
 llvm::Expected<CompileDatabase> CompileDatabase::load(const std::string &path) {
   llvm::Expected<std::string> text = readTextFile(path);
-  if (!text)
-    return llvm::createFileError(path, text.takeError());
-  auto entries = json::parse<std::vector<Entry>>(*text, "commands");
+  auto entries = text ? json::parse<std::vector<Entry>>(*text, "commands") : text.takeError();
   if (!entries)
-    return llvm::createFileError(path, entries.takeError());
+    return llvm::createStringError("cannot read the compile database '" + path +
+                                   "': " + toString(entries.takeError()));
   CompileDatabase database;
   const std::string folder = path::parent_path(realPath(path)).str();
   for (const Entry &entry : *entries) {

@@ -22,6 +22,7 @@ int drop(Report &report, llvm::function_ref<bool(Finding &)> isDropped) {
 /// The places other than its own where a change can cause the finding.
 std::vector<Location> causesOf(const Finding &finding, const Report &report) {
   std::vector<Location> places;
+  places.reserve(finding.launches.size() + finding.related.size());
   for (const size_t launch : finding.launches)
     places.push_back(report.launches[launch].location);
   for (const Remark &remark : finding.related)

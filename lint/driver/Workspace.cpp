@@ -79,7 +79,7 @@ const CompileDatabase *Workspace::databaseFor(const std::string &file) {
   const std::string &named = policyFor(file).database;
   if (named.empty())
     return load(databases_, firstOf(databasePlaces(file)).value_or(""));
-  return load(databases_, named == kNone || named.ends_with(".json")
+  return load(databases_, named == kNone || !llvm::sys::fs::is_directory(named)
                               ? named
                               : named + "/compile_commands.json");
 }
