@@ -1,0 +1,3 @@
+add_executable(fit-profile Fit.cpp)
+target_link_libraries(fit-profile PRIVATE extract advice)
+target_link_options(fit-profile PRIVATE LINKER:--gc-sections LINKER:--as-needed)

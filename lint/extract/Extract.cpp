@@ -1,5 +1,6 @@
 #include "lint/extract/Extract.h"
 
+#include "lint/extract/HostEvents.h"
 #include "lint/extract/Walker.h"
 
 #include <clang/AST/DeclTemplate.h>
@@ -116,6 +117,50 @@ private:
   Coverage coverage_;
 };
 
+/// Walks one function on its own with its knobs left open, to see what follows from each.
+void extractSpellings(Program &program, Function owner, FileFacts &facts) {
+  Knobs knobs;
+  std::vector<Spelling> spellings;
+  forEachPart(owner->getBody(), [&](const clang::Stmt &part) {
+    const auto *launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&part);
+    const clang::SourceLocation location =
+        launch ? launchLocation(*launch) : clang::SourceLocation();
+    // A macro that launches serves other kernels too.
+    if (location.isValid() && location.isFileID() && launch->getConfig()->getNumArgs() >= 2)
+      spellings.emplace_back(spellingOf(program, owner, *launch, knobs)).site =
+          program.file.sources.identify(location);
+    return true;
+  });
+  if (spellings.empty())
+    return;
+  FileFacts walked;
+  Coverage unused;
+  Walker walker(program, owner, Walker::Mode::Host, walked, unused);
+  walker.keepSymbolic(knobs);
+  walker.run();
+  for (Spelling &spelling : spellings) {
+    auto reached = llvm::make_filter_range(
+        walked.launches, [&](const Launch &one) { return one.site == spelling.site; });
+    const auto isLikeFirst = [&](const Launch &one) {
+      const Launch &first = *reached.begin();
+      return std::tie(one.grid, one.block, one.arguments) ==
+             std::tie(first.grid, first.block, first.arguments);
+    };
+    spelling.owner = hashText(program.keyOf(owner));
+    if (!reached.empty() && llvm::all_of(reached, isLikeFirst) && !program.isDamaged(owner)) {
+      std::erase_if(spelling.knobs, [&](const Knob &knob) { return !knobs.valueOf(knob); });
+      for (Knob &knob : spelling.knobs)
+        knob.value = knobs.valueOf(knob).value_or(0);
+      spelling.grid = reached.begin()->grid;
+      spelling.block = reached.begin()->block;
+      spelling.arguments = reached.begin()->arguments;
+    } else {
+      spelling.knobs.clear();
+    }
+    facts.spellings.push_back(std::move(spelling));
+  }
+}
+
 void extractKernels(Program &program, FileFacts &facts) {
   const llvm::SetVector<Function> written = program.kernels();
   for (const Function kernel : written) {
@@ -151,6 +196,36 @@ void adoptKernels(FileFacts &facts, FileFacts &device) {
   llvm::append_range(facts.skipped, device.skipped);
 }
 
+/// Host code never sees `__CUDA_ARCH__`, so a configuration that follows it is not the one meant.
+void compareLaunches(FileFacts &facts, const FileFacts &device) {
+  const auto textOf = [](const Launch &launch, int part) {
+    const std::span<const Expr> values = std::array<std::span<const Expr>, 3>{
+        launch.block, launch.grid, {&launch.sharedBytes, 1}}[part];
+    std::string text;
+    for (const Expr &value : values)
+      if (text.empty() || !value.is(1))
+        text += (text.empty() ? "" : "x") + toString(value);
+    return text;
+  };
+  std::map<std::pair<uint64_t, std::vector<Location>>, std::vector<const Launch *>> twins;
+  for (const Launch &launch : device.launches)
+    twins[{launch.site, launch.calls}].push_back(&launch);
+  for (Launch &launch : facts.launches) {
+    const std::vector<const Launch *> &others = twins[{launch.site, launch.calls}];
+    for (int part = 0; part < 3 && !others.empty(); ++part) {
+      if (llvm::any_of(others, [&](const Launch *other) {
+            return textOf(*other, part) == textOf(launch, part);
+          }))
+        continue;
+      launch.oddities.push_back(
+          {.kind = Oddity::Kind::Architecture,
+           .part = std::array{"block", "grid", "shared size"}[part],
+           .text = textOf(launch, part) + ", not " + textOf(*others.front(), part)});
+      break;
+    }
+  }
+}
+
 } // namespace
 
 llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptions &options) {
@@ -166,6 +241,10 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
     testsCudaArch = record.testsCudaArch;
     Program program(parsed);
     LaunchExtractor(program, facts).run();
+    for (const Function function : program.functions())
+      if (!function->isDependentContext() && !program.summaryOf(function).launches.empty())
+        extractSpellings(program, function, facts);
+    extractHostEvents(program, facts);
     extractKernels(program, facts);
   });
   if (!failure && testsCudaArch && !facts.kernels.empty()) {
@@ -173,6 +252,8 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
     failure = parse(file, options, Side::Device, [&](const ParsedFile &parsed) {
       Program program(parsed);
       FileFacts device;
+      LaunchExtractor(program, device).run();
+      compareLaunches(facts, device);
       extractKernels(program, device);
       adoptKernels(facts, device);
     });

@@ -23,15 +23,6 @@ std::optional<Op> operationNamed(llvm::StringRef name) {
   return found == kOperations.end() ? std::nullopt : std::optional(found->second);
 }
 
-bool isInGroupsNamespace(const clang::Decl &declaration) {
-  for (const clang::DeclContext *scope = declaration.getDeclContext(); scope;
-       scope = scope->getParent())
-    if (const auto *space = dyn_cast<clang::NamespaceDecl>(scope);
-        space && space->getName() == "cooperative_groups")
-      return true;
-  return false;
-}
-
 /// The size of a tile of the block. A tile of a tile has no answer here.
 std::optional<int64_t> tileSize(const clang::CXXRecordDecl &group, bool mustDivideBlock) {
   const auto *tile = dyn_cast<clang::ClassTemplateSpecializationDecl>(&group);
@@ -101,6 +92,7 @@ std::optional<Expr> Walker::callIntrinsic(Function callee, const Arguments &argu
     operands.push_back(convert(scalarOf(argument), *type));
   const Expr a = operands.front();
   const Expr b = operands.back();
+  tally(&Work::others, 1);
   Expr result;
   if (op)
     result = Expr::make(*op, *type, operands);
@@ -138,6 +130,8 @@ std::optional<Expr> Walker::callMemoryIntrinsic(llvm::StringRef name, const Argu
   }
   if (name.starts_with("atomic")) {
     record(AccessKind::Atomic, pointer.value, type, &call);
+    for (const Argument &argument : llvm::drop_begin(arguments))
+      observe(argument.value);
     return unknown(call.getType());
   }
   // A short copy of known length is how many kernels spell a load or store of another type.
@@ -151,6 +145,7 @@ std::optional<Expr> Walker::callMemoryIntrinsic(llvm::StringRef name, const Argu
     record(AccessKind::Store, pointer.value, block, &call);
     for (Access &access : llvm::drop_begin(kernel_.accesses, first))
       access.width = std::min(1 << std::countr_zero(static_cast<uint64_t>(*bytes)), 16);
+    observe(arguments[1].value);
     forget(pointer.value, *bytes);
     return pointer.value;
   }
@@ -159,7 +154,7 @@ std::optional<Expr> Walker::callMemoryIntrinsic(llvm::StringRef name, const Argu
 
 std::optional<Expr> Walker::callGroupMethod(Function callee, const clang::CallExpr &call) {
   const auto *member = dyn_cast<clang::MemberExpr>(call.getCallee()->IgnoreParenImpCasts());
-  if (!member || !callee->getIdentifier() || !isInGroupsNamespace(*callee))
+  if (!member || !callee->getIdentifier() || !isInNamespace(*callee, "cooperative_groups"))
     return std::nullopt;
   // The methods sit in shared base classes, so the object's own type says which group is meant.
   const clang::CXXRecordDecl *group =

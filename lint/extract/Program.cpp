@@ -1,5 +1,6 @@
 #include "lint/extract/Program.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/Attr.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Basic/SourceManager.h>
@@ -50,6 +51,21 @@ bool holdsSizes(clang::QualType type) {
 
 } // namespace
 
+Function ownerOf(Function function) {
+  const auto *outer =
+      llvm::dyn_cast_or_null<clang::FunctionDecl>(function->getParentFunctionOrMethod());
+  return outer && clang::isLambdaCallOperator(function) ? ownerOf(outer) : function;
+}
+
+bool isInNamespace(const clang::Decl &declaration, llvm::StringRef name) {
+  for (const clang::DeclContext *scope = declaration.getDeclContext(); scope;
+       scope = scope->getParent())
+    if (const auto *space = dyn_cast<clang::NamespaceDecl>(scope);
+        space && space->getName() == name)
+      return true;
+  return false;
+}
+
 clang::SourceLocation launchLocation(const clang::CallExpr &call) {
   if (const auto *launch = dyn_cast<clang::CUDAKernelCallExpr>(&call))
     return launch->getConfig() ? launch->getConfig()->getCallee()->getExprLoc()
@@ -64,7 +80,8 @@ clang::SourceLocation launchLocation(const clang::CallExpr &call) {
 }
 
 Program::Program(const ParsedFile &parsed)
-    : context(parsed.sema.getASTContext()), file(parsed), layout(context) {
+    : context(parsed.sema.getASTContext()), file(parsed), layout(context),
+      text(context, parsed.sources) {
   for (const WrittenLaunch &launch : file.record.launches)
     launches_.try_emplace(launch.location, &launch);
   for (const clang::SourceLocation error : file.record.damage)
@@ -295,6 +312,13 @@ Program::Span Program::spanOf(clang::SourceRange range) const {
 bool Program::isDamagedBetween(clang::FileID id, unsigned after, unsigned before) const {
   const auto next = damage_.upper_bound({id, after});
   return next != damage_.end() && *next < std::pair(id, before);
+}
+
+bool Program::isDamaged(Function function) const {
+  if (damage_.empty())
+    return false;
+  const Span span = spanOf(function->getSourceRange());
+  return isDamagedBetween(span.file, span.begin - (span.begin > 0 ? 1 : 0), span.end + 1);
 }
 
 const WrittenLaunch *Program::launchAt(clang::SourceLocation location) const {

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lint/extract/Layout.h"
+#include "lint/extract/SourceText.h"
 #include "lint/parse/Parse.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -33,6 +34,7 @@ public:
   clang::ASTContext &context;
   const ParsedFile &file;
   Layout layout;
+  SourceText text;
 
   /// The user's functions that have bodies, template patterns and instantiations alike.
   const std::vector<Function> &functions() const { return functions_; }
@@ -81,6 +83,7 @@ public:
   };
   Span spanOf(clang::SourceRange range) const;
   bool isDamagedBetween(clang::FileID id, unsigned after, unsigned before) const;
+  bool isDamaged(Function function) const;
 
 private:
   void scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &summary);
@@ -105,6 +108,12 @@ private:
   llvm::DenseMap<clang::SourceLocation, std::vector<const WrittenLaunch *>> lost_;
   std::set<std::pair<clang::FileID, unsigned>> damage_;
 };
+
+/// The function itself, or for a lambda the one that it is written in.
+Function ownerOf(Function function);
+
+/// Whether it is declared within a namespace of that name, at any depth.
+bool isInNamespace(const clang::Decl &declaration, llvm::StringRef name);
 
 /// Where a call's `<<<` or launch function is written. Invalid for any other call.
 clang::SourceLocation launchLocation(const clang::CallExpr &call);

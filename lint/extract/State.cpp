@@ -71,6 +71,16 @@ Expr Memory::read(const Expr &root, int64_t offset, Type type, int bytes) const 
   return Expr::leaf(unknown_, type, static_cast<int64_t>(id));
 }
 
+bool Memory::punsAt(const Expr &root, int64_t offset, Type type, int bytes) const {
+  const Cells &cells = cellsOf(root);
+  const auto next = cells.lower_bound(offset + bytes);
+  if (next == cells.begin())
+    return false;
+  const auto &[at, cell] = *std::prev(next);
+  return at + cell.bytes > offset && (at != offset || cell.bytes != bytes ||
+                                      (cell.value.type() == Type::Float) != (type == Type::Float));
+}
+
 void Memory::write(const Expr &root, int64_t offset, Cell cell) {
   Object object = copyOf(root);
   eraseRange(object.cells, offset, cell.bytes);
@@ -98,6 +108,20 @@ std::vector<Memory::Place> Memory::changedSince(const Memory &before) const {
         changed.emplace_back(root, offset);
   }
   return changed;
+}
+
+std::vector<Expr> Memory::valuesSetSince(const Memory &before, bool onlyNewCells) const {
+  std::vector<Expr> values;
+  for (const auto &[hash, object] : objects_) {
+    const Object *old = before.find(object->root);
+    if (!old || old == object.get())
+      continue;
+    for (const auto &[offset, cell] : object->cells)
+      if (const auto then = old->cells.find(offset);
+          then == old->cells.end() || (!onlyNewCells && then->second != cell))
+        values.push_back(cell.value);
+  }
+  return values;
 }
 
 void Memory::mergeObject(const Expr &condition, const Memory &other, const Expr &root) {

@@ -32,11 +32,15 @@ public:
 
   const Cells &cellsOf(const Expr &root) const;
   Expr read(const Expr &root, int64_t offset, Type type, int bytes) const;
+  /// Whether those bytes overlap a cell of another place, size or kind.
+  bool punsAt(const Expr &root, int64_t offset, Type type, int bytes) const;
   void write(const Expr &root, int64_t offset, Cell cell);
   void forget(const Expr &root, int64_t offset, int64_t bytes, uint64_t version);
 
   /// The cells that were known in `before` and hold something else here.
   std::vector<Place> changedSince(const Memory &before) const;
+  /// What this holds that `before` did not, in the objects that both have.
+  std::vector<Expr> valuesSetSince(const Memory &before, bool onlyNewCells) const;
   /// Takes `other`'s values where `condition` holds.
   void merge(const Expr &condition, const Memory &other);
 

@@ -43,7 +43,7 @@ Walker::Arguments Walker::evalArguments(llvm::ArrayRef<const Ast *> sources) {
 Expr Walker::evalCall(const clang::CallExpr &call) {
   Function callee = call.getDirectCallee();
   llvm::ArrayRef<const Ast *> sources(call.getArgs(), call.getNumArgs());
-  if (callee && callee->isConstexpr() && call.isPRValue())
+  if (callee && callee->isConstexpr() && call.isPRValue() && !knobs_)
     if (const std::optional<Expr> constant = constantOf(call))
       return *constant;
   if (callee && callee->getBuiltinID() != 0 &&
@@ -86,6 +86,7 @@ void Walker::construct(const Expr &address, const clang::CXXConstructExpr &const
     assign(address, construction.getType(), arguments.front().value, arguments.front().source);
   else if (!constructor->isTrivial())
     callFunction(constructor, Argument{address}, arguments, construction);
+  noteComma(address, construction);
 }
 
 Expr Walker::evalLambda(const clang::LambdaExpr &lambda) {
@@ -106,6 +107,8 @@ Expr Walker::callFunction(Function callee, const std::optional<Argument> &self,
     endPath();
     return unknown(call.getType());
   }
+  if (callee && allocate(callee, arguments))
+    return unknown(call.getType());
   if (callee && !self && !program_.file.sources.isUser(callee->getLocation()))
     if (const std::optional<Expr> result = callIntrinsic(callee, arguments, call))
       return *result;
@@ -126,7 +129,8 @@ bool Walker::shouldInline(Function definition) {
     return false;
   }
   if (matters)
-    return true;
+    return !knobs_ || ownerOf(definition) == entry_ ||
+           program_.summaryOf(definition).launches.empty();
   const auto helpers = llvm::count_if(
       frames_, [&](const Frame &frame) { return !program_.leadsToLaunch(frame.function); });
   return !(method && method->isVirtual()) && static_cast<size_t>(helpers) < kMaxHelperDepth &&
@@ -225,6 +229,7 @@ void Walker::escape(const Argument &argument, bool overwrites) {
 
 Expr Walker::callOpaque(Function callee, const std::optional<Argument> &self,
                         const Arguments &arguments, const Ast &call) {
+  noteOpaqueCall(callee, self, arguments, call);
   if (callee && !onDevice() && program_.isDefinedElsewhere(callee))
     facts_.calls.push_back(
         {program_.keyOf(callee), locate(call), program_.keyOf(entry_), slotsOf(arguments)});

@@ -66,9 +66,9 @@ Expr Walker::eval(const Ast *expression) {
     return unknown(Type::I64);
   if (!state_.live || !step())
     return expression->isGLValue() ? unknown(Type::Pointer) : unknown(expression->getType());
-  if (const Ast *inner = wrappedBy(*expression))
-    return eval(inner);
-  return evalNode(*expression);
+  const Ast *inner = wrappedBy(*expression);
+  const Expr value = inner ? eval(inner) : evalNode(*expression);
+  return knobs_ ? knobs_->symbolFor(*expression, value) : value;
 }
 
 Expr Walker::valueOf(const Ast *expression) {
@@ -114,7 +114,9 @@ Expr Walker::evalNode(const Ast &expression) {
     return evalMember(*member);
   if (const auto *subscript = dyn_cast<clang::ArraySubscriptExpr>(&expression)) {
     const Expr base = eval(subscript->getBase());
-    return element(base, valueOf(subscript->getIdx()), subscript->getType());
+    const Expr index = valueOf(subscript->getIdx());
+    noteSubscript(*subscript, base, index);
+    return element(base, index, subscript->getType());
   }
   if (const auto *call = dyn_cast<clang::CallExpr>(&expression))
     return evalCall(*call);
@@ -183,6 +185,7 @@ Expr Walker::evalUnknown(const Ast &expression) {
     const Expr value = eval(part);
     if (!state_.live)
       state_ = before;
+    observe(value);
     if (!operation || (operation->isAssignmentOp() && part == operation->getLHS()) ||
         operation->isShiftOp())
       escape({value, part}, false);
@@ -225,12 +228,17 @@ Expr Walker::evalMember(const clang::MemberExpr &member) {
 Expr Walker::convert(const Expr &value, Type type) {
   // Floats on the device are data. A pointer stays one while it passes through an integer.
   if (onDevice() && (type == Type::Float) != (value.type() == Type::Float) &&
-      value.op() != Op::Const)
+      value.op() != Op::Const) {
+    observe(value);
+    tally(&Work::others, 1);
     return unknown(type);
+  }
   if (value.type() == Type::Pointer && (type == Type::U64 || type == Type::I64))
     return value;
-  if (type == Type::Pointer && value.type() != Type::Pointer && !value.known())
+  if (type == Type::Pointer && value.type() != Type::Pointer && !value.known()) {
+    observe(value);
     return value.op() == Op::Cast && value[0].type() == Type::Pointer ? value[0] : unknown(type);
+  }
   return cast(value, type);
 }
 
@@ -266,19 +274,34 @@ Expr Walker::evalCast(const clang::CastExpr &conversion) {
   const std::optional<Type> type = layout_.scalarType(conversion.getType());
   if (conversion.getCastKind() == clang::CK_Dependent)
     return conversion.isGLValue() ? unknown(Type::Pointer) : unknown(conversion.getType());
-  return type && conversion.isPRValue() ? convert(value, *type) : value;
+  if (!type || !conversion.isPRValue())
+    return value;
+  const Expr converted = convert(value, *type);
+  if (value.type() == Type::I64 || value.type() == Type::U64)
+    noteNarrowing(conversion, converted);
+  return converted;
 }
 
 Expr Walker::element(const Expr &pointer, const Expr &index, clang::QualType type) {
   const int64_t size = !type.isNull() && type->isVoidType() ? 1 : layout_.sizeOf(type);
-  if (size == 0 || pointer.type() != Type::Pointer)
+  if (size == 0 || pointer.type() != Type::Pointer) {
+    observe(pointer);
+    observe(index);
     return unknown(Type::Pointer);
+  }
   return advance(pointer, cast(index, Type::I64) * Expr::constant(size));
 }
 
 Expr Walker::arithmetic(clang::BinaryOperatorKind kind, const Expr &a, clang::QualType aType,
                         const Expr &b) {
   const bool compares = clang::BinaryOperator::isComparisonOp(kind);
+  const bool addsToPointer = clang::BinaryOperator::isAdditiveOp(kind) &&
+                             (b.type() != Type::Pointer || rootOf(a) == rootOf(b));
+  if (std::max(a.depth(), b.depth()) > Expr::kMaxDepth / 2 ||
+      (a.type() == Type::Pointer && !compares && !addsToPointer)) {
+    observe(a);
+    observe(b);
+  }
   if (onDevice() && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const))
     return compares ? compare(kind, unknown(Type::I64), unknown(Type::I64)) : unknown(Type::Float);
   if (compares)
@@ -352,6 +375,7 @@ Expr Walker::evalBinary(const clang::BinaryOperator &operation) {
     if (const auto *compound = dyn_cast<clang::CompoundAssignOperator>(&operation)) {
       const clang::QualType type = compound->getComputationLHSType();
       const Expr old = load(target, left->getType(), left);
+      tallyOperation(operation, value);
       value = arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(operation.getOpcode()),
                          convert(old, layout_.scalarType(type).value_or(old.type())), type, value);
     }
@@ -364,7 +388,14 @@ Expr Walker::evalBinary(const clang::BinaryOperator &operation) {
   const Expr b = valueOf(right);
   if (operation.getOpcode() == clang::BO_Add && b.type() == Type::Pointer)
     return arithmetic(clang::BO_Add, b, right->getType(), a);
-  return arithmetic(operation.getOpcode(), a, left->getType(), b);
+  const Expr result = arithmetic(operation.getOpcode(), a, left->getType(), b);
+  if (result.op() != Op::Const)
+    tallyOperation(operation, b);
+  if (operation.getOpcode() == clang::BO_Mul)
+    noteNarrowing(operation, result);
+  if (operation.getOpcode() == clang::BO_Div)
+    noteQuotient(operation, a, b);
+  return result;
 }
 
 Expr Walker::evalChoice(const Ast *condition, const Ast *then, const Ast *otherwise) {

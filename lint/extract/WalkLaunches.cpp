@@ -1,9 +1,13 @@
 #include "lint/extract/Walker.h"
 
+#include "lint/facts/Polynomial.h"
+
 #include <llvm/ADT/DenseSet.h>
 
 namespace cudalaunch {
 namespace {
+
+constexpr size_t kRecentQuotients = 8;
 
 /// The conditions that bear on what is launched. Most of a host path is error checks.
 std::vector<Expr> relevantTo(Launch &launch, const std::vector<Expr> &path) {
@@ -68,6 +72,7 @@ Expr Walker::evalLaunch(const clang::CallExpr &call, const WrittenLaunch &writte
 void Walker::readApiLaunch(const clang::CallExpr &call, Launch &launch) {
   const llvm::StringRef name = call.getDirectCallee()->getName();
   const Ast *list = nullptr;
+  launch.isSpecial = name != "cudaLaunchKernel";
   if (name.starts_with("cudaLaunchKernelEx")) {
     // cudaLaunchConfig_t: two dim3s, then the shared size.
     const Expr configuration = valueOf(call.getArg(0));
@@ -102,12 +107,56 @@ void Walker::readApiLaunch(const clang::CallExpr &call, Launch &launch) {
   }
 }
 
+void Walker::noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
+                          const Expr &divisor) {
+  const auto *sum = llvm::dyn_cast<clang::BinaryOperator>(division.getLHS()->IgnoreParenImpCasts());
+  if (onDevice() || !sum || !sum->isAdditiveOp() || dividend.type() == Type::Float ||
+      sum->HasSideEffects(program_.context))
+    return;
+  const Polynomial spare = Polynomial::of(divisor) - Polynomial(1);
+  const auto valueOfPart = [&](const Ast *part) { return Polynomial::of(valueOf(part)); };
+  // `n + 255`, `n + (d - 1)` or `n + d - 1`.
+  bool roundsUp = sum->getOpcode() == clang::BO_Add && valueOfPart(sum->getRHS()) == spare;
+  if (const auto *inner =
+          llvm::dyn_cast<clang::BinaryOperator>(sum->getLHS()->IgnoreParenImpCasts());
+      inner && inner->getOpcode() == clang::BO_Add && sum->getOpcode() == clang::BO_Sub)
+    roundsUp = valueOfPart(inner->getRHS()) - valueOfPart(sum->getRHS()) == spare;
+  if (roundsUp)
+    roundedUp_.push_back(
+        {binary(Op::Div, dividend, divisor), divisor, (Polynomial::of(dividend) - spare).toExpr()});
+}
+
+bool Walker::allocate(Function callee, const Arguments &arguments) {
+  if (onDevice() || !callee->getIdentifier() || arguments.size() < 2 ||
+      arguments[0].value.type() != Type::Pointer ||
+      (callee->getName() != "cudaMalloc" && callee->getName() != "cudaMallocManaged"))
+    return false;
+  const Expr pointer = unknown(Type::Pointer);
+  write(arguments[0].value, pointer, 8);
+  allocations_.emplace(pointer, cast(scalarOf(arguments[1]), Type::I64));
+  return true;
+}
+
 void Walker::addLaunch(Launch launch, const WrittenLaunch &written) {
   if (onDevice() || !state_.live)
     return;
   launch.site = program_.file.sources.identify(written.location);
   launch.calls = callChain();
   launch.entry = program_.keyOf(entry_);
+  launch.owner = hashText(program_.keyOf(ownerOf(frames_.back().function)));
+  launch.oddities = odditiesOf(launch);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Polynomial blocks = Polynomial::of(launch.grid[axis]);
+    // A grid of one block is written as a plain 1 too often to be matched by its value.
+    for (const auto &[quotient, divisor, count] :
+         llvm::ArrayRef(roundedUp_).take_back(kRecentQuotients))
+      if (blocks.known() != 1 && Polynomial::of(quotient) == blocks &&
+          Polynomial::of(divisor) == Polynomial::of(launch.block[axis]))
+        launch.counts[axis] = count;
+  }
+  for (const auto &[slot, argument] : launch.arguments)
+    if (const auto found = allocations_.find(rootOf(argument)); found != allocations_.end())
+      launch.allocations.emplace(slot, found->second);
   launch.path = relevantTo(launch, state_.path);
   coverage_.sites.insert(launch.site);
   facts_.launches.push_back(std::move(launch));

@@ -2,6 +2,8 @@
 #include "lint/extract/Walker.h"
 #include "lint/facts/Substitution.h"
 
+#include <llvm/Support/SaveAndRestore.h>
+
 namespace cudalaunch {
 namespace {
 
@@ -69,11 +71,22 @@ bool Walker::walkIfLoop(const clang::Stmt &statement) {
   return true;
 }
 
+void Walker::observeLeft(const Memory &left, const Memory &start, bool onlyNewCells) {
+  if (!onDevice())
+    return;
+  const llvm::SaveAndRestore live(state_.live, true);
+  for (const Expr &value : left.valuesSetSince(start, onlyNewCells))
+    observe(value);
+}
+
 std::vector<State> Walker::iterate(const LoopParts &parts) {
   breakables_.push_back({.isLoop = true});
   const auto check = [&] {
-    if (parts.condition && state_.live)
-      state_.assume(test(parts.condition));
+    if (!parts.condition || !state_.live)
+      return;
+    const Expr condition = test(parts.condition);
+    observe(condition);
+    state_.assume(condition);
   };
   walk(parts.declaration);
   if (!parts.testsLast)
@@ -119,12 +132,14 @@ void Walker::walkLoop(const LoopParts &parts) {
     }
     const Memory start = state_.memory;
     breaks = iterate(parts);
+    for (const State &broken : breaks)
+      observeLeft(broken.memory, start);
+    if (state_.live)
+      observeLeft(state_.memory, start, true);
     if (state_.live)
       for (const Memory::Place &place : state_.memory.changedSince(start))
         changing.insert(place);
   }
-  loops_.pop_back();
-
   std::vector<Recurrence> recurrences;
   for (const Carried &cell : carried) {
     const Expr last = state_.memory.read(cell.place.first, cell.place.second,
@@ -132,7 +147,16 @@ void Walker::walkLoop(const LoopParts &parts) {
     recurrences.push_back({cell.placeholder, cell.openPart(cell.initial.value),
                            state_.live ? cell.openPart(last) : cell.placeholder});
   }
-  Substitution closed(solve(std::move(recurrences), counter));
+  Substitution closed(solve(recurrences, counter));
+  for (const Recurrence &variable : recurrences) {
+    if (!onDevice() || !closed(variable.placeholder).isLeaf() ||
+        variable.next == variable.placeholder)
+      continue;
+    observe(variable.initial);
+    observe(variable.next);
+    addEvent(Event::Kind::Carry, parts.loop);
+  }
+  loops_.pop_back();
   const auto beyondEntry = std::ranges::mismatch(state_.path, entry.path).in1;
   const Loop loop{counter.value(), state_.live ? closed(allOf({beyondEntry, state_.path.end()}))
                                                : Expr::boolean(false)};
@@ -161,13 +185,17 @@ void Walker::walkLoop(const LoopParts &parts) {
 }
 
 Walker::Mark Walker::mark() const {
-  return {kernel_.accesses.size(), kernel_.loops.size(), facts_.launches.size(),
-          facts_.calls.size(), frames_.back().returns.size()};
+  return {kernel_.accesses.size(),      kernel_.loops.size(),   kernel_.events.size(),
+          kernel_.work.size(),          facts_.launches.size(), facts_.calls.size(),
+          frames_.back().returns.size()};
 }
 
 void Walker::rollBack(const Mark &mark) {
   kernel_.accesses.resize(mark.accesses);
   kernel_.loops.resize(mark.loops);
+  kernel_.events.resize(mark.events);
+  kernel_.work.resize(mark.work);
+  workPlace_ = 0;
   facts_.launches.resize(mark.launches);
   facts_.calls.resize(mark.calls);
   std::vector<State> &returns = frames_.back().returns;
@@ -181,6 +209,11 @@ void Walker::rewriteSince(const Mark &mark, Substitution &substitution) {
   }
   for (Loop &loop : tail(kernel_.loops, mark.loops))
     substitution.apply(loop.continues);
+  for (Event &event : tail(kernel_.events, mark.events))
+    for (Expr *part : {&event.value, &event.detail, &event.context.condition})
+      substitution.apply(*part);
+  for (Work &work : tail(kernel_.work, mark.work))
+    substitution.apply(work.context.condition);
   for (Launch &launch : tail(facts_.launches, mark.launches))
     forEachExpr(launch, [&](Expr &value) { substitution.apply(value); });
   for (Call &call : tail(facts_.calls, mark.calls))

@@ -2,6 +2,8 @@
 // what lies in the GPU's memory becomes an Access.
 #include "lint/extract/Walker.h"
 
+#include "lint/extract/Declarations.h"
+
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalaunch {
@@ -48,12 +50,17 @@ void Walker::declare(const clang::VarDecl &variable) {
     names_[variable.getName()].push_back(&variable);
   // A static local that nothing changes holds what its first call gave it.
   if (declaredSpace(variable) ||
-      (variable.hasGlobalStorage() && (!variable.hasInit() || program_.isWritten(variable))))
+      (variable.hasGlobalStorage() && (!variable.hasInit() || program_.isWritten(variable)))) {
+    if (program_.isWritten(variable))
+      noteFrozen(variable);
     return;
+  }
   const Expr address = newObject(variable.getCanonicalDecl());
   if (variable.isInvalidDecl())
     return;
+  const llvm::SaveAndRestore declared(declared_, &variable);
   initialize(address, variable.getType(), variable.getInit());
+  noteFrozen(variable);
   if (const std::optional<Type> type = layout_.scalarType(variable.getType())) {
     const int bytes = static_cast<int>(layout_.sizeOf(variable.getType()));
     const Expr value = read(address, *type, bytes);
@@ -74,10 +81,14 @@ Expr Walker::variableAddress(const clang::VarDecl &variable) {
   const std::optional<Space> space = declaredSpace(variable);
   const bool isFixedScalar = variable.getType().isConstQualified() && variable.hasInit() &&
                              variable.getType()->isArithmeticType();
-  if (onDevice() && space && !isFixedScalar && program_.file.sources.isUser(variable.getLocation()))
+  if (onDevice() && space && !isFixedScalar &&
+      program_.file.sources.isUser(variable.getLocation())) {
     spaces_.emplace(address, *space);
-  else
+    if (space == Space::Shared)
+      kernel_.sharedArrays.push_back(describeShared(program_, variable, address));
+  } else {
     createGlobal(variable, address);
+  }
   return address;
 }
 
@@ -196,6 +207,10 @@ void Walker::assign(const Expr &address, clang::QualType type, const Expr &value
   if (!scalar)
     record(AccessKind::Load, value, type, where);
   record(AccessKind::Store, address, type, where);
+  // Only the first scalars of a large value are followed.
+  constexpr int64_t kFollowedBytes = 32;
+  if (!isTracked(address) || size == 0 || size > kFollowedBytes)
+    observe(value);
   if (!isTracked(address) || size == 0)
     return;
   if (scalar) {
@@ -205,7 +220,10 @@ void Walker::assign(const Expr &address, clang::QualType type, const Expr &value
   std::vector<Expr> parts;
   for (const Scalar &part : layout_.scalarsOf(type))
     parts.push_back(read(advance(value, part.offset), part.type, part.bytes));
-  forget(address, size);
+  if (offsetOf(address).known() && rootOf(address).op() != Op::Select)
+    state_.memory.forget(rootOf(address), offsetOf(address).value(), size, nextId());
+  else
+    forget(address, size);
   for (const auto [part, content] : llvm::zip(layout_.scalarsOf(type), parts))
     write(advance(address, part.offset), content, part.bytes);
 }
@@ -262,8 +280,14 @@ Expr Walker::read(const Expr &address, Type type, int bytes) {
     return select(root[0], first, read(otherwise, type, bytes));
   }
   const Expr offset = offsetOf(address);
-  if (const std::optional<int64_t> at = offset.known())
-    return state_.memory.read(root, *at, type, bytes);
+  if (const std::optional<int64_t> at = offset.known()) {
+    const Expr value = state_.memory.read(root, *at, type, bytes);
+    // Reading a cell as another type loses what it held.
+    if (value.op() == Op::Data && state_.memory.punsAt(root, *at, type, bytes))
+      observe(address);
+    return value;
+  }
+  observe(address);
   // A small table, such as the block sizes to try, is a choice among its entries.
   const Memory::Cells &cells = state_.memory.cellsOf(root);
   Expr choice = unknown(type);
@@ -278,15 +302,20 @@ void Walker::write(const Expr &address, const Expr &value, int bytes) {
   if (!isTracked(address))
     return;
   const std::optional<int64_t> offset = offsetOf(address).known();
-  if (offset && rootOf(address).op() != Op::Select)
+  if (offset && rootOf(address).op() != Op::Select) {
+    if (onDevice() && state_.memory.punsAt(rootOf(address), *offset, value.type(), bytes))
+      observe(address);
     state_.memory.write(rootOf(address), *offset, {value, bytes});
-  else
+  } else {
+    observe(value);
     forget(address, bytes);
+  }
 }
 
 void Walker::forget(const Expr &address, int64_t bytes) {
   if (!isTracked(address) || !step())
     return;
+  observe(address);
   if (rootOf(address).op() == Op::Select) {
     forget(armsOf(address).first, bytes);
     forget(armsOf(address).second, bytes);

@@ -10,6 +10,7 @@ void Walker::walk(const clang::Stmt *statement) {
   const llvm::SaveAndRestore nested(nesting_, nesting_ + 1);
   if (!statement || !step())
     return;
+  const llvm::SaveAndRestore current(statement_, statement);
   // A label can bring a dead path back to life.
   if (const auto *label = dyn_cast<clang::SwitchCase>(statement)) {
     walkCase(*label);
@@ -74,6 +75,7 @@ void Walker::branch(const Expr &condition, llvm::function_ref<void()> then,
     (condition.is(0) ? otherwise : then)();
     return;
   }
+  observe(condition);
   State other = state_;
   state_.assume(condition);
   if (state_.live)
@@ -100,6 +102,7 @@ void Walker::walkSwitch(const clang::SwitchStmt &statement) {
   Expr subject = valueOf(statement.getCond());
   if (mode_ == Mode::HostEveryBranch && frames_.size() == 1)
     subject = unknown(subject.type());
+  observe(subject);
   std::vector<Expr> misses;
   bool hasDefault = false;
   for (const clang::SwitchCase *label = statement.getSwitchCaseList(); label;
@@ -176,6 +179,8 @@ void Walker::endPath() {
 }
 
 void Walker::walkAssembly(const clang::GCCAsmStmt &assembly) {
+  if (onDevice())
+    addEvent(Event::Kind::Opaque, &assembly, "inline assembly");
   for (const Ast *input : assembly.inputs())
     eval(input);
   const bool readsLane = assembly.getAsmString().find("%laneid") != std::string::npos;

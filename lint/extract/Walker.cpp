@@ -1,5 +1,7 @@
 #include "lint/extract/Walker.h"
 
+#include "lint/extract/Declarations.h"
+
 namespace cudalaunch {
 namespace {
 
@@ -27,13 +29,8 @@ void Walker::run() {
     return;
   for (Access &access : kernel_.accesses)
     access.space = spaceOf(access.address);
-  const Program::Assumption assumption = program_.assumptionOf(entry_);
-  kernel_.key = program_.keyOf(entry_);
-  kernel_.name = program_.nameOf(entry_);
-  kernel_.location = location;
-  kernel_.isExternal = entry_->isExternallyVisible();
-  kernel_.assumption = assumption.text;
-  kernel_.assumesSize = assumption.coversSize;
+  finishEvents();
+  describeKernel(program_, entry_, kernel_);
   facts_.kernels.push_back(std::move(kernel_));
 }
 

@@ -6,6 +6,7 @@
 #pragma once
 
 #include "lint/extract/Program.h"
+#include "lint/extract/Slice.h"
 #include "lint/extract/State.h"
 #include "lint/facts/Facts.h"
 
@@ -37,6 +38,9 @@ public:
   Walker(Program &program, Function entry, Mode mode, FileFacts &facts, Coverage &coverage);
   /// Adds the kernel, or the launches and outgoing calls, to the facts.
   void run();
+  /// Makes a host walk keep the knobs symbolic, and stay out of other launchers. It fills in their
+  /// values.
+  void keepSymbolic(Knobs &knobs) { knobs_ = &knobs; }
 
 private:
   /// A call in progress.
@@ -71,7 +75,7 @@ private:
   };
   /// How many facts there were at some moment.
   struct Mark {
-    size_t accesses, loops, launches, calls, returns;
+    size_t accesses, loops, events, work, launches, calls, returns;
   };
   struct Argument {
     /// As `eval` gives it: an address for references and structs.
@@ -110,6 +114,8 @@ private:
   bool walkIfLoop(const clang::Stmt &statement);
   void walkLoop(const LoopParts &parts);
   std::vector<State> iterate(const LoopParts &parts);
+  /// Observes what a round leaves in variables from outside the loop, which the walk then drops.
+  void observeLeft(const Memory &left, const Memory &start, bool onlyNewCells = false);
   Mark mark() const;
   void rollBack(const Mark &mark);
   void rewriteSince(const Mark &mark, Substitution &substitution);
@@ -177,9 +183,32 @@ private:
   Expr linearRank(Op index, Op extent);
   Expr materialize(const Dim3 &value, const void *owner);
 
+  // WalkEvents.cpp: what a kernel does besides its accesses.
+  Event &addEvent(Event::Kind kind, const clang::Stmt *where, std::string name = {});
+  /// Must see every value that the walk is about to lose track of, and the cells of an object.
+  void observe(const Expr &value);
+  void tally(double Work::*kind, double instructions);
+  void tallyOperation(const clang::BinaryOperator &operation, const Expr &right);
+  void noteNarrowing(const Ast &expression, const Expr &value);
+  void noteSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base,
+                     const Expr &index);
+  void noteOpaqueCall(Function callee, const std::optional<Argument> &self,
+                      const Arguments &arguments, const Ast &call);
+  void finishEvents();
+
+  // WalkOddities.cpp: launch configurations that do not mean what they seem to.
+  void noteComma(const Expr &address, const clang::CXXConstructExpr &construction);
+  /// Gives a static local that is set from the first call's arguments values of its own.
+  void noteFrozen(const clang::VarDecl &variable);
+  std::vector<Oddity> odditiesOf(const Launch &launch) const;
+
   // WalkLaunches.cpp
   Expr evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written);
   void readApiLaunch(const clang::CallExpr &call, Launch &launch);
+  void noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
+                    const Expr &divisor);
+  /// Follows `cudaMalloc`, and says whether the call is one.
+  bool allocate(Function callee, const Arguments &arguments);
   Dim3 dim3Of(const Ast *expression);
   Dim3 dim3At(const Expr &address);
   void addLaunch(Launch launch, const WrittenLaunch &written);
@@ -212,6 +241,22 @@ private:
   llvm::DenseMap<const clang::OpaqueValueExpr *, Expr> opaqueValues_;
   llvm::DenseMap<const clang::CXXRecordDecl *, Expr> lambdaSelves_;
   llvm::StringMap<std::vector<const clang::VarDecl *>> names_;
+
+  Knobs *knobs_ = nullptr;
+  /// The statement, and the variable's declaration, that the walk is in.
+  const clang::Stmt *statement_ = nullptr;
+  const clang::VarDecl *declared_ = nullptr;
+  /// Identifies the path and loops of the last Work.
+  uint64_t workPlace_ = 0;
+  /// Each with the value that carries it.
+  std::vector<std::pair<Expr, Oddity>> oddities_;
+
+  struct RoundedUp {
+    Expr quotient, divisor, count;
+  };
+  /// Constants fold, so a grid's value alone does not tell what it was computed from.
+  std::vector<RoundedUp> roundedUp_;
+  std::map<Expr, Expr> allocations_;
 
   uint64_t seed_;
   uint64_t ids_ = 0;

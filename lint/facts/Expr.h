@@ -74,6 +74,10 @@ constexpr Uses kUsesThread = 7, kUsesBlock = 7 << 3, kUsesBlockDim = 1 << 6, kUs
                kUsesData = 1 << 11, kUsesCounter = 1 << 12, kUsesLoad = 1 << 13,
                kUsesSelect = 1 << 14, kUsesFunction = 1 << 15;
 
+/// What tells a thread where it is in the launch, and what the code leaves open.
+constexpr Uses kUsesGeometry = kUsesThread | kUsesBlock | kUsesBlockDim | kUsesGridDim,
+               kUsesSize = kUsesParam | kUsesInput | kUsesUnknown;
+
 /// A scalar among a function's parameters: which parameter, and how many bytes into it.
 constexpr int64_t slot(int64_t parameter, int64_t offset) { return parameter << 32 | offset; }
 constexpr int64_t parameterOf(int64_t slot) { return slot >> 32; }

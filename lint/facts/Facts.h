@@ -1,55 +1,32 @@
 // Everything that is known about a source file once its AST is gone.
 #pragma once
 
-#include "lint/facts/Expr.h"
-#include "lint/facts/Location.h"
+#include "lint/facts/HostFunction.h"
+#include "lint/facts/Kernel.h"
+#include "lint/facts/Spelling.h"
 
 #include <map>
 
 namespace cudalaunch {
 
-enum class Space : uint8_t { Global, Shared, Constant, Local, Unknown };
-enum class AccessKind : uint8_t { Load, Store, Atomic };
-
-/// Where in a kernel's control flow something happens.
-struct Context {
-  /// True for the threads that get here.
-  Expr condition = Expr::boolean(true);
-  /// The ids of the enclosing loops, outermost first.
-  std::vector<int64_t> loops;
-};
-
-struct Access {
-  Location location;
-  /// The calls that lead here from the kernel, outermost first.
-  std::vector<Location> calls;
-  Space space = Space::Unknown;
-  AccessKind kind = AccessKind::Load;
-  Expr address;
-  int bytes = 0;
-  /// Bytes that one instruction moves: a float3 takes three instructions of 4.
-  int width = 0;
-  Context context;
-};
-
-struct Loop {
-  int64_t id = 0;
-  /// True for the threads that finish the iteration which the loop's Counter names.
-  Expr continues;
-};
-
-struct Kernel {
-  /// Tells it from its overloads and other instantiations, in any file.
-  std::string key;
-  std::string name;
-  Location location;
-  bool isExternal = false;
-  /// What had to be assumed to instantiate it, such as "T = float".
-  std::string assumption;
-  /// Whether that includes a template argument which may be a size.
-  bool assumesSize = false;
-  std::vector<Access> accesses;
-  std::vector<Loop> loops;
+/// A part of a launch's configuration that does not hold what its author meant.
+struct Oddity {
+  enum class Kind : uint8_t {
+    /// A dim3 made from `(a, b)`.
+    Comma,
+    /// A static local that keeps what the first call computed.
+    Frozen,
+    /// A value that differs once `__CUDA_ARCH__` is defined.
+    Architecture,
+  };
+  Kind kind = Kind::Comma;
+  /// "grid", "block" or "shared size".
+  std::string part = {};
+  Location location = {};
+  /// The variable's name, or the value that was meant.
+  std::string text = {};
+  /// For Comma: the parentheses, where they can be edited.
+  Excerpt source = {};
 };
 
 /// One way in which the code reaches a launch site.
@@ -72,6 +49,15 @@ struct Launch {
   std::vector<Expr> path;
   /// The enclosing host loops.
   std::vector<Loop> loops;
+  /// The hash of the key of the function that it is written in.
+  uint64_t owner = 0;
+  std::vector<Oddity> oddities;
+  /// Whether it is cooperative, or has attributes that may make it so or set a cluster.
+  bool isSpecial = false;
+  /// By axis: the number of items that the grid was rounded up from.
+  std::map<int64_t, Expr> counts;
+  /// By slot: the size in bytes of the allocation that a pointer argument lies in.
+  std::map<int64_t, Expr> allocations;
 };
 
 /// A launch as written: a `<<<` or a call of the launch API among the active tokens.
@@ -103,14 +89,15 @@ struct FileFacts {
   std::vector<Kernel> kernels;
   std::vector<Launch> launches;
   std::vector<Call> calls;
+  std::vector<Spelling> spellings;
+  std::vector<HostFunction> functions;
+  std::vector<SharedOptIn> optIns;
   /// Kernel templates that this file never instantiates.
   std::vector<Remark> uninstantiated;
   /// Code that was passed over because it is past a limit.
   std::vector<Remark> skipped;
 };
 
-/// Calls `visit` on each expression of the fact, so that it can be rewritten in place.
-using ExprVisitor = std::function<void(Expr &)>;
 void forEachExpr(Launch &launch, const ExprVisitor &visit);
 
 /// The form in which workers hand facts over. Only the same build can read it.

@@ -89,6 +89,14 @@ std::optional<int64_t> Polynomial::known() const {
   return terms_.size() == terms_.count({}) ? std::optional(constantTerm()) : std::nullopt;
 }
 
+Polynomial Polynomial::termsUsing(Uses mask) const {
+  Polynomial part;
+  for (const auto &[monomial, coefficient] : terms_)
+    if (std::ranges::any_of(monomial, [&](const Expr &atom) { return atom.uses(mask); }))
+      part.add(monomial, coefficient);
+  return part;
+}
+
 Expr Polynomial::toExpr() const {
   Expr sum = Expr::constant(0);
   for (const auto &[monomial, coefficient] : terms_) {

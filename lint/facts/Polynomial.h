@@ -23,6 +23,7 @@ public:
   std::optional<int64_t> known() const;
   int64_t constantTerm() const;
   Expr toExpr() const;
+  Polynomial termsUsing(Uses mask) const;
 
   /// `a` and `b` such that this is `a * atom + b`, if neither then holds the atom.
   std::optional<std::pair<Polynomial, Polynomial>> linearIn(const Expr &atom) const;

@@ -1,5 +1,7 @@
 #include "lint/facts/Report.h"
 
+#include <algorithm>
+
 namespace cudalaunch {
 
 const char *nameOf(Severity severity) {
@@ -12,6 +14,23 @@ const char *nameOf(Space space) {
 
 const char *nameOf(AccessKind kind) {
   return std::array{"load", "store", "atomic"}[static_cast<size_t>(kind)];
+}
+
+const char *nameOf(Limiter limiter) {
+  return std::array{"warps", "blocks", "registers", "shared memory"}[static_cast<size_t>(limiter)];
+}
+
+const char *nameOf(Candidate::Kind kind) {
+  return std::array{"block", "grid", "swap-axes", "pad-tile"}[static_cast<size_t>(kind)];
+}
+
+const char *nameOf(Parameter::Kind kind) {
+  return std::array{"pointer", "integer", "float", "struct"}[static_cast<size_t>(kind)];
+}
+
+const Candidate *LaunchReport::advice() const {
+  const auto found = std::ranges::find(candidates, Candidate::Kind::Block, &Candidate::kind);
+  return found == candidates.end() || !found->speedup() ? nullptr : &*found;
 }
 
 } // namespace cudalaunch

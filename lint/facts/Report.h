@@ -65,15 +65,87 @@ struct Occupancy {
   Limiter limiter = Limiter::Warps;
 };
 
+/// Another way to launch, or a change to the kernel.
+struct Candidate {
+  enum class Kind : uint8_t { Block, Grid, SwapAxes, PadTile };
+  Kind kind = Kind::Block;
+  /// Such as "block 128x2".
+  std::string description = {};
+  std::array<int64_t, 3> block = {};
+  Extents grid = {};
+  std::optional<double> predictedSpeedup = {}, measuredSpeedup = {};
+  /// What must hold for it to keep the result, and is not proven. Empty when it is safe.
+  std::string condition = {};
+  /// Empty when the source offers no place for them.
+  std::vector<Edit> edits = {};
+  /// For PadTile: the array's root.
+  Expr array = {};
+
+  std::optional<double> speedup() const {
+    return measuredSpeedup ? measuredSpeedup : predictedSpeedup;
+  }
+};
+
+/// The cost model's view of the launch as it stands.
+struct Prediction {
+  double microseconds = 0;
+  std::string bottleneck;
+  /// Over all requests of one block to global memory.
+  double sectorsPerBlock = 0, linesPerBlock = 0;
+  /// The share of the bytes in those sectors that is asked for.
+  double efficiency = 1;
+};
+
+/// For each sector that one warp touches, in the order of the addresses.
+struct TouchedSector {
+  /// One bit for each four bytes.
+  uint8_t words = 0;
+  bool followsGap = false;
+};
+
+struct WarpPicture {
+  Location access;
+  std::vector<TouchedSector> before = {}, after = {};
+};
+
+struct ParameterReport {
+  Parameter parameter;
+  std::optional<double> value = {};
+  /// For a pointer: how far the accesses reach.
+  std::optional<int64_t> extentBytes = {};
+};
+
 /// One configuration of a site.
 struct LaunchReport {
   Location location;
   std::string kernel;
-  Extents grid, block;
-  std::optional<int64_t> sharedBytes;
+  Extents grid = {}, block = {};
+  std::optional<int64_t> sharedBytes = {};
   /// The block that the figures are for, when the real one is not known.
-  std::optional<std::array<int64_t, 3>> assumedBlock;
-  std::vector<AccessReport> accesses;
+  std::optional<std::array<int64_t, 3>> assumedBlock = {};
+  std::vector<AccessReport> accesses = {};
+
+  // The rest is filled in only when advice is asked for.
+  std::string gpu = {};
+  std::string symbol = {}, sourceHash = {};
+  Location kernelLocation = {};
+  std::vector<ParameterReport> parameters = {};
+  /// The sizes that the code leaves open, by name.
+  std::vector<std::string> missing = {};
+  std::optional<int> registers = {};
+  std::optional<Occupancy> occupancy = {};
+  std::optional<Prediction> prediction = {};
+  /// What the prediction assumes, or why there is none.
+  std::string assumptions = {};
+  /// Why the block may not change.
+  std::optional<Remark> tie = {};
+  std::array<bool, 3> gridFollowsBlock = {};
+  /// Best first.
+  std::vector<Candidate> candidates = {};
+  std::optional<WarpPicture> picture = {};
+
+  /// The best change of the block alone.
+  const Candidate *advice() const;
 };
 
 struct FileReport {
@@ -87,9 +159,12 @@ struct FileReport {
 
 struct Report {
   std::string gpu;
+  bool gpuIsCalibrated = false;
   std::vector<FileReport> files;
   std::vector<Finding> findings;
   std::vector<LaunchReport> launches;
+  /// Kernels that nothing launches, under an assumed block.
+  std::vector<LaunchReport> unlaunched;
   /// Launches that could not be joined to a kernel, with the reason.
   std::vector<Remark> unanalyzed;
   /// Other code that was not looked at.
@@ -101,5 +176,8 @@ struct Report {
 const char *nameOf(Severity severity);
 const char *nameOf(Space space);
 const char *nameOf(AccessKind kind);
+const char *nameOf(Limiter limiter);
+const char *nameOf(Candidate::Kind kind);
+const char *nameOf(Parameter::Kind kind);
 
 } // namespace cudalaunch

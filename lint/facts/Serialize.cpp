@@ -76,13 +76,29 @@ FIELDS(Remark, location, message)
 FIELDS(Context, condition, loops)
 FIELDS(Access, location, calls, space, kind, address, bytes, width, context)
 FIELDS(Loop, id, continues)
-FIELDS(Kernel, key, name, location, isExternal, assumption, assumesSize, accesses, loops)
+FIELDS(Excerpt, location, offset, text)
+FIELDS(Event, kind, location, value, detail, name, context, factor, holder)
+FIELDS(Work, context, floats, doubles, indices, others)
+FIELDS(SharedArray, root, name, location, bytes, isDynamic, elementBytes, columns, columnsText)
+FIELDS(Parameter::Value, type, kind, bytes)
+FIELDS(Parameter, name, value, element)
+FIELDS(Kernel, key, name, symbol, location, sourceHash, isExternal, assumption, assumesSize,
+       maxThreads, parameters, sharedArrays, axisLetters, accesses, loops, events, work)
+FIELDS(Knob, symbol, value, use, definition, isReal)
+FIELDS(AxisText, whole, isInline, isArgument, dividend, divisor)
+FIELDS(Spelling, site, owner, grid, block, arguments, knobs, configurationTexts, argumentTexts,
+       gridTexts, blockTexts, sharedText, axisLetters)
+FIELDS(HostEvent, kind, location, name, subject, site, loops, arms)
+FIELDS(HostLoop, trips, endsOnCondition)
+FIELDS(HostFunction, key, location, isExternal, isDamaged, idleStream, events, loops)
+FIELDS(SharedOptIn, kernel, bytes)
+FIELDS(Oddity, kind, part, location, text, source)
 FIELDS(Launch, site, blockRange, calls, entry, kernel, grid, block, sharedBytes, arguments, path,
-       loops)
+       loops, owner, oddities, isSpecial, counts, allocations)
 FIELDS(Site, id, location, obstacle)
 FIELDS(Call, callee, location, entry, arguments)
 FIELDS(FileFacts, path, includes, missingHeaders, errors, errorCount, sites, kernels, launches,
-       calls, uninstantiated, skipped)
+       calls, spellings, functions, optIns, uninstantiated, skipped)
 // NOLINTEND(readability-identifier-naming, misc-use-anonymous-namespace)
 
 std::string serialize(const FileFacts &facts) {

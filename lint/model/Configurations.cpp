@@ -57,12 +57,19 @@ bool isForTinyInput(const Launch &launch) {
   });
 }
 
-std::array<Expr, 4> deciders(const Launch &launch) {
+using Deciders = std::array<Expr, 4> (*)(const Launch &);
+
+std::array<Expr, 4> kernelAndBlock(const Launch &launch) {
   return {launch.kernel, launch.block[0], launch.block[1], launch.block[2]};
 }
 
+std::array<Expr, 4> gridAndShared(const Launch &launch) {
+  return {launch.grid[0], launch.grid[1], launch.grid[2], launch.sharedBytes};
+}
+
 /// One configuration for each round of a loop that the kernel or block follows, if it has few.
-std::optional<std::vector<Configuration>> splitAtLoop(const Configuration &whole) {
+std::optional<std::vector<Configuration>> splitAtLoop(const Configuration &whole,
+                                                      Deciders deciders) {
   for (const Loop &loop : llvm::reverse(whole.launch.loops)) {
     const Expr counter = Expr::leaf(Op::Counter, Type::I64, loop.id);
     if (llvm::none_of(deciders(whole.launch),
@@ -88,7 +95,8 @@ std::optional<Expr> firstChoice(const Expr &value) {
   return std::nullopt;
 }
 
-std::optional<std::vector<Configuration>> splitAtChoice(const Configuration &whole) {
+std::optional<std::vector<Configuration>> splitAtChoice(const Configuration &whole,
+                                                        Deciders deciders) {
   for (const Expr &value : deciders(whole.launch)) {
     const std::optional<Expr> condition = firstChoice(value);
     if (!condition)
@@ -107,6 +115,25 @@ std::optional<std::vector<Configuration>> splitAtChoice(const Configuration &who
   return std::nullopt;
 }
 
+std::vector<Configuration> split(const Launch &launch, Deciders deciders, size_t most) {
+  std::vector<Configuration> done;
+  std::vector<Configuration> pending{{.launch = launch}};
+  while (!pending.empty()) {
+    Configuration next = std::move(pending.back());
+    pending.pop_back();
+    if (isUnreachable(next.launch))
+      continue;
+    std::optional<std::vector<Configuration>> parts;
+    if (done.size() + pending.size() < most && !(parts = splitAtLoop(next, deciders)))
+      parts = splitAtChoice(next, deciders);
+    if (parts)
+      pending.insert(pending.end(), parts->rbegin(), parts->rend());
+    else
+      done.push_back(std::move(next));
+  }
+  return done;
+}
+
 } // namespace
 
 Extents extentsOf(const Dim3 &dim) { return {dim[0].known(), dim[1].known(), dim[2].known()}; }
@@ -116,19 +143,7 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
     return condition.op() == Op::Eq && withoutCasts(condition[0]) == withoutCasts(launch.block[0]);
   });
   std::vector<Configuration> done;
-  std::vector<Configuration> pending{{.launch = launch}};
-  while (!pending.empty()) {
-    Configuration next = std::move(pending.back());
-    pending.pop_back();
-    if (isUnreachable(next.launch))
-      continue;
-    std::optional<std::vector<Configuration>> parts;
-    if (done.size() + pending.size() < kMaxConfigurations && !(parts = splitAtLoop(next)))
-      parts = splitAtChoice(next);
-    if (parts) {
-      pending.insert(pending.end(), parts->rbegin(), parts->rend());
-      continue;
-    }
+  for (const Configuration &next : split(launch, kernelAndBlock, kMaxConfigurations)) {
     Bindings bindings;
     for (const Expr &condition : next.launch.path)
       if (!condition.known())
@@ -150,6 +165,14 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
     });
   });
   return done;
+}
+
+std::vector<Launch> variantsOf(const Launch &launch) {
+  constexpr size_t kMaxVariants = 32;
+  std::vector<Launch> variants;
+  for (Configuration &variant : split(launch, gridAndShared, kMaxVariants))
+    variants.push_back(std::move(variant.launch));
+  return variants;
 }
 
 } // namespace cudalaunch

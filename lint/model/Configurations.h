@@ -16,6 +16,16 @@ struct Configuration {
   /// Whether the code picks this block on purpose: by testing for that very size, or for an input
   /// of a few elements.
   bool isDispatched = false;
+  /// The file whose parse holds the launch, and the one that holds the kernel.
+  const FileFacts *unit = nullptr, *kernelUnit = nullptr;
+  /// Null when the launch's text cannot be edited.
+  const Spelling *spelling = nullptr;
+  /// Whether a later launch of the same function may finish what this one leaves.
+  bool isFollowedUp = false;
+  /// Whether another site launches the kernel, or another instance of its template.
+  bool sharesKernel = false;
+  /// The most dynamic shared memory that an opt-in may allow the kernel; 0 without one.
+  int64_t optedInBytes = 0;
 };
 
 Extents extentsOf(const Dim3 &dim);
@@ -23,5 +33,8 @@ Extents extentsOf(const Dim3 &dim);
 /// Splits a launch at each choice that its kernel or block hangs on: ternaries, branches, switch
 /// arms, and the rounds of a host loop. Drops the combinations that no path reaches.
 std::vector<Configuration> configurationsOf(const Launch &launch);
+
+/// Splits a configuration's launch further, at the choices in its grid and shared size.
+std::vector<Launch> variantsOf(const Launch &launch);
 
 } // namespace cudalaunch

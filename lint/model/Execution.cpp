@@ -89,9 +89,13 @@ std::array<int64_t, 3> Execution::interiorBlock(int64_t index) const {
   return block;
 }
 
+LaneMask Execution::surelyHolds(const Expr &condition, const Point &point) {
+  const Lanes &holds = programFor(condition, LaneProgram::Role::Proof).at(point);
+  return holds.nonZero() & ~holds.unknown & ~holds.guessed & lanesOf(block(), point.warp);
+}
+
 std::optional<Request> Execution::requestAt(const Access &access, const Point &point) {
-  Request request{
-      .active = programFor(access.context.condition, LaneProgram::Role::Guard).mayHoldAt(point)};
+  Request request{.active = mayHold(access.context.condition, point)};
   if (request.active == 0)
     return request;
   const Lanes &addresses = programFor(access.address).at(point);

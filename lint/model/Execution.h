@@ -33,6 +33,19 @@ public:
 
   const Kernel &kernel() const { return kernel_; }
   const Shape &block() const { return geometry_.block; }
+  const Extents &grid() const { return geometry_.grid; }
+  /// The indices of a block away from the grid's edges, where there is one.
+  std::array<int64_t, 3> interiorBlock(int64_t index) const;
+
+  /// Valid until the next call.
+  const Lanes &valuesAt(const Expr &value, const Point &point) {
+    return programFor(value).at(point);
+  }
+  /// The lanes that meet the condition whatever is unknown, and those that may.
+  LaneMask surelyHolds(const Expr &condition, const Point &point);
+  LaneMask mayHold(const Expr &condition, const Point &point) {
+    return programFor(condition, LaneProgram::Role::Guard).mayHoldAt(point);
+  }
 
   /// Nothing if the address depends on data, or no thread gets there.
   const std::optional<Traffic> &trafficOf(const Access &access);
@@ -48,7 +61,6 @@ public:
 private:
   LaneProgram &programFor(const Expr &value, LaneProgram::Role role = LaneProgram::Role::Value);
   Trips countTrips(const Loop &loop, bool trustsGuesses);
-  std::array<int64_t, 3> interiorBlock(int64_t index) const;
   std::optional<Traffic> measure(const Access &access, bool inFirstBlock);
 
   const Kernel &kernel_;
@@ -58,5 +70,10 @@ private:
   std::map<int64_t, Trips> trips_;
   std::map<std::tuple<Expr, Expr, int, int, AccessKind>, std::optional<Traffic>> traffic_;
 };
+
+/// For a launch whose block and grid are both known.
+inline Execution executionOf(const Kernel &kernel, const Shape &block, const Shape &grid) {
+  return {kernel, {block, {grid.x, grid.y, grid.z}}, Guesses::Kind::Aligned};
+}
 
 } // namespace cudalaunch

@@ -74,9 +74,6 @@ void evaluateOperation(Lanes &out, const Expr &node, const Lanes &a, const Lanes
     };
     out.unknown &= ~(settling(a) | settling(b));
     out.guessed &= ~((settling(a) & ~a.guessed) | (settling(b) & ~b.guessed));
-  } else if (op == Op::Eq && !out.isUniform) {
-    // `i == n - 1` picks out one lane at most, whatever n is.
-    out.guessed = 0;
   }
 }
 
@@ -203,6 +200,9 @@ void LaneProgram::run(Step &step, const Point &point) {
   default:
     if (!step.node.isLeaf())
       evaluateOperation(out, step.node, a, steps_[step.operands[1]].result);
+    // `i == n - 1` picks out one lane at most, whatever n is.
+    if (role_ != Role::Proof && step.node.op() == Op::Eq && !out.isUniform)
+      out.guessed = 0;
     // `threadIdx.x < half` picks lanes within each block. No block is interior to it.
     if (role_ == Role::Guard && step.node.type() == Type::Bool && !step.node.uses(kUsesBlock) &&
         step.node.uses(kUsesThread) && (step.node.op() == Op::Lt || step.node.op() == Op::Le))

@@ -53,7 +53,8 @@ struct Lanes {
 /// An expression, flattened to be evaluated at many points.
 class LaneProgram {
 public:
-  enum class Role : uint8_t { Value, Guard };
+  /// A Proof never takes a guess for a fact, however likely.
+  enum class Role : uint8_t { Value, Guard, Proof };
 
   LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses, Role role);
 

@@ -49,6 +49,8 @@ void LaunchModel::bindKernel() {
   if (!configuration.kernel)
     return;
   kernel = *configuration.kernel;
+  kernel.events.clear();
+  kernel.work.clear();
   const Launch &launch = configuration.launch;
   // A run-time block size that is also passed as an argument is still the block size.
   std::vector<std::pair<Expr, Expr>> extents;
@@ -73,12 +75,7 @@ void LaunchModel::bindKernel() {
     return Expr::leaf(Op::Unknown, node.type(), static_cast<int64_t>(withoutCasts(argument).hash()),
                       node.name());
   });
-  for (Access &access : kernel.accesses) {
-    bind.apply(access.address);
-    bind.apply(access.context.condition);
-  }
-  for (Loop &loop : kernel.loops)
-    bind.apply(loop.continues);
+  forEachExpr(kernel, [&](Expr &value) { bind.apply(value); });
   std::erase_if(kernel.accesses, [](const Access &access) {
     return access.context.condition.is(0) || rootOf(access.address).is(0);
   });
@@ -203,13 +200,12 @@ void LaunchModel::findWidening() {
 }
 
 LaunchReport LaunchModel::report() {
-  LaunchReport result{.location = configuration.site->location,
+  LaunchReport result{.location =
+                          configuration.site ? configuration.site->location : kernel.location,
                       .kernel = configuration.kernelName,
                       .grid = grid,
                       .block = extentsOf(configuration.launch.block),
-                      .sharedBytes = configuration.launch.sharedBytes.known(),
-                      .assumedBlock = {},
-                      .accesses = {}};
+                      .sharedBytes = configuration.launch.sharedBytes.known()};
   if (block != shape() && configuration.kernel)
     result.assumedBlock = {shape().x, shape().y, shape().z};
   for (const Access &access : kernel.accesses) {

@@ -38,7 +38,8 @@ public:
   LaunchModel(const LaunchModel &) = delete;
 
   const Configuration &configuration;
-  /// The kernel with the launch's arguments in place. Empty when it is out of sight.
+  /// The kernel's accesses and loops, with each argument as a constant or as one unknown. Empty
+  /// when it is out of sight.
   Kernel kernel;
   Extents grid;
   /// The block, if the code shows it.

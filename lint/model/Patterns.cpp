@@ -33,13 +33,10 @@ public:
   /// With `byLane`, what one lane touches does not count for another.
   explicit Touched(bool byLane = false) : byLane_(byLane) {}
   void add(const Request &request, int bytes) {
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      const int64_t end = request.addresses[lane] + (hasLane(request.active, lane) ? bytes : 0);
-      for (int64_t at = request.addresses[lane]; at < end; at = (at | (kSectorBytes - 1)) + 1) {
-        const int64_t count = std::min(end - at, kSectorBytes - (at & (kSectorBytes - 1)));
-        sectors_[keyOf(at, lane)] |= ((uint64_t{1} << count) - 1) << (at & (kSectorBytes - 1));
-      }
-    }
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      forEachSector(request, lane, bytes, [&](int64_t sector, uint32_t mask) {
+        sectors_[keyOf(sector * kSectorBytes, lane)] |= mask;
+      });
   }
 
   /// The share of the bytes in `part`'s sectors that are touched here.

@@ -17,6 +17,17 @@ struct Request {
   LaneMask active = 0;
 };
 
+/// Calls `visit(sector, mask of bytes)` for what an active lane touches when it moves `bytes`.
+template <class Visit>
+void forEachSector(const Request &request, int lane, int bytes, Visit visit) {
+  const int64_t end = request.addresses[lane] + (hasLane(request.active, lane) ? bytes : 0);
+  for (int64_t at = request.addresses[lane]; at < end; at = (at | (kSectorBytes - 1)) + 1) {
+    const int64_t within = at & (kSectorBytes - 1);
+    visit(at >> 5, static_cast<uint32_t>(
+                       ((uint64_t{1} << std::min(end - at, kSectorBytes - within)) - 1) << within));
+  }
+}
+
 struct Footprint {
   int sectors = 0;
   int lines = 0;

@@ -16,6 +16,7 @@ struct Shape {
   int64_t x = 1, y = 1, z = 1;
 
   int64_t operator[](int axis) const { return std::array{x, y, z}[axis]; }
+  int64_t &operator[](int axis) { return *std::array{&x, &y, &z}[axis]; }
   int64_t threads() const { return x * y * z; }
   int64_t warps() const { return ceilDiv(threads(), kWarpSize); }
   /// Whether a warp spans several rows.

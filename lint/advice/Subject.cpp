@@ -1,0 +1,107 @@
+#include "lint/advice/Subject.h"
+
+#include "lint/advice/Candidates.h"
+#include "lint/advice/Occupancy.h"
+#include "lint/facts/Substitution.h"
+
+namespace cudalaunch {
+
+Subject::Subject(const Configuration &given, const Settings &judging,
+                 std::optional<Resources> compiled, std::vector<Measurement> measured)
+    : LaunchModel(given), settings(judging), resources(compiled), measurements(std::move(measured)),
+      instance{given.launch,
+               given.kernel ? bindArguments(*given.kernel, given.launch.arguments) : Kernel()} {}
+
+int64_t Subject::staticSharedBytes() const {
+  int64_t bytes = 0;
+  // The compiler drops an array that nothing touches.
+  for (const SharedArray &array : instance.kernel.sharedArrays)
+    if (llvm::any_of(configuration.kernel->accesses,
+                     [&](const Access &access) { return rootOf(access.address) == array.root; }))
+      bytes += array.bytes;
+  return resources ? resources->sharedBytes : bytes;
+}
+
+BlockNeeds Subject::needs() const {
+  return {resources ? std::optional(resources->registers) : std::nullopt,
+          staticSharedBytes() +
+              std::clamp<int64_t>(instance.launch.sharedBytes.known().value_or(0), 0, INT32_MAX)};
+}
+
+std::optional<Occupancy> Subject::occupancy() const {
+  const std::optional<Shape> legal = instance.block();
+  if (!legal)
+    return std::nullopt;
+  return occupancyOf(gpu().architecture, legal->threads(), needs().registers, needs().sharedBytes);
+}
+
+const Freedom &Subject::freedom() const {
+  if (freedom_)
+    return *freedom_;
+  const Location &location =
+      configuration.site ? configuration.site->location : instance.kernel.location;
+  if (!configuration.kernel)
+    freedom_ = {.tie = Remark{location, "the kernel's source is out of sight"}};
+  else if (!instance.block())
+    freedom_ = {.tie = Remark{location, block ? "the block is not legal"
+                                              : "the code does not show the block"}};
+  else if (!instance.kernel.assumption.empty())
+    freedom_ = {.tie = Remark{location, "the kernel's template arguments are not known"}};
+  else if (instance.launch.isSpecial)
+    freedom_ = {.tie = Remark{location, "a cooperative launch or a cluster limits the grid"}};
+  else
+    freedom_ = freedomOf(instance.kernel, instance.launch.grid, *instance.block());
+  return *freedom_;
+}
+
+const Problem *Subject::problem() const {
+  if (!problem_)
+    problem_ =
+        configuration.kernel && instance.block() ? Problem::of(instance, freedom()) : std::nullopt;
+  return *problem_ ? &**problem_ : nullptr;
+}
+
+const Workload &Subject::workload() const {
+  if (!workload_)
+    workload_ = problem()->workload(problem()->block, problem()->grid);
+  return *workload_;
+}
+
+const std::vector<Candidate> &Subject::candidates() const {
+  if (!candidates_)
+    candidates_ = candidatesOf(*this);
+  return *candidates_;
+}
+
+Configuration withSizes(Configuration configuration, const std::map<std::string, double> &sizes) {
+  if (sizes.empty())
+    return configuration;
+  Launch &launch = configuration.launch;
+  const auto valueFor = [&](const std::string &name, Type type) {
+    return sizes.contains(name) && type != Type::Pointer
+               ? std::optional(cast(Expr::real(sizes.at(name)), type))
+               : std::nullopt;
+  };
+  Values values;
+  for (int64_t index = 0;
+       configuration.kernel && index < std::ssize(configuration.kernel->parameters); ++index) {
+    const Parameter &parameter = configuration.kernel->parameters[index];
+    const std::optional<Expr> given = valueFor(
+        parameter.name, parameter.value.kind == Parameter::Kind::Float ? Type::Float : Type::I64);
+    if (!given || (parameter.value.kind != Parameter::Kind::Integer &&
+                   parameter.value.kind != Parameter::Kind::Float))
+      continue;
+    // The host's value for the parameter is most likely in the grid too.
+    Expr &argument = launch.arguments.try_emplace(slot(index, 0), *given).first->second;
+    if (const Expr open = withoutCasts(argument); open.op() != Op::Const)
+      values.emplace_back(open, cast(*given, open.type()));
+  }
+  Substitution byParameter(values);
+  Substitution byName(kUsesSize, [&](const Expr &node) {
+    return node.isLeaf() ? valueFor(node.name(), node.type()) : std::nullopt;
+  });
+  forEachExpr(launch, [&](Expr &value) { value = byName(byParameter(value)); });
+  return configuration;
+}
+
+} // namespace cudalaunch

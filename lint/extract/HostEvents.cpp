@@ -1,0 +1,309 @@
+#include "lint/extract/HostEvents.h"
+
+#include <clang/AST/ASTLambda.h>
+#include <clang/AST/Attr.h>
+#include <clang/AST/StmtCXX.h>
+#include <llvm/ADT/StringSet.h>
+#include <llvm/Support/SaveAndRestore.h>
+
+namespace cudalaunch {
+namespace {
+
+using Ast = clang::Expr;
+using Kind = HostEvent::Kind;
+using llvm::dyn_cast;
+
+/// The variable, or member of `this`, that an expression is or is part of.
+std::string variableIn(const Ast *value) {
+  value = value ? value->IgnoreUnlessSpelledInSource()->IgnoreParenCasts() : nullptr;
+  if (const auto *name = llvm::dyn_cast_or_null<clang::DeclRefExpr>(value))
+    return llvm::isa<clang::VarDecl>(name->getDecl()) ? name->getDecl()->getNameAsString() : "";
+  if (const auto *member = llvm::dyn_cast_or_null<clang::MemberExpr>(value))
+    return member->isImplicitAccess() ? member->getMemberDecl()->getNameAsString()
+                                      : variableIn(member->getBase());
+  if (const auto *unary = llvm::dyn_cast_or_null<clang::UnaryOperator>(value))
+    return variableIn(unary->getSubExpr());
+  return "";
+}
+
+bool isStream(clang::QualType type) {
+  const clang::CXXRecordDecl *record =
+      type.isNull() ? nullptr : type.getNonReferenceType()->getPointeeCXXRecordDecl();
+  return record && record->getName() == "CUstream_st";
+}
+
+std::optional<Kind> kindOf(Function callee, llvm::StringRef name) {
+  if (llvm::is_contained({"clock", "gettimeofday", "clock_gettime", "timespec_get", "omp_get_wtime",
+                          "MPI_Wtime", "QueryPerformanceCounter"},
+                         name) ||
+      (name == "now" && isInNamespace(*callee, "chrono")))
+    return Kind::Clock;
+  if (name == "cudaGetLastError" || name == "cudaPeekAtLastError")
+    return Kind::ErrorCheck;
+  if (name.starts_with("cudaEventRecord"))
+    return Kind::EventRecord;
+  if (name.starts_with("cu") && name.ends_with("Synchronize"))
+    return Kind::Wait;
+  if (name.starts_with("cudaMem") && name.ends_with("Async"))
+    return Kind::StreamWork;
+  if (name.starts_with("cudaMemcpy"))
+    return Kind::Copy;
+  return std::nullopt;
+}
+
+bool mayWait(Function callee, llvm::StringRef name) {
+  const auto holdsCallee = [&](llvm::StringRef space) { return isInNamespace(*callee, space); };
+  if (llvm::is_contained(
+          {"cudaGetErrorString", "cudaGetErrorName", "cudaFuncSetAttribute", "cudaMemset"}, name))
+    return false;
+  return name.starts_with("cu") || name.starts_with("nccl") || name.starts_with("npp") ||
+         llvm::any_of(std::array{"thrust", "at", "c10", "torch", "cuda"}, holdsCallee);
+}
+
+class EventReader {
+public:
+  EventReader(Program &program, FileFacts &facts, std::vector<Function> &pending)
+      : program_(program), facts_(facts), pending_(pending) {}
+
+  HostFunction read(Function function) {
+    result_ = {program_.keyOf(function), program_.file.sources.locate(function->getLocation()),
+               function->isExternallyVisible(), program_.isDamaged(function)};
+    for (const clang::ParmVarDecl *parameter : function->parameters())
+      if (isStream(parameter->getType()) && !parameter->isReferenced())
+        result_.idleStream = parameter->getNameAsString();
+    visit(function->getBody(), "", false);
+    return std::move(result_);
+  }
+
+private:
+  HostEvent &add(Kind kind, const clang::Stmt &where, std::string name = {},
+                 std::string subject = {}) {
+    if (kind == Kind::Clock || kind == Kind::Call)
+      subjects_.insert(subject);
+    return result_.events.emplace_back(kind, program_.file.sources.locate(where.getSourceRange()),
+                                       std::move(name), std::move(subject), 0, loops_, arms_);
+  }
+
+  /// `target` receives the node's value.
+  void visit(const clang::Stmt *node, const std::string &target, bool isUsed) {
+    if (!node)
+      return;
+    if (const auto *lambda = dyn_cast<clang::LambdaExpr>(node)) {
+      pending_.push_back(lambda->getCallOperator());
+    } else if (const auto *declarations = dyn_cast<clang::DeclStmt>(node)) {
+      for (const clang::Decl *declaration : declarations->decls())
+        if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
+          visitVariable(*variable);
+    } else if (const auto *choice = dyn_cast<clang::IfStmt>(node)) {
+      for (const clang::Stmt *part : std::initializer_list<const clang::Stmt *>{
+               choice->getInit(), choice->getConditionVariableDeclStmt(), choice->getCond()})
+        visit(part, "", true);
+      visitArms({choice->getThen(), choice->getElse()});
+    } else if (llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::CXXForRangeStmt>(
+                   node) &&
+               repeats(*node)) {
+      loops_.push_back(static_cast<int>(result_.loops.size()));
+      result_.loops.push_back(describeLoop(*node));
+      visitParts(*node, "", false);
+      loops_.pop_back();
+    } else {
+      visitPlain(*node, target, isUsed);
+    }
+  }
+
+  void visitVariable(const clang::VarDecl &variable) {
+    if (isStream(variable.getType()) && variable.hasInit() && !variable.isReferenced())
+      result_.idleStream = variable.getNameAsString();
+    visit(variable.getInit(), variable.getNameAsString(), true);
+  }
+
+  void visitArms(llvm::ArrayRef<const clang::Stmt *> arms) {
+    arms_.emplace_back(branches_++, 0);
+    for (const clang::Stmt *arm : arms) {
+      visit(arm, "", false);
+      ++arms_.back().second;
+    }
+    arms_.pop_back();
+  }
+
+  void visitParts(const clang::Stmt &node, const std::string &target, bool isUsed) {
+    for (const clang::Stmt *child : node.children())
+      visit(child, target, isUsed);
+  }
+
+  void visitPlain(const clang::Stmt &node, const std::string &target, bool isUsed) {
+    const auto *binary = dyn_cast<clang::BinaryOperator>(&node);
+    const auto *call = dyn_cast<clang::CallExpr>(&node);
+    const auto *overloaded = dyn_cast<clang::CXXOperatorCallExpr>(&node);
+    if (overloaded && overloaded->getNumArgs() != 2)
+      overloaded = nullptr;
+    const Ast *left = binary ? binary->getLHS() : (overloaded ? overloaded->getArg(0) : nullptr);
+    const Ast *right = binary ? binary->getRHS() : (overloaded ? overloaded->getArg(1) : nullptr);
+    if ((binary && binary->getOpcode() == clang::BO_Assign) ||
+        (overloaded && overloaded->getOperator() == clang::OO_Equal)) {
+      visit(right, variableIn(left), true);
+    } else if ((binary && binary->getOpcode() == clang::BO_Sub) ||
+               (overloaded && overloaded->getOperator() == clang::OO_Minus)) {
+      const size_t before = result_.events.size();
+      visit(left, "", true);
+      if (result_.events.size() > before || !variableIn(left).empty())
+        addDifference(node, variableIn(left), variableIn(right));
+      visit(right, "", true);
+    } else {
+      const bool passesOn =
+          llvm::isa<clang::ExprWithCleanups, clang::ParenExpr, clang::CastExpr>(node);
+      visitParts(node, target, passesOn ? isUsed : llvm::isa<Ast, clang::ReturnStmt>(node));
+    }
+    if (call)
+      visitCall(*call, target, isUsed);
+    else if (const auto *made = dyn_cast<clang::CXXConstructExpr>(&node);
+             made && isOwn(made->getConstructor()))
+      add(Kind::Call, node, program_.keyOf(made->getConstructor()), target);
+    else if (const auto *made = dyn_cast<clang::CXXConstructExpr>(&node);
+             made && isInNamespace(*made->getConstructor(), "thrust"))
+      add(Kind::MayWait, node);
+  }
+
+  void addDifference(const clang::Stmt &where, const std::string &later,
+                     const std::string &earlier) {
+    if (!earlier.empty() && later != earlier && subjects_.contains(earlier) &&
+        subjects_.contains(later))
+      add(Kind::Difference, where, earlier, later);
+  }
+
+  bool isOwn(Function function) const {
+    return !function->isTrivial() && function->getBuiltinID() == 0 &&
+           program_.file.sources.originOf(function->getLocation()) == Origin::User;
+  }
+
+  std::string streamOf(const Ast *argument) const {
+    if (!argument || llvm::isa<clang::CXXDefaultArgExpr>(argument))
+      return "";
+    if (argument->isNullPointerConstant(program_.context, Ast::NPC_ValueDependentIsNotNull) !=
+            Ast::NPCK_NotNull ||
+        argument->IgnoreParenCasts()->isNullPointerConstant(
+            program_.context, Ast::NPC_ValueDependentIsNotNull) != Ast::NPCK_NotNull)
+      return "0";
+    const std::string text = program_.text.excerptOf(argument->getSourceRange()).text;
+    return text.empty() ? "stream" : text;
+  }
+
+  void visitLaunch(const clang::CallExpr &call, const WrittenLaunch &written, bool isUsed) {
+    const auto *chevrons = dyn_cast<clang::CUDAKernelCallExpr>(&call);
+    const clang::CallExpr *configuration = chevrons ? chevrons->getConfig() : nullptr;
+    HostEvent &event = add(Kind::Launch, call, "", "0");
+    event.site = program_.file.sources.identify(written.location);
+    event.location = program_.file.sources.locate(written.location);
+    if (configuration)
+      event.subject =
+          streamOf(configuration->getNumArgs() > 3 ? configuration->getArg(3) : nullptr);
+    else if (isUsed)
+      add(Kind::ErrorCheck, call);
+  }
+
+  void visitCall(const clang::CallExpr &call, const std::string &target, bool isUsed) {
+    if (const WrittenLaunch *written = program_.launchAt(launchLocation(call)))
+      return visitLaunch(call, *written, isUsed);
+    const Function callee = call.getDirectCallee();
+    const std::string name = callee ? callee->getNameAsString() : "";
+    if (name == "cudaConfigureCall")
+      return;
+    const auto *method = dyn_cast<clang::CXXMemberCallExpr>(&call);
+    const Ast *first = call.getNumArgs() > 0 ? call.getArg(0) : nullptr;
+    const std::optional<Kind> kind = callee ? kindOf(callee, name) : std::nullopt;
+    if (call.getNumArgs() >= 2 && !llvm::isa<clang::CXXOperatorCallExpr>(call) &&
+        !variableIn(first).empty())
+      addDifference(call, variableIn(first), variableIn(call.getArg(1)));
+    if (name == "cudaFuncSetAttribute" || name == "cuFuncSetAttribute")
+      addOptIn(call);
+    if (kind == Kind::Clock) {
+      add(*kind, call, name,
+          first ? variableIn(call.getArg(name == "clock_gettime" ? 1 : 0)) : target);
+    } else if (kind == Kind::StreamWork) {
+      add(*kind, call, name, streamOf(first ? call.getArg(call.getNumArgs() - 1) : nullptr));
+    } else if (kind) {
+      add(*kind, call, name);
+    } else if (!callee ||
+               (method && method->getMethodDecl() && method->getMethodDecl()->isVirtual() &&
+                isOwn(callee)) ||
+               (name == "operator()" && isInNamespace(*callee, "std"))) {
+      add(Kind::Call, call);
+    } else if (isOwn(callee)) {
+      const bool fillsArgument = first && callee->getReturnType()->isVoidType();
+      add(Kind::Call, call, program_.keyOf(callee),
+          method ? variableIn(method->getImplicitObjectArgument())
+                 : (fillsArgument ? variableIn(first) : target));
+    } else if (mayWait(callee, name)) {
+      add(Kind::MayWait, call, name);
+    }
+  }
+
+  std::optional<int64_t> constantOf(const Ast *value) const {
+    Ast::EvalResult result;
+    return value && !value->isValueDependent() && !value->containsErrors() &&
+                   value->EvaluateAsInt(result, program_.context)
+               ? result.Val.getInt().tryExtValue()
+               : std::nullopt;
+  }
+
+  void addOptIn(const clang::CallExpr &call) {
+    constexpr int64_t kMaxDynamicSharedMemorySize = 8;
+    if (call.getNumArgs() != 3 ||
+        constantOf(call.getArg(1)).value_or(kMaxDynamicSharedMemorySize) !=
+            kMaxDynamicSharedMemorySize)
+      return;
+    const auto *kernel = llvm::dyn_cast_or_null<clang::FunctionDecl>(
+        call.getArg(0)->IgnoreParenCasts()->getReferencedDeclOfCallee());
+    facts_.optIns.push_back(
+        {kernel ? program_.keyOf(kernel) : "", constantOf(call.getArg(2)).value_or(0)});
+  }
+
+  bool repeats(const clang::Stmt &loop) const {
+    const auto *once = dyn_cast<clang::DoStmt>(&loop);
+    return !once || constantOf(once->getCond()) != 0;
+  }
+
+  HostLoop describeLoop(const clang::Stmt &loop) const {
+    const auto *counted = dyn_cast<clang::ForStmt>(&loop);
+    const auto *test =
+        counted && counted->getCond()
+            ? dyn_cast<clang::BinaryOperator>(counted->getCond()->IgnoreParenImpCasts())
+            : nullptr;
+    HostLoop result{.endsOnCondition = !llvm::isa<clang::CXXForRangeStmt>(loop) &&
+                                       !(test && test->isComparisonOp())};
+    forEachPart(&loop, [&](const clang::Stmt &part) {
+      result.endsOnCondition |= llvm::isa<clang::BreakStmt>(part);
+      return true;
+    });
+    const auto *step =
+        counted ? llvm::dyn_cast_or_null<clang::UnaryOperator>(counted->getInc()) : nullptr;
+    if (test && step && step->isIncrementOp())
+      result.trips = constantOf(test->getRHS()).value_or(0);
+    return result;
+  }
+
+  Program &program_;
+  FileFacts &facts_;
+  std::vector<Function> &pending_;
+  HostFunction result_;
+  std::vector<int> loops_;
+  std::vector<std::pair<int, int>> arms_;
+  int branches_ = 0;
+  llvm::StringSet<> subjects_;
+};
+
+} // namespace
+
+void extractHostEvents(Program &program, FileFacts &facts) {
+  std::vector<Function> pending(program.functions().rbegin(), program.functions().rend());
+  llvm::DenseSet<Function> seen;
+  while (!pending.empty()) {
+    const Function function = pending.back();
+    pending.pop_back();
+    if (function && !function->isDependentContext() && !program.kernels().contains(function) &&
+        seen.insert(function).second)
+      facts.functions.push_back(EventReader(program, facts, pending).read(function));
+  }
+}
+
+} // namespace cudalaunch

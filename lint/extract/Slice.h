@@ -1,0 +1,28 @@
+// The code that computes one launch's grid and block and nothing else, which a fix may therefore
+// edit.
+#pragma once
+
+#include "lint/extract/Program.h"
+#include "lint/facts/Spelling.h"
+
+namespace cudalaunch {
+
+/// The expressions of one function that may be knobs. A walk shows which of them are constants.
+class Knobs {
+public:
+  void add(const clang::Expr &expression, const Knob &knob);
+  /// The knob's symbol if the expression is one, and otherwise its value.
+  Expr symbolFor(const clang::Expr &expression, const Expr &value);
+  /// Nothing unless every walk over it saw one and the same constant.
+  std::optional<int64_t> valueOf(const Knob &knob) const;
+
+private:
+  llvm::DenseMap<const clang::Expr *, Expr> symbols_;
+  std::map<Expr, std::optional<int64_t>> values_;
+};
+
+/// The launch's texts and possible knobs, which are added to `knobs` too. `owner` holds the launch.
+Spelling spellingOf(Program &program, Function owner, const clang::CUDAKernelCallExpr &launch,
+                    Knobs &knobs);
+
+} // namespace cudalaunch

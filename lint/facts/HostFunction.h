@@ -1,0 +1,70 @@
+// What a host function does with the GPU and the clock, in the order of its text.
+#pragma once
+
+#include "lint/facts/Location.h"
+
+#include <vector>
+
+namespace cudalaunch {
+
+struct HostEvent {
+  enum class Kind : uint8_t {
+    /// `subject` is its stream; empty when none is written.
+    Launch,
+    /// Other queued work, on the stream `subject`.
+    StreamWork,
+    /// A synchronisation, and a copy that blocks.
+    Wait,
+    Copy,
+    /// A library call that may wait.
+    MayWait,
+    /// `cudaGetLastError`, or a use of what a launch function returns.
+    ErrorCheck,
+    /// Reads a host clock into the variable `subject`.
+    Clock,
+    /// Records a CUDA event, as a correct timer does.
+    EventRecord,
+    /// Of the user's function whose key is `name`, for the variable `subject`. No key: any at all.
+    Call,
+    /// `subject - name`, where no subject means the call just before.
+    Difference,
+  };
+  Kind kind = Kind::Call;
+  Location location = {};
+  std::string name = {};
+  std::string subject = {};
+  uint64_t site = 0;
+  /// The enclosing loops, outermost first, numbered within the function.
+  std::vector<int> loops = {};
+  /// The enclosing branches, each with the arm that is taken.
+  std::vector<std::pair<int, int>> arms = {};
+};
+
+struct HostLoop {
+  /// 0 when the code does not show it.
+  int64_t trips = 0;
+  /// Whether it runs until something is so, as an iteration to convergence does.
+  bool endsOnCondition = false;
+};
+
+struct HostFunction {
+  std::string key;
+  Location location;
+  bool isExternal = false;
+  /// Whether a compiler error may have hidden some of its events.
+  bool isDamaged = false;
+  /// The name of a stream that it is handed and never uses.
+  std::string idleStream = {};
+  std::vector<HostEvent> events = {};
+  std::vector<HostLoop> loops = {};
+};
+
+/// A call of `cudaFuncSetAttribute` that raises a kernel's dynamic shared memory.
+struct SharedOptIn {
+  /// The kernel's key; empty when it may be any.
+  std::string kernel;
+  /// 0 when the code does not show it.
+  int64_t bytes = 0;
+};
+
+} // namespace cudalaunch
