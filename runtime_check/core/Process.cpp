@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 #include <spawn.h>
 #include <sys/mman.h>
 #include <sys/wait.h>
@@ -29,6 +30,14 @@ std::vector<std::string> environmentWith(const std::vector<std::string> &added) 
   return all;
 }
 
+/// A file with no name, for what a process prints.
+struct Capture {
+  const int descriptor = memfd_create("output", MFD_CLOEXEC);
+
+  ~Capture() { close(descriptor); }
+  std::string text() const { return readFile(format("/proc/self/fd/%d", descriptor)); }
+};
+
 } // namespace
 
 std::string Exit::describe() const {
@@ -37,15 +46,15 @@ std::string Exit::describe() const {
 }
 
 Exit run(const Command &command) {
-  const int captured = memfd_create("output", MFD_CLOEXEC);
+  const Capture captured;
   posix_spawn_file_actions_t actions;
   posix_spawn_file_actions_init(&actions);
   if (command.streams != Streams::Inherit)
     posix_spawn_file_actions_adddup2(
-        &actions, command.streams == Streams::OutputToStderr ? STDERR_FILENO : captured,
+        &actions, command.streams == Streams::OutputToStderr ? STDERR_FILENO : captured.descriptor,
         STDOUT_FILENO);
   if (command.streams == Streams::CaptureBoth)
-    posix_spawn_file_actions_adddup2(&actions, captured, STDERR_FILENO);
+    posix_spawn_file_actions_adddup2(&actions, captured.descriptor, STDERR_FILENO);
   if (!command.directory.empty())
     posix_spawn_file_actions_addchdir_np(&actions, command.directory.c_str());
 
@@ -57,12 +66,26 @@ Exit run(const Command &command) {
   int status = 0;
   if (error == 0)
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));
-  std::string output = readFile(format("/proc/self/fd/%d", captured));
-  close(captured);
   if (error != 0)
     throw Error("cannot run '" + command.arguments.front() + "': " + strerror(error));
   return {WIFEXITED(status) ? WEXITSTATUS(status) : 0, WIFSIGNALED(status) ? WTERMSIG(status) : 0,
-          std::move(output)};
+          captured.text()};
+}
+
+std::string outputDuring(const std::function<void()> &work) {
+  const auto sendTo = [](int descriptor) {
+    fflush(stdout);
+    dup2(descriptor, STDOUT_FILENO);
+  };
+  const Capture captured;
+  const int usual = dup(STDOUT_FILENO);
+  sendTo(captured.descriptor);
+  std::packaged_task<void()> task(work);
+  task();
+  sendTo(usual);
+  close(usual);
+  task.get_future().get();
+  return captured.text();
 }
 
 } // namespace cudalaunch::check

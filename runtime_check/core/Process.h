@@ -1,7 +1,8 @@
-// Runs another program and waits for it.
+// Runs another program and waits for it; catches what a process prints.
 #pragma once
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <vector>
 
@@ -29,5 +30,8 @@ struct Exit {
 
 /// Throws if the program cannot be started.
 Exit run(const Command &command);
+
+/// What this process writes to stdout during `work`, which then does not go there.
+std::string outputDuring(const std::function<void()> &work);
 
 } // namespace cudalaunch::check

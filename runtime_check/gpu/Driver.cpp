@@ -1,7 +1,5 @@
 #include "runtime_check/gpu/Driver.h"
 
-#include <algorithm>
-
 namespace cudalaunch::check {
 namespace {
 
@@ -59,15 +57,37 @@ int attributeOf(CUfunction function, CUfunction_attribute attribute) {
 }
 
 DeviceMemory::DeviceMemory(size_t bytes) {
-  const CUresult result = cuMemAlloc(&address_, std::max<size_t>(bytes, 1));
-  if (result == CUDA_ERROR_OUT_OF_MEMORY)
-    throw Error(format("too little GPU memory is free for %zu MiB more", (bytes >> 20) + 1));
-  require(result, "allocating GPU memory");
-}
+  // As far as a 32-bit index into floats reaches. Addresses cost no memory.
+  constexpr size_t kGap = size_t(16) << 30;
+  CUmemAllocationProp kind{};
+  kind.type = CU_MEM_ALLOCATION_TYPE_PINNED;
+  kind.location.type = CU_MEM_LOCATION_TYPE_DEVICE;
+  require(cuCtxGetDevice(&kind.location.id), "finding the GPU");
+  size_t page = 0;
+  require(cuMemGetAllocationGranularity(&page, &kind, CU_MEM_ALLOC_GRANULARITY_MINIMUM),
+          "asking for the GPU's page size");
+  const size_t size = (bytes / page + 1) * page;
 
-DeviceMemory::~DeviceMemory() {
-  if (address_)
-    cuMemFree(address_);
+  CUdeviceptr first = 0;
+  require(cuMemAddressReserve(&first, size + 2 * kGap, 0, 0, 0), "reserving GPU addresses");
+  mapping_.reset(new CUdeviceptr(first + kGap), [=](const CUdeviceptr *address) {
+    // Unlike cuMemFree, unmapping does not wait for the work that uses the memory.
+    cuCtxSynchronize();
+    cuMemUnmap(*address, size);
+    cuMemAddressFree(first, size + 2 * kGap);
+    delete address;
+  });
+
+  CUmemGenericAllocationHandle handle = 0;
+  CUresult result = cuMemCreate(&handle, size, &kind, 0);
+  if (result == CUDA_ERROR_OUT_OF_MEMORY)
+    throw Error(format("too little GPU memory is free for %zu MiB more", size >> 20));
+  require(result, "allocating GPU memory");
+  result = cuMemMap(address(), size, 0, handle, 0);
+  cuMemRelease(handle);
+  require(result, "mapping GPU memory");
+  const CUmemAccessDesc access{kind.location, CU_MEM_ACCESS_FLAGS_PROT_READWRITE};
+  require(cuMemSetAccess(address(), size, &access, 1), "mapping GPU memory");
 }
 
 Queue::Queue() : kernels_(loadModule(kKernelImage)) {

@@ -30,21 +30,17 @@ std::vector<CUfunction> functionsOf(const Module &module);
 std::string nameOf(CUfunction function);
 int attributeOf(CUfunction function, CUfunction_attribute attribute);
 
+/// Lies far from all other memory, so that a trial which overruns a buffer faults, and cannot spoil
+/// the copy from which the program's memory is restored.
 class DeviceMemory {
 public:
   DeviceMemory() = default;
   explicit DeviceMemory(size_t bytes);
-  DeviceMemory(DeviceMemory &&other) noexcept { std::swap(address_, other.address_); }
-  DeviceMemory &operator=(DeviceMemory &&other) noexcept {
-    std::swap(address_, other.address_);
-    return *this;
-  }
-  ~DeviceMemory();
 
-  CUdeviceptr address() const { return address_; }
+  CUdeviceptr address() const { return mapping_ ? *mapping_ : 0; }
 
 private:
-  CUdeviceptr address_ = 0;
+  std::shared_ptr<const CUdeviceptr> mapping_;
 };
 
 /// A stream of the checker's own in the current context, and the kernels of Kernels.cu.

@@ -1,5 +1,6 @@
 #include "runtime_check/replay/Experiment.h"
 
+#include "runtime_check/core/Process.h"
 #include "runtime_check/core/Statistics.h"
 #include "runtime_check/gpu/Stopwatch.h"
 #include "runtime_check/replay/Snapshot.h"
@@ -54,11 +55,13 @@ public:
   }
 
   /// Finds what the original leaves in memory, and how far it strays from that itself.
-  void learnResult() {
-    try {
-      originalSeconds_ = runOnce(0) * 1e-6;
-    } catch (const Refusal &refusal) {
-      throw Error(std::string("the program's own launch is refused: ") + refusal.what());
+  void learnResult(bool mayPrint) {
+    if (!mayPrint) {
+      runFirst();
+    } else if (const std::string text = outputDuring([&] { runFirst(); }); !text.empty()) {
+      // Some of it may be another thread's, and must not be lost.
+      fwrite(text.data(), 1, text.size(), stderr);
+      throw Error("the kernel prints, and each replay would add to the program's output");
     }
     changesMemory_ = snapshot_.keepResult();
     if (!changesMemory_)
@@ -135,6 +138,14 @@ public:
   }
 
 private:
+  void runFirst() {
+    try {
+      originalSeconds_ = runOnce(0) * 1e-6;
+    } catch (const Refusal &refusal) {
+      throw Error(std::string("the program's own launch is refused: ") + refusal.what());
+    }
+  }
+
   double runOnce(size_t index) {
     const Trial &trial = replay_.trials[index];
     const Variant &variant = variants_[index];
@@ -232,7 +243,7 @@ Replay saveAndRun(const Subject &subject, std::vector<Trial> trials, Watchdog &w
   try {
     Experiment experiment(subject, queue, snapshot, watchdog, replay);
     experiment.prepare(variables);
-    experiment.learnResult();
+    experiment.learnResult(symbols.mayPrint);
     for (size_t i = 0; i < replay.trials.size(); ++i)
       experiment.verify(i);
     experiment.time();

@@ -163,9 +163,10 @@ ModuleSymbols symbolsOf(std::string_view cubin) {
     const bool isData = section.starts_with(".nv.global") || section == ".nv.constant3";
     const bool isCompilers = name.starts_with('$') || name.starts_with("__unnamed_") ||
                              name.starts_with("__cudart_") || name.starts_with("__const");
-    if (isFunction && section.empty())
-      symbols.usesHeap |= name == "malloc" || name == "free";
-    else if (isFunction)
+    const bool isImported = isFunction && section.empty();
+    symbols.usesHeap |= isImported && (name == "malloc" || name == "free");
+    symbols.mayPrint |= isImported && name == "vprintf";
+    if (isFunction && !isImported)
       symbols.functions.emplace(name);
     else if (isData && bytes > 0 && !isCompilers)
       symbols.variables.emplace_back(name);

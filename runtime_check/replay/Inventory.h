@@ -34,7 +34,7 @@ struct ModuleSymbols {
   std::set<std::string, std::less<>> functions;
   /// `__device__`, `__managed__` and `__constant__` variables, without the compiler's own.
   std::vector<std::string> variables;
-  bool usesHeap = false;
+  bool usesHeap = false, mayPrint = false;
 };
 
 struct Inventory {

@@ -74,7 +74,7 @@ class Case(unittest.TestCase):
         ]
         files = [{"path": sites[0]["file"]}]
         report = {"version": 1, "directory": str(INPUTS), "files": files}
-        path = SCRATCH / "report.json"
+        path = SCRATCH / f"{self.id()}.json"
         path.write_text(json.dumps({**report, "findings": findings, "launches": sites}))
         self.run_checker("--report", path, *options, "--", SCRATCH / program, situation)
         if right:
@@ -155,6 +155,7 @@ class Replay(Case):
             ("pageable", BUMP, "subjects", "'data' points to memory of unknown origin"),
             ("exported", BUMP, "subjects", "shared with another process"),
             ("surface", site("surface", "stamp"), "subjects", "may be a surface"),
+            ("printing", site("printing", "greet"), "subjects", "the kernel prints"),
             ("", site("heap", "grow", file="heap.cu"), "heap", "device heap"),
         ]:
             with self.subTest(reason):
@@ -210,6 +211,11 @@ class Faults(Case):
         statuses = [trial["status"] for trial in self.launches[1]["not_timed"]]
         self.assertEqual((statuses, self.runs), (["crashed", "hung", "refused"], 3))
         self.assertIn("side effects repeat", self.log)
+
+    def test_an_overrun_does_not_reach_the_saved_copy(self):
+        self.check("overrun", site("overrun", "overrun", blocks=(64, 256)))
+        self.assertEqual(self.outputs(), ["same"])
+        self.assertEqual(self.launches[0]["not_timed"][0]["status"], "crashed")
 
     def test_the_programs_own_fault_is_its_own(self):
         self.check("broken", BUMP, site("broken", "broken"), right=False)

@@ -55,6 +55,16 @@ TEST_F(Supervision, AHalfWrittenEntryIsLeftOut) {
   EXPECT_EQ(readJournal(folder / "journal").size(), 1);
 }
 
+TEST(Output, IsCaughtOnlyDuringTheWork) {
+  EXPECT_EQ(outputDuring([] {
+              printf("before, ");
+              EXPECT_THAT([] { outputDuring([] { throw Error(std::to_string(puts("inner"))); }); },
+                          testing::Throws<Error>());
+              printf("after");
+            }),
+            "before, after");
+}
+
 class Overlays : public InFolder {
 protected:
   void SetUp() override {

@@ -102,6 +102,16 @@ __global__ void fragile(float *data) {
     }
   data[self()] += 1;
 }
+__global__ void overrun(float *data) {
+  data[self()] += 1;
+  if (blockDim.x == 64)
+    for (int past = 1; past <= 16; ++past)
+      data[past * n + self()] = 7;
+}
+__global__ void greet() {
+  if (self() == 0)
+    printf("hello from the GPU\n");
+}
 __global__ void broken() { *reinterpret_cast<volatile float *>(8) = 1; }
 __global__ void stamp(cudaSurfaceObject_t surface) { surf1Dwrite(1.0f, surface, 4 * threadIdx.x); }
 
@@ -319,6 +329,17 @@ const std::map<std::string, std::function<void()>> situations = {
        float *data = zeros();
        fragile<<<grid, block>>>(data); // site: fragile
        expect(data, 1);
+     }},
+    {"overrun",
+     [] {
+       float *data = zeros();
+       overrun<<<grid, block>>>(data); // site: overrun
+       expect(data, 1);
+     }},
+    {"printing",
+     [] {
+       greet<<<grid, block>>>(); // site: printing
+       OK(cudaDeviceSynchronize());
      }},
     {"broken",
      [] {
