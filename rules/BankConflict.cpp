@@ -1,29 +1,47 @@
+#include "rules/Recommendation.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
+namespace {
 
-void checkBankConflict(const LaunchModel &launch, Findings &findings) {
+std::string remedy(const Subject &launch, const Access &access, const Conflict &conflict) {
+  const int64_t apart = conflict.laneStride;
+  if (conflict.mayVanish)
+    return "move each lane's elements as one vector, unless the compiler already does";
+  if (apart >= 16 * int64_t{access.bytes}) {
+    const auto array =
+        std::ranges::find(launch.kernel.sharedArrays, rootOf(access.address), &SharedArray::root);
+    const bool isOneRow =
+        array != launch.kernel.sharedArrays.end() && array->columns * array->elementBytes == apart;
+    const int64_t padded = (apart + std::max(access.bytes, 4)) / access.bytes;
+    return llvm::formatv(
+        isOneRow ? "lanes are {0} elements apart, so pad each row to {1}"
+                 : "lanes are {0} elements apart, so pad the array until they are {1} apart",
+        apart / access.bytes, padded);
+  }
+  if (apart > access.bytes)
+    return llvm::formatv("lanes are {0} bytes apart, so give adjacent lanes adjacent elements",
+                         apart);
+  return "pad or reorder the array so that the lanes fall into different banks";
+}
+
+} // namespace
+
+void checkBankConflict(const Subject &launch, Findings &findings) {
   for (const Costly<Conflict> &conflict : launch.conflicts()) {
-    const auto &[worst, laneStride, mayVanish] = conflict.cost;
+    const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
-    std::string remedy = "pad or reorder the array so that the lanes fall into different banks";
-    if (mayVanish)
-      remedy = "move each lane's elements as one vector, unless the compiler already does";
-    else if (laneStride >= 16 * int64_t{access.bytes})
-      remedy = llvm::formatv("lanes are {0} elements apart, so pad each row to {1}",
-                             laneStride / access.bytes,
-                             (laneStride + std::max(access.bytes, 4)) / access.bytes);
-    else if (laneStride > access.bytes)
-      remedy = llvm::formatv("lanes are {0} bytes apart, so give adjacent lanes adjacent elements",
-                             laneStride);
-    findings.atAccess(worst.actual >= 4 * worst.ideal && !mayVanish ? Severity::Warning
-                                                                    : Severity::Note,
-                      conflict,
-                      llvm::formatv("{0}-way bank conflict: this shared {1} takes {2}{3} "
-                                    "wavefronts where {4} would do; {5}",
-                                    figure(conflict.cost.excess()), nameOf(access.kind),
-                                    access.context.loops.empty() ? "" : "up to ", worst.actual,
-                                    worst.ideal, remedy));
+    const bool isGrave = cost.excess() >= launch.settings.thresholds.bankWays && !cost.mayVanish;
+    Claim &claim = findings.atAccess(
+        isGrave ? Severity::Warning : Severity::Note, conflict,
+        llvm::formatv("{0}-way bank conflict: this shared {1} takes {2}{3} wavefronts where {4} "
+                      "would do; {5}",
+                      figure(cost.excess()), nameOf(access.kind),
+                      access.context.loops.empty() ? "" : "up to ", cost.worst.actual,
+                      cost.worst.ideal, remedy(launch, access, cost)));
+    recommend(claim, launch, bestOf(launch, [&](const Candidate &one) {
+                return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
+              }));
   }
 }
 

@@ -1,10 +1,11 @@
+#include "rules/Recommendation.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
 namespace {
 
 /// Whether some global access is contiguous along the lanes now, and would suffer from a swap.
-bool hasRowWiseAccess(const LaunchModel &launch, int axis) {
+bool hasRowWiseAccess(const Subject &launch, int axis) {
   return llvm::any_of(launch.kernel.accesses, [&](const Access &access) {
     return access.space == Space::Global && access.address.uses(usesThread(axis)) &&
            access.address.uses(usesThread(launch.shape().laneAxis())) &&
@@ -14,7 +15,7 @@ bool hasRowWiseAccess(const LaunchModel &launch, int axis) {
   });
 }
 
-std::string remedy(const LaunchModel &launch, const Waste &waste) {
+std::string remedy(const Subject &launch, const Waste &waste) {
   if (!waste.walkingAxis)
     return "let the lanes share a row and step through it together, or store the array transposed";
   if (hasRowWiseAccess(launch, *waste.walkingAxis))
@@ -23,9 +24,26 @@ std::string remedy(const LaunchModel &launch, const Waste &waste) {
                        "xyz"[launch.shape().laneAxis()], "xyz"[*waste.walkingAxis]);
 }
 
+/// A swap removes the cause, where another block only hides it, so it wins a near tie.
+const Candidate *changeFor(const Subject &launch, const Costly<Waste> &waste) {
+  const bool isAlongY = waste.cost.walkingAxis == 1;
+  const auto isWalkedAlongY = [](const Costly<Waste> &one) { return one.cost.walkingAxis == 1; };
+  // After a swap, the lanes all read one element of an array that only x indexes.
+  if (!isAlongY &&
+      (waste.access->address.uses(usesThread(1)) || llvm::none_of(launch.wastes(), isWalkedAlongY)))
+    return nullptr;
+  const Candidate *swap =
+      bestOf(launch, [](const Candidate &one) { return one.kind == Candidate::Kind::SwapAxes; });
+  const Candidate *block = bestOf(launch, changesBlock);
+  const bool blockWins =
+      block && (!swap || swap->speedup().value_or(1) < 0.9 * block->speedup().value_or(1) ||
+                (swap->edits.empty() && !block->edits.empty()));
+  return blockWins ? block : swap;
+}
+
 } // namespace
 
-void checkColumnMajorAccess(const LaunchModel &launch, Findings &findings) {
+void checkColumnMajorAccess(const Subject &launch, Findings &findings) {
   for (const Costly<Waste> &waste : launch.wastes()) {
     const Waste &cost = waste.cost;
     if (!cost.walkingAxis && !cost.hasWalkingLoop)
@@ -34,11 +52,16 @@ void checkColumnMajorAccess(const LaunchModel &launch, Findings &findings) {
         cost.walkingAxis ? std::string("threadIdx.") + "xyz"[*cost.walkingAxis] : "a loop";
     const bool mayBeFine =
         !cost.walkingAxis && waste.strideIsGuessed && mayBeWindow(*waste.access, launch.kernel);
-    findings.atAccess(
+    const Candidate *change = changeFor(launch, waste);
+    Claim &claim = findings.atAccess(
         cost.hasFewLanes() || mayBeFine ? Severity::Note : Severity::Warning, waste,
         llvm::formatv(
             "adjacent lanes are a row ({0} bytes) apart while {1} walks along it: {2}; {3}",
-            cost.laneStride, walker, describe(waste), remedy(launch, cost)));
+            cost.laneStride, walker, describe(waste),
+            change && change->kind == Candidate::Kind::SwapAxes
+                ? "swap the roles of threadIdx.x and threadIdx.y"
+                : remedy(launch, cost)));
+    recommend(claim, launch, change);
   }
 }
 

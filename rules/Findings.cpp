@@ -20,7 +20,7 @@ void Claim::relate(const Access &access, std::string message) {
   addCalls(finding, access.calls, "reached through this call");
 }
 
-Claim &Findings::add(Severity severity, Location location, std::string message) {
+Claim &Findings::at(Severity severity, Location location, std::string message) {
   return claims_.emplace_back(Finding{.rule = std::string(rule_),
                                       .severity = severity,
                                       .location = std::move(location),
@@ -28,19 +28,25 @@ Claim &Findings::add(Severity severity, Location location, std::string message) 
                                       .message = std::move(message)});
 }
 
+Claim &Findings::atLaunch(Severity severity, Claim::Cause cause, const Launch &launch,
+                          std::string message) {
+  Claim &claim = at(severity, launch_.configuration.site->location, std::move(message));
+  claim.cause = cause;
+  // A wrapper's caller is where the sizes are chosen. Calls further out only add noise.
+  if (!launch.calls.empty())
+    addCalls(claim.finding, {launch.calls.back()}, "launched through this call");
+  return claim;
+}
+
 Claim &Findings::atBlock(Severity severity, std::string message) {
   const Configuration &configuration = launch_.configuration;
   const bool isMinor = launch_.isSingleBlock() || configuration.isDispatched;
-  Claim &claim =
-      add(isMinor ? Severity::Note : severity, configuration.site->location, std::move(message));
-  claim.coversBlock = true;
+  Claim &claim = atLaunch(isMinor ? Severity::Note : severity, Claim::Cause::SlowShape,
+                          configuration.launch, std::move(message));
   // One wrapper launches many kernels with many blocks. A template's instances count as one.
   claim.finding.subject = configuration.kernelName.substr(0, configuration.kernelName.find('<')) +
                           launch_.shape().text();
   claim.finding.highlight = configuration.launch.blockRange;
-  // A wrapper's caller is where the block is chosen. Calls further out only add noise.
-  if (!configuration.launch.calls.empty())
-    addCalls(claim.finding, {configuration.launch.calls.back()}, "launched through this call");
   return claim;
 }
 
@@ -59,7 +65,7 @@ Claim &Findings::atAccess(Severity severity, const Access &access, const std::st
     message += " (assuming " + llvm::join(assumed, "; ") + ")";
   const bool isCheap =
       (launch_.isSingleBlock() && access.context.loops.empty()) || isSparse(access);
-  Claim &claim = add(isCheap ? Severity::Note : severity, access.location, std::move(message));
+  Claim &claim = at(isCheap ? Severity::Note : severity, access.location, std::move(message));
   claim.accesses = {&access};
   addCalls(claim.finding, access.calls, "reached through this call");
   if (configuration.site)

@@ -1,7 +1,7 @@
 // Where the rules put what they find about one launch.
 #pragma once
 
-#include "lint/model/LaunchModel.h"
+#include "lint/advice/Subject.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -11,9 +11,19 @@ namespace cudalaunch {
 
 /// A finding with the things that it accounts for, so that one cause is reported once.
 struct Claim {
+  enum class Cause : uint8_t {
+    /// Its accesses, or something that no other rule tells of.
+    Own,
+    /// The block or grid is slow.
+    SlowShape,
+    /// The block or grid is wrong, so that how slow it is no longer matters.
+    WrongShape,
+  };
   Finding finding;
-  bool coversBlock = false;
+  Cause cause = Cause::Own;
   std::vector<const Access *> accesses = {};
+  /// Whether a later rule's finding of the same severity tells the cause better.
+  bool yields = false;
 
   /// Lists the access, and the calls that lead to it, as part of the cause.
   void relate(const Access &access, std::string message);
@@ -21,9 +31,12 @@ struct Claim {
 
 class Findings {
 public:
-  explicit Findings(const LaunchModel &launch) : launch_(launch) {}
+  explicit Findings(const Subject &launch) : launch_(launch) {}
 
+  /// For a slow block or grid. A single block, or one chosen for a tiny input, is a note.
   Claim &atBlock(Severity severity, std::string message);
+  Claim &atLaunch(Severity severity, Claim::Cause cause, const Launch &launch, std::string message);
+  Claim &at(Severity severity, Location location, std::string message);
 
   /// States what was assumed, and makes it a note if it is cheap or hangs on an assumption.
   template <class Cost>
@@ -40,9 +53,8 @@ public:
 private:
   Claim &atAccess(Severity severity, const Access &access, const std::string &guessedSizes,
                   std::string message);
-  Claim &add(Severity severity, Location location, std::string message);
 
-  const LaunchModel &launch_;
+  const Subject &launch_;
   std::string_view rule_;
   std::deque<Claim> claims_;
 };

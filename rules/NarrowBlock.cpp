@@ -1,8 +1,9 @@
+#include "rules/Recommendation.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
 
-void checkNarrowBlock(const LaunchModel &launch, Findings &findings) {
+void checkNarrowBlock(const Subject &launch, Findings &findings) {
   if (!launch.block || !launch.block->isNarrow())
     return;
   const Shape &block = *launch.block;
@@ -17,15 +18,18 @@ void checkNarrowBlock(const LaunchModel &launch, Findings &findings) {
   }
   const std::optional<Widening> &wider = launch.widening();
   const bool pays = wider && wider->after <= wider->before * 2 / 3 && wider->usedShare <= 2.0 / 3;
+  const double enough = launch.settings.thresholds.minSpeedup;
   Claim &claim =
       pays ? findings.atBlock(
-                 Severity::Warning,
-                 llvm::formatv("{0}, so only {1:P0} of the bytes moved are used; {2} would "
-                               "move {3:P0} fewer sectors",
-                               spread, wider->usedShare, wider->block.text(),
-                               1 - wider->after / wider->before))
+                 gainOfBestBlock(launch).value_or(enough) >= enough ? Severity::Warning
+                                                                    : Severity::Note,
+                 llvm::formatv(
+                     "{0}, so only {1:P0} of the bytes moved are used; {2} threads along x would "
+                     "move {3:P0} fewer sectors",
+                     spread, wider->usedShare, wider->block.x, 1 - wider->after / wider->before))
            : findings.atBlock(Severity::Note,
                               spread + ", but a wider one would not move a third fewer sectors");
+  recommendBlock(claim, launch);
   if (wider)
     for (const Widening::Change &change : wider->changes)
       claim.relate(

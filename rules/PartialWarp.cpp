@@ -1,8 +1,9 @@
+#include "rules/Recommendation.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
 
-void checkPartialWarp(const LaunchModel &launch, Findings &findings) {
+void checkPartialWarp(const Subject &launch, Findings &findings) {
   if (!launch.block)
     return;
   const Shape &block = *launch.block;
@@ -10,13 +11,18 @@ void checkPartialWarp(const LaunchModel &launch, Findings &findings) {
   if (threads < kWarpSize || threads % kWarpSize == 0 || threads > kMaxBlockThreads)
     return;
   const int64_t lanes = block.warps() * kWarpSize;
-  findings.atBlock(Severity::Warning,
-                   llvm::formatv("{0} leaves {1} lanes of its last warp idle, "
-                                 "{2:P0} of all; use a multiple of 32, such as {3}",
-                                 describe(block), lanes - threads,
-                                 static_cast<double>(lanes - threads) / static_cast<double>(lanes),
-                                 block.x == threads ? Shape{lanes}.text()
-                                                    : Shape{kWarpSize, block.warps()}.text()));
+  // The kernel itself then asks for just this block.
+  const bool isDeliberate = launch.kernel.maxThreads == threads;
+  Claim &claim = findings.atBlock(
+      isDeliberate ? Severity::Note : Severity::Warning,
+      llvm::formatv(
+          "{0} leaves {1} lanes of its last warp idle, "
+          "{2:P0} of all; use a multiple of 32, such as {3}",
+          describe(block), lanes - threads,
+          static_cast<double>(lanes - threads) / static_cast<double>(lanes),
+          bestBlockOr(launch, block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()})
+              .text()));
+  recommendBlock(claim, launch);
 }
 
 } // namespace cudalaunch

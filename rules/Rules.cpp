@@ -13,13 +13,21 @@ constexpr std::array kRules{
     Rule{"small-block", "a block too small to fill a warp or the GPU", checkSmallBlock},
     Rule{"partial-warp", "a block that is no multiple of 32 threads", checkPartialWarp},
     Rule{"narrow-block", "a 2D or 3D block with fewer than 32 threads along x", checkNarrowBlock},
+    Rule{"small-grid", "heavy work on too few warps to fill the GPU", checkSmallGrid},
+    Rule{"low-occupancy", "a block of which an SM holds too few warps", checkLowOccupancy},
+    Rule{"register-spill", "a thread's own values kept in local memory", checkRegisterSpill},
     Rule{"column-major-access", "adjacent lanes touch adjacent rows", checkColumnMajorAccess},
     Rule{"strided-access", "a global access that uses little of what it moves", checkStridedAccess},
     Rule{"bank-conflict", "lanes that queue for one bank of shared memory", checkBankConflict},
 };
 
-bool shareAnAccess(const Claim &a, const Claim &b) {
-  return std::ranges::find_first_of(a.accesses, b.accesses) != a.accesses.end();
+bool shareCause(const Claim &earlier, const Claim &later) {
+  using Cause = Claim::Cause;
+  if (later.cause == Cause::Own)
+    return std::ranges::find_first_of(earlier.accesses, later.accesses) != earlier.accesses.end();
+  // A shape that is only perhaps wrong is still slow.
+  return earlier.cause == later.cause ||
+         (earlier.cause == Cause::WrongShape && earlier.finding.severity != Severity::Note);
 }
 
 } // namespace
@@ -37,7 +45,7 @@ std::string_view pageOf(const Rule &rule) {
   return page == pages.end() ? rule.summary : page->text;
 }
 
-std::vector<Finding> check(const LaunchModel &launch) {
+std::vector<Finding> check(const Subject &launch) {
   Findings findings(launch);
   for (const Rule &rule : kRules) {
     findings.setRule(rule.name);
@@ -45,17 +53,18 @@ std::vector<Finding> check(const LaunchModel &launch) {
   }
   std::vector<Claim> kept;
   for (Claim &claim : findings.claims()) {
-    const auto rival = llvm::find_if(kept, [&](const Claim &earlier) {
-      return claim.coversBlock ? earlier.coversBlock : shareAnAccess(earlier, claim);
-    });
+    const auto rival =
+        llvm::find_if(kept, [&](const Claim &earlier) { return shareCause(earlier, claim); });
     if (rival == kept.end()) {
       kept.push_back(std::move(claim));
-    } else if (claim.coversBlock) {
-      // The block is one cause. The graver finding tells of it, with the accesses of both.
-      if (claim.finding.severity > rival->finding.severity)
+    } else if (claim.cause != Claim::Cause::Own) {
+      // The graver finding tells of the cause, with the accesses of both.
+      if (claim.finding.severity > rival->finding.severity ||
+          (claim.finding.severity == rival->finding.severity && rival->yields))
         std::swap(claim, *rival);
       llvm::append_range(rival->accesses, claim.accesses);
-      llvm::append_range(rival->finding.related, claim.finding.related);
+      if (rival->cause == Claim::Cause::SlowShape)
+        llvm::append_range(rival->finding.related, claim.finding.related);
     }
   }
   std::vector<Finding> result;

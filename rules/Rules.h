@@ -9,7 +9,7 @@ namespace cudalaunch {
 struct Rule {
   std::string_view name;
   std::string_view summary;
-  void (*check)(const LaunchModel &, Findings &);
+  void (*check)(const Subject &, Findings &);
 };
 
 std::span<const Rule> allRules();
@@ -18,13 +18,16 @@ const Rule *findRule(std::string_view name);
 std::string_view pageOf(const Rule &rule);
 
 /// Runs every rule, and keeps one finding for each cause.
-std::vector<Finding> check(const LaunchModel &launch);
+std::vector<Finding> check(const Subject &launch);
 
-void checkSmallBlock(const LaunchModel &launch, Findings &findings);
-void checkPartialWarp(const LaunchModel &launch, Findings &findings);
-void checkNarrowBlock(const LaunchModel &launch, Findings &findings);
-void checkColumnMajorAccess(const LaunchModel &launch, Findings &findings);
-void checkStridedAccess(const LaunchModel &launch, Findings &findings);
-void checkBankConflict(const LaunchModel &launch, Findings &findings);
+void checkSmallBlock(const Subject &launch, Findings &findings);
+void checkPartialWarp(const Subject &launch, Findings &findings);
+void checkNarrowBlock(const Subject &launch, Findings &findings);
+void checkColumnMajorAccess(const Subject &launch, Findings &findings);
+void checkStridedAccess(const Subject &launch, Findings &findings);
+void checkBankConflict(const Subject &launch, Findings &findings);
+void checkLowOccupancy(const Subject &launch, Findings &findings);
+void checkSmallGrid(const Subject &launch, Findings &findings);
+void checkRegisterSpill(const Subject &launch, Findings &findings);
 
 } // namespace cudalaunch

@@ -1,18 +1,45 @@
+#include "rules/Recommendation.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
+namespace {
 
-void checkSmallBlock(const LaunchModel &launch, Findings &findings) {
-  if (!launch.block || launch.block->threads() >= kWarpSize)
+constexpr int64_t kSmallishThreads = 96;
+
+void checkUnderOneWarp(const Subject &launch, const Shape &block, Findings &findings) {
+  const Shape usual = block.y * block.z > 1 ? Shape{32, 8} : Shape{256};
+  recommendBlock(
+      findings.atBlock(
+          Severity::Warning,
+          llvm::formatv("{0} leaves {1} of the 32 lanes of every warp idle; use a block of {2}",
+                        describe(block), kWarpSize - block.threads(),
+                        bestBlockOr(launch, usual).text())),
+      launch);
+}
+
+void checkFewWarps(const Subject &launch, const Shape &block, Findings &findings) {
+  const bool pays = gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup;
+  Claim &claim = findings.atBlock(
+      pays ? Severity::Warning : Severity::Note,
+      llvm::formatv("{0} has only {1} warp{2}, {3}", describe(block), block.warps(),
+                    block.warps() == 1 ? "" : "s",
+                    pays ? "so the GPU cannot start or hold enough blocks to stay busy"
+                         : "but no larger one is known to be safe and clearly faster"));
+  claim.yields = true;
+  recommendBlock(claim, launch);
+}
+
+} // namespace
+
+void checkSmallBlock(const Subject &launch, Findings &findings) {
+  if (!launch.block || (launch.isSingleBlock() && launch.block->threads() == 1))
     return;
   const Shape &block = *launch.block;
-  if (launch.isSingleBlock() && block.threads() == 1)
-    return;
-  findings.atBlock(
-      Severity::Warning,
-      llvm::formatv("{0} leaves {1} of the 32 lanes of every warp idle; use a block of {2}",
-                    describe(block), kWarpSize - block.threads(),
-                    block.y * block.z > 1 ? "32x8" : "256"));
+  if (block.threads() < kWarpSize)
+    checkUnderOneWarp(launch, block, findings);
+  else if (block.threads() <= kSmallishThreads && block.threads() % kWarpSize == 0 &&
+           !launch.isSingleBlock())
+    checkFewWarps(launch, block, findings);
 }
 
 } // namespace cudalaunch

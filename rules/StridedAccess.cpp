@@ -1,8 +1,9 @@
+
 #include "rules/Rules.h"
 
 namespace cudalaunch {
 
-void checkStridedAccess(const LaunchModel &launch, Findings &findings) {
+void checkStridedAccess(const Subject &launch, Findings &findings) {
   for (const Costly<Waste> &waste : launch.wastes()) {
     const Waste &cost = waste.cost;
     if (cost.sharedUse > 0.5)
@@ -12,8 +13,10 @@ void checkStridedAccess(const LaunchModel &launch, Findings &findings) {
         (!indexesRows(*waste.access) || mayBeWindow(*waste.access, launch.kernel));
     const bool isScattered = cost.laneStride <= waste.access->bytes;
     findings.atAccess(
-        cost.sharedUse <= 0.25 && !mayBeUnitStride && !cost.hasFewLanes() ? Severity::Warning
-                                                                          : Severity::Note,
+        cost.sharedUse <= 1 - launch.settings.thresholds.wastedShare && !mayBeUnitStride &&
+                !cost.hasFewLanes()
+            ? Severity::Warning
+            : Severity::Note,
         waste,
         llvm::formatv(
             "{0}: {1}; {2}",

@@ -51,6 +51,18 @@ public:
     return {llvm::make_second_range(ranked_).begin(), llvm::make_second_range(ranked_).end()};
   }
 
+  bool admits(const Candidate &candidate) const {
+    const Shape block = blockOf(candidate);
+    if (candidate.kind == Kind::Grid)
+      return launch_.freedom().axes[0].kind == Free::Strided && !launch_.freedom().tie;
+    if (candidate.kind == Kind::Block)
+      return !launch_.freedom().tie && conditionFor(block, false).empty() &&
+             editsForBlock(launch_.configuration, problem_.block, block) == candidate.edits;
+    return llvm::any_of(launch_.candidates(), [&](const Candidate &own) {
+      return own.edits == candidate.edits && own.condition.empty();
+    });
+  }
+
 private:
   bool isSure() const { return launch_.workload().doubt.empty(); }
 
@@ -74,6 +86,11 @@ private:
     const AxisFreedom &free = launch_.freedom().axes[source];
     if (axis == 0 || (axis == source && extent >= before))
       return "";
+    const Configuration &site = launch_.configuration;
+    if ((!site.repeats.empty() && !launch.grid[source].known()) ||
+        (site.mayHaveOtherCallers && site.spelling && site.spelling->grid[source].uses(kUsesInput)))
+      return llvm::formatv("grid.{0} stays within {1} for every caller", "xyz"[axis],
+                           kMaxGridExtents[axis]);
     std::optional<int64_t> threads;
     if (const std::optional<int64_t> blocks = upperBoundOf(launch.grid[source], launch.path))
       threads = *blocks * before;
@@ -236,7 +253,7 @@ private:
         std::erase_if(ranked_, isIt);
         continue;
       }
-      const Shape block{measured.block[0], measured.block[1], measured.block[2]};
+      const Shape block = blockOf(measured);
       const std::optional<Shape> grid = measured.kind == Kind::Block && !launch_.freedom().tie
                                             ? problem_.gridFor(block)
                                             : std::nullopt;
@@ -316,6 +333,10 @@ std::vector<std::pair<const Trial *, double>> rank(const std::vector<Trial> &tri
   std::ranges::stable_sort(
       ranking, {}, [](const auto &entry) { return rankOf(entry.first->block, entry.second); });
   return ranking;
+}
+
+bool admits(const Subject &launch, const Candidate &candidate) {
+  return launch.problem() && Proposer(launch).admits(candidate);
 }
 
 std::vector<Candidate> candidatesOf(const Subject &launch) {

@@ -27,4 +27,7 @@ std::vector<std::pair<const Trial *, double>> rank(const std::vector<Trial> &tri
 
 std::vector<Candidate> candidatesOf(const Subject &launch);
 
+/// Whether the edits that another configuration of the site proposes are safe for this one too.
+bool admits(const Subject &launch, const Candidate &candidate);
+
 } // namespace cudalaunch

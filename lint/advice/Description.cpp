@@ -47,7 +47,7 @@ std::optional<WarpPicture> pictureOf(const Subject &launch) {
   const Candidate *best = launch.candidates().empty() ? nullptr : &launch.candidates().front();
   if (best && (best->kind == Candidate::Kind::Block || best->kind == Candidate::Kind::SwapAxes)) {
     const Problem changed = best->kind == Candidate::Kind::SwapAxes ? problem.swapped() : problem;
-    const Shape block{best->block[0], best->block[1], best->block[2]};
+    const Shape block = blockOf(*best);
     Execution after =
         executionOf(changed.kernel, block, changed.gridFor(block).value_or(changed.grid));
     picture.after = sectorsOf(after, changed.kernel.accesses[heaviest->second]);
@@ -148,6 +148,7 @@ std::string assumptionsOf(const Subject &launch) {
 
 void addAdvice(const Subject &launch, LaunchReport &report) {
   report.gpu = launch.gpu().name;
+  report.gpuIsCalibrated = launch.gpu().isCalibrated;
   report.occupancy = launch.occupancy();
   report.registers = launch.needs().registers;
   report.tie = launch.freedom().tie;

@@ -68,8 +68,13 @@ const Workload &Subject::workload() const {
 }
 
 const std::vector<Candidate> &Subject::candidates() const {
-  if (!candidates_)
-    candidates_ = candidatesOf(*this);
+  if (candidates_)
+    return *candidates_;
+  candidates_ = candidatesOf(*this);
+  for (Candidate &candidate : *candidates_)
+    if (suitsSiblings && candidate.condition.empty() && !candidate.edits.empty() &&
+        !suitsSiblings(candidate))
+      candidate.condition = "it suits the other configurations of this launch too";
   return *candidates_;
 }
 
@@ -101,6 +106,7 @@ Configuration withSizes(Configuration configuration, const std::map<std::string,
     return node.isLeaf() ? valueFor(node.name(), node.type()) : std::nullopt;
   });
   forEachExpr(launch, [&](Expr &value) { value = byName(byParameter(value)); });
+  configuration.repeats.clear();
   return configuration;
 }
 

@@ -22,6 +22,9 @@ public:
   /// The launch, and the kernel in the host's terms.
   const Instance instance;
 
+  /// Whether a candidate's edits are safe for the site's other configurations, if it has any.
+  std::function<bool(const Candidate &)> suitsSiblings;
+
   const Gpu &gpu() const { return settings.gpu; }
   int64_t staticSharedBytes() const;
   /// A dynamic shared size that the code does not show counts as none.
@@ -42,6 +45,9 @@ private:
   mutable std::optional<Workload> workload_;
   mutable std::optional<std::vector<Candidate>> candidates_;
 };
+
+/// Of a candidate or a measurement.
+Shape blockOf(const auto &change) { return {change.block[0], change.block[1], change.block[2]}; }
 
 /// The configuration with the sizes that the user gave by name. A kernel that nothing launches gets
 /// them as arguments.

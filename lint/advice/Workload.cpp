@@ -95,8 +95,11 @@ private:
   };
 
   double repeatsOf(const Context &context) {
-    if (llvm::any_of(context.loops, [&](int64_t loop) { return execution_.tripsOf(loop).isGuess; }))
+    if (llvm::any_of(context.loops,
+                     [&](int64_t loop) { return execution_.tripsOf(loop).isGuess; })) {
       load_.doubt = "the length of a loop depends on data";
+      load_.guessesTrips = true;
+    }
     return execution_.repeatsOf(context);
   }
 

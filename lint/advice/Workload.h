@@ -27,6 +27,7 @@ struct Workload {
   double dramBytes = 0, footprintBytes = 0;
   /// What had to be made up, if anything. No figure may be given then.
   std::string doubt = {};
+  bool guessesTrips = false;
 };
 
 /// How many bytes of each global array lie between the first and the last that is touched.

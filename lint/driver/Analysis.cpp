@@ -1,9 +1,9 @@
 #include "lint/driver/Analysis.h"
 
 #include "lint/driver/Join.h"
+#include "lint/driver/Judge.h"
+#include "lint/driver/Merge.h"
 #include "rules/Rules.h"
-
-#include <llvm/Support/ThreadPool.h>
 
 namespace cudalaunch {
 namespace {
@@ -39,45 +39,6 @@ private:
 template <class T> void sortDistinct(std::vector<T> &items) {
   llvm::sort(items);
   items.erase(llvm::unique(items), items.end());
-}
-
-/// One finding for each rule, line and subject: the gravest.
-std::vector<Finding> merged(std::vector<Finding> findings) {
-  llvm::stable_sort(findings, [](const Finding &a, const Finding &b) {
-    return std::tie(a.severity, a.cost) > std::tie(b.severity, b.cost);
-  });
-  std::map<std::tuple<std::string, int, std::string, std::string>, Finding> places;
-  for (const Finding &finding : findings) {
-    const Location &location = finding.location;
-    const auto [entry, added] =
-        places.try_emplace({location.file, location.line, finding.rule, finding.subject}, finding);
-    Finding &kept = entry->second;
-    if (added || finding.severity < kept.severity)
-      continue;
-    if (location != kept.location)
-      kept.related.push_back({location, "this access too"});
-    llvm::append_range(kept.related, finding.related);
-  }
-  std::vector<Finding> result;
-  for (auto &[place, finding] : places) {
-    std::set<Location> listed;
-    std::erase_if(finding.related,
-                  [&](const Remark &remark) { return !listed.insert(remark.location).second; });
-    result.push_back(std::move(finding));
-  }
-  // A line that is column-major under one launch is not also strided under another.
-  std::set<std::pair<Location, Severity>> columnMajor;
-  for (const Finding &finding : result)
-    if (finding.rule == "column-major-access")
-      columnMajor.emplace(finding.location, finding.severity);
-  std::erase_if(result, [&](const Finding &finding) {
-    return finding.rule == "strided-access" &&
-           (columnMajor.contains({finding.location, finding.severity}) ||
-            columnMajor.contains({finding.location, Severity::Warning}));
-  });
-  llvm::stable_sort(result,
-                    [](const Finding &a, const Finding &b) { return a.location < b.location; });
-  return result;
 }
 
 void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
@@ -129,32 +90,17 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
   Joined joined = join(units);
   std::erase_if(joined.configurations, [&](const Configuration &one) { return !scope.holds(one); });
 
-  struct Outcome {
-    std::vector<Finding> findings;
-    std::optional<LaunchReport> launch;
-  };
-  std::vector<Outcome> outcomes(joined.configurations.size());
-  llvm::DefaultThreadPool pool(llvm::hardware_concurrency(options.threads));
-  for (size_t i = 0; i < outcomes.size(); ++i)
-    pool.async([&configuration = joined.configurations[i], &outcome = outcomes[i]] {
-      LaunchModel model(configuration);
-      outcome.findings = check(model);
-      if (configuration.site)
-        outcome.launch = model.report();
-    });
-  pool.wait();
-
   Report report;
   report.gpu = options.settings.gpu.name;
-  for (Outcome &outcome : outcomes) {
-    for (Finding &finding : outcome.findings)
-      if (options.settings.rules.contains(finding.rule) && scope.holds(finding))
-        report.findings.push_back(std::move(finding));
-    if (outcome.launch)
-      report.launches.push_back(std::move(*outcome.launch));
-  }
-  report.findings = merged(std::move(report.findings));
-  std::ranges::stable_sort(report.launches, {}, &LaunchReport::location);
+  report.gpuIsCalibrated = options.settings.gpu.isCalibrated &&
+                           llvm::all_of(options.settingsByFile, [](const auto &one) {
+                             return one.second.gpu.isCalibrated;
+                           });
+  std::vector<Finding> findings = judge(std::move(joined.configurations), options, report);
+  std::erase_if(findings, [&](const Finding &finding) {
+    return !options.settings.rules.contains(finding.rule) || !scope.holds(finding);
+  });
+  report.findings = merged(std::move(findings));
   listFiles(inputs, units, joined, scope, report);
   return report;
 }

@@ -9,6 +9,7 @@ namespace cudalaunch {
 namespace {
 
 constexpr int kMaxCallerDepth = 4;
+constexpr size_t kMaxRepeats = 8;
 
 /// Something that a file defines or does, with that file.
 template <class T> using Owned = std::pair<const FileFacts *, const T *>;
@@ -55,7 +56,23 @@ uint64_t signatureOf(const Configuration &configuration, const Essence &kernel) 
   for (const auto &[slot, argument] : launch.arguments)
     if (kernel.slots.contains(slot))
       add(argument);
+  for (const Oddity &oddity : launch.oddities)
+    hash = mixHash(hash, hashText(oddity.part + oddity.text));
   return mixHash(hash, configuration.isDispatched ? 1 : 0);
+}
+
+/// Unknowns have other ids in every file and walk, but the same names.
+uint64_t wordingOf(Launch launch) {
+  std::erase_if(launch.arguments,
+                [](const auto &one) { return one.second.type() == Type::Pointer; });
+  uint64_t hash = 0;
+  forEachExpr(launch, [&](const Expr &value) { hash = mixHash(hash, hashText(toString(value))); });
+  return hash;
+}
+
+template <class T, class Matches> const T *findIn(const std::vector<T> &items, Matches matches) {
+  const auto found = llvm::find_if(items, matches);
+  return found == items.end() ? nullptr : &*found;
 }
 
 class Joiner {
@@ -74,6 +91,12 @@ public:
         definers_[launch.entry].insert(&facts);
       for (const Site &site : facts.sites)
         joined_.sites.try_emplace(site.id, &site, site.obstacle);
+      for (const HostFunction &function : facts.functions)
+        functions_.try_emplace({&facts, hashText(function.key)}, &function);
+      for (const SharedOptIn &optIn : facts.optIns) {
+        int64_t &bytes = optIns_[optIn.kernel.empty() ? facts.path : optIn.kernel];
+        bytes = std::max(bytes, optIn.bytes > 0 ? optIn.bytes : INT64_MAX);
+      }
     }
   }
 
@@ -84,7 +107,11 @@ public:
     for (const Unit &unit : units_)
       for (const Kernel &kernel : unit.facts.kernels)
         if (launched_.insert(kernel.location).second)
-          joined_.configurations.push_back({.kernel = &kernel, .kernelName = kernel.name});
+          joined_.configurations.push_back(
+              {.kernel = &kernel, .kernelName = kernel.name, .kernelUnit = &unit.facts});
+    for (Configuration &configuration : joined_.configurations)
+      if (configuration.site && configuration.kernel)
+        configuration.sharesKernel = users_[configuration.kernel->location].size() > 1;
     return std::move(joined_);
   }
 
@@ -126,14 +153,38 @@ private:
         add(std::move(configuration), owner);
   }
 
-  const Kernel *findKernel(const std::string &key, const FileFacts &owner) const {
-    std::optional<std::pair<int, const Kernel *>> best;
+  Owned<Kernel> findKernel(const std::string &key, const FileFacts &owner) const {
+    std::optional<std::pair<int, Owned<Kernel>>> best;
     for (const auto &[file, kernel] : kernels_.lookup(key)) {
       const int far = file == &owner ? -1 : distance(owner.path, file->path);
       if ((file == &owner || kernel->isExternal) && (!best || far < best->first))
-        best = {far, kernel};
+        best = {far, {file, kernel}};
     }
-    return best ? best->second : nullptr;
+    return best ? best->second : Owned<Kernel>();
+  }
+
+  /// What the launch's function and file say about it.
+  void addSurroundings(Configuration &configuration, const FileFacts &owner) const {
+    const Launch &launch = configuration.launch;
+    configuration.unit = &owner;
+    configuration.spelling = findIn(owner.spellings, [&](const Spelling &spelling) {
+      return spelling.site == launch.site && spelling.owner == launch.owner;
+    });
+    configuration.optedInBytes =
+        std::max(optIns_.lookup(owner.path), optIns_.lookup(launch.kernel.name()));
+    const auto function = functions_.find({&owner, launch.owner});
+    if (function == functions_.end())
+      return;
+    configuration.mayHaveOtherCallers =
+        !launch.calls.empty() && function->second->isExternal &&
+        !findIn(owner.functions, [](const HostFunction &one) { return nameIn(one.key) == "main"; });
+    const HostEvent *own = nullptr;
+    for (const HostEvent &event : function->second->events) {
+      if (event.kind == HostEvent::Kind::Launch && event.site == launch.site)
+        own = &event;
+      else if (own && event.kind == HostEvent::Kind::Launch && !areAlternatives(*own, event))
+        configuration.isFollowedUp = true;
+    }
   }
 
   void add(Configuration configuration, const FileFacts &owner) {
@@ -145,7 +196,7 @@ private:
     std::string obstacle = "the kernel comes from a pointer whose value the code does not show";
     if (const Expr &kernel = configuration.launch.kernel;
         kernel.op() == Op::Function && !kernel.name().empty()) {
-      configuration.kernel = findKernel(kernel.name(), owner);
+      std::tie(configuration.kernelUnit, configuration.kernel) = findKernel(kernel.name(), owner);
       configuration.kernelName =
           configuration.kernel ? configuration.kernel->name : nameIn(kernel.name());
       obstacle = "the body of kernel '" + configuration.kernelName + "' is in no file of this run" +
@@ -154,6 +205,8 @@ private:
     }
     if (configuration.kernel) {
       launched_.insert(configuration.kernel->location);
+      users_[configuration.kernel->location].emplace(configuration.site->id,
+                                                     configuration.kernel->key);
       obstacle.clear();
     }
     if (!outcome->second.obstacle.empty())
@@ -161,8 +214,17 @@ private:
     const auto [essence, isNew] = essences_.try_emplace(configuration.kernel);
     if (isNew && configuration.kernel)
       essence->second = essenceOf(*configuration.kernel);
-    if (seen_.insert(signatureOf(configuration, essence->second)).second)
+    const uint64_t signature = signatureOf(configuration, essence->second);
+    if (!wordings_.insert(mixHash(signature, wordingOf(configuration.launch))).second)
+      return;
+    const auto [index, isFirst] = seen_.try_emplace(signature, joined_.configurations.size());
+    if (isFirst) {
+      addSurroundings(configuration, owner);
       joined_.configurations.push_back(std::move(configuration));
+    } else if (auto &repeats = joined_.configurations[index->second].repeats;
+               repeats.size() < kMaxRepeats) {
+      repeats.push_back(std::move(configuration.launch));
+    }
   }
 
   const std::vector<Unit> &units_;
@@ -171,7 +233,13 @@ private:
   llvm::StringMap<std::set<const FileFacts *>> definers_;
   std::set<Location> launched_;
   std::map<const Kernel *, Essence> essences_;
-  std::set<uint64_t> seen_;
+  std::map<uint64_t, size_t> seen_;
+  std::set<uint64_t> wordings_;
+  std::map<std::pair<const FileFacts *, uint64_t>, const HostFunction *> functions_;
+  /// By kernel key, or by file where the code does not show the kernel.
+  llvm::StringMap<int64_t> optIns_;
+  /// The sites and instances of the kernel that is written at a place.
+  std::map<Location, std::set<std::pair<uint64_t, std::string>>> users_;
   size_t reached_ = 0;
   Joined joined_;
 };

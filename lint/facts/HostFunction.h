@@ -3,6 +3,7 @@
 
 #include "lint/facts/Location.h"
 
+#include <algorithm>
 #include <vector>
 
 namespace cudalaunch {
@@ -39,6 +40,12 @@ struct HostEvent {
   /// The enclosing branches, each with the arm that is taken.
   std::vector<std::pair<int, int>> arms = {};
 };
+
+/// Whether the two lie in different arms of one branch.
+inline bool areAlternatives(const HostEvent &a, const HostEvent &b) {
+  const auto [left, right] = std::ranges::mismatch(a.arms, b.arms);
+  return left != a.arms.end() && right != b.arms.end() && left->first == right->first;
+}
 
 struct HostLoop {
   /// 0 when the code does not show it.

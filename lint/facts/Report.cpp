@@ -1,8 +1,16 @@
 #include "lint/facts/Report.h"
 
+#include <llvm/Support/FormatVariadic.h>
+
 #include <algorithm>
 
 namespace cudalaunch {
+
+std::string timesText(double speedup) {
+  if (speedup >= 10)
+    return llvm::formatv("{0:F0}x", speedup);
+  return llvm::formatv(speedup < 1.25 ? "{0:F2}x" : "{0:F1}x", speedup);
+}
 
 const char *nameOf(Severity severity) {
   return std::array{"note", "warning", "error"}[static_cast<size_t>(severity)];

@@ -37,6 +37,8 @@ struct Finding {
   /// Findings about one line are kept apart when this differs.
   std::string subject = {};
   std::optional<Fix> fix = {};
+  /// What to change and what that gains. It joins `related` once findings are merged.
+  std::optional<Remark> recommendation = {};
   /// The gain of the change that the finding recommends.
   std::optional<double> predictedSpeedup = {}, measuredSpeedup = {};
   /// The launches that it is about, as indices into the report's.
@@ -127,6 +129,7 @@ struct LaunchReport {
 
   // The rest is filled in only when advice is asked for.
   std::string gpu = {};
+  bool gpuIsCalibrated = false;
   std::string symbol = {}, sourceHash = {};
   Location kernelLocation = {};
   std::vector<ParameterReport> parameters = {};
@@ -160,6 +163,8 @@ struct FileReport {
 struct Report {
   std::string gpu;
   bool gpuIsCalibrated = false;
+  /// The card that the measured figures come from, if there are any.
+  std::string measuredOn;
   std::vector<FileReport> files;
   std::vector<Finding> findings;
   std::vector<LaunchReport> launches;
@@ -172,6 +177,9 @@ struct Report {
   /// Files that the analysis needed and could not use.
   std::vector<Remark> failures;
 };
+
+/// "1.7x", "1.05x" or "13x".
+std::string timesText(double speedup);
 
 const char *nameOf(Severity severity);
 const char *nameOf(Space space);

@@ -26,6 +26,10 @@ struct Configuration {
   bool sharesKernel = false;
   /// The most dynamic shared memory that an opt-in may allow the kernel; 0 without one.
   int64_t optedInBytes = 0;
+  /// Other ways to the site that differ from `launch` only in values which are not known.
+  std::vector<Launch> repeats = {};
+  /// Whether the launch has its callers' values, though a file outside the run may call it too.
+  bool mayHaveOtherCallers = false;
 };
 
 Extents extentsOf(const Dim3 &dim);

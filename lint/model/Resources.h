@@ -15,7 +15,7 @@ struct Resources {
 struct Measurement {
   Candidate::Kind kind = Candidate::Kind::Block;
   std::array<int64_t, 3> block = {};
-  Extents grid = {};
+
   /// Nothing when it changed the output, or failed.
   std::optional<double> speedup;
 };

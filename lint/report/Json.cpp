@@ -5,6 +5,7 @@
 #include <nlohmann/json.hpp>
 
 #include <cmath>
+#include <filesystem>
 
 namespace cudalaunch {
 namespace {
@@ -49,11 +50,27 @@ Json fileJson(const FileReport &file) {
           {"missing_headers", file.missingHeaders}};
 }
 
+Json editJson(const Edit &edit) {
+  return at(edit.target.location, {{"offset", edit.target.offset},
+                                   {"length", edit.target.text.size()},
+                                   {"text", edit.replacement}});
+}
+
+Json fixJson(const Fix &fix) {
+  return {{"description", fix.description},
+          {"safe", fix.isSafe},
+          {"edits", listOf(fix.edits, editJson)}};
+}
+
 Json findingJson(const Finding &finding) {
   Json json{
       {"rule", finding.rule}, {"severity", nameOf(finding.severity)}, {"message", finding.message}};
   json.update(at(finding.location, {{"kernel", orNull(finding.kernel)},
-                                    {"related", listOf(finding.related, remarkJson)}}));
+                                    {"related", listOf(finding.related, remarkJson)},
+                                    {"launches", finding.launches},
+                                    {"predicted_speedup", rounded(finding.predictedSpeedup)},
+                                    {"measured_speedup", rounded(finding.measuredSpeedup)},
+                                    {"fix", finding.fix ? fixJson(*finding.fix) : Json()}}));
   return json;
 }
 
@@ -67,14 +84,71 @@ Json accessJson(const AccessReport &access) {
              {"requests_per_warp", rounded(access.requestsPerWarp)}});
 }
 
+Json candidateJson(const Candidate &candidate) {
+  return {{"kind", nameOf(candidate.kind)},
+          {"description", candidate.description},
+          {"block", candidate.block},
+          {"grid", extentsJson(candidate.grid)},
+          {"predicted_speedup", rounded(candidate.predictedSpeedup)},
+          {"measured_speedup", rounded(candidate.measuredSpeedup)},
+          {"safe", candidate.condition.empty()},
+          {"condition", orNull(candidate.condition)},
+          {"edits", listOf(candidate.edits, editJson)}};
+}
+
+Json parameterJson(const ParameterReport &entry) {
+  const auto &[name, value, element] = entry.parameter;
+  const bool isPointer = value.kind == Parameter::Kind::Pointer;
+  return {{"name", name},
+          {"type", value.type},
+          {"kind", nameOf(value.kind)},
+          {"bytes", value.bytes},
+          {"value", orNull(entry.value)},
+          {"element_type", orNull(element.type)},
+          {"element_kind", isPointer ? Json(nameOf(element.kind)) : Json()},
+          {"element_bytes", isPointer ? Json(element.bytes) : Json()},
+          {"extent_bytes", orNull(entry.extentBytes)}};
+}
+
+Json occupancyJson(const Occupancy &occupancy) {
+  return {{"blocks_per_sm", occupancy.blocks},
+          {"warps_per_sm", occupancy.warps},
+          {"share", rounded(occupancy.share)},
+          {"limiter", nameOf(occupancy.limiter)}};
+}
+
+Json predictionJson(const Prediction &prediction) {
+  return {{"microseconds", rounded(prediction.microseconds)},
+          {"bottleneck", prediction.bottleneck},
+          {"sectors_per_block", rounded(prediction.sectorsPerBlock)},
+          {"lines_per_block", rounded(prediction.linesPerBlock)},
+          {"efficiency", rounded(prediction.efficiency)}};
+}
+
 Json launchJson(const LaunchReport &launch) {
-  return at(launch.location, {{"kernel", orNull(launch.kernel)},
-                              {"grid", extentsJson(launch.grid)},
-                              {"block", extentsJson(launch.block)},
-                              {"shared_bytes", orNull(launch.sharedBytes)},
-                              {"assumed_block", orNull(launch.assumedBlock)},
-                              {"accesses", listOf(launch.accesses, accessJson)},
-                              {"advice", nullptr}});
+  const Location &kernel = launch.kernelLocation;
+  const Candidate *advice = launch.advice();
+  return at(launch.location,
+            {{"kernel", orNull(launch.kernel)},
+             {"grid", extentsJson(launch.grid)},
+             {"block", extentsJson(launch.block)},
+             {"shared_bytes", orNull(launch.sharedBytes)},
+             {"assumed_block", orNull(launch.assumedBlock)},
+             {"accesses", listOf(launch.accesses, accessJson)},
+             {"advice", advice ? candidateJson(*advice) : Json()},
+             {"candidates", listOf(launch.candidates, candidateJson)},
+             {"tied_by", launch.tie ? remarkJson(*launch.tie) : Json()},
+             {"grid_follows_block", launch.gridFollowsBlock},
+             {"registers", orNull(launch.registers)},
+             {"occupancy", launch.occupancy ? occupancyJson(*launch.occupancy) : Json()},
+             {"prediction", launch.prediction ? predictionJson(*launch.prediction) : Json()},
+             {"assumptions", orNull(launch.assumptions)},
+             {"symbol", orNull(launch.symbol)},
+             {"kernel_file", kernel.isValid() ? Json(displayPath(kernel.file)) : Json()},
+             {"kernel_line", kernel.isValid() ? Json(kernel.line) : Json()},
+             {"source_hash", orNull(launch.sourceHash)},
+             {"parameters", listOf(launch.parameters, parameterJson)},
+             {"missing", launch.missing}});
 }
 
 } // namespace
@@ -82,9 +156,13 @@ Json launchJson(const LaunchReport &launch) {
 void writeJson(const Report &report, llvm::raw_ostream &out) {
   const Json json{{"version", kVersion},
                   {"gpu", report.gpu},
+                  {"gpu_calibrated", report.gpuIsCalibrated},
+                  {"measured_on", orNull(report.measuredOn)},
+                  {"directory", std::filesystem::current_path().string()},
                   {"files", listOf(report.files, fileJson)},
                   {"findings", listOf(report.findings, findingJson)},
                   {"launches", listOf(report.launches, launchJson)},
+                  {"unlaunched", listOf(report.unlaunched, launchJson)},
                   {"unanalyzed", listOf(report.unanalyzed, remarkJson)},
                   {"skipped", listOf(report.skipped, remarkJson)}};
   out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';

@@ -1,3 +1,4 @@
+#include "lint/report/Advice.h"
 #include "lint/report/Formats.h"
 #include "lint/report/Sources.h"
 
@@ -43,6 +44,9 @@ public:
     for (const Finding &finding : report_.findings)
       if (options_.notes || finding.severity != Severity::Note)
         writeFinding(finding);
+    for (const LaunchReport &launch : report_.launches)
+      if (options_.advice)
+        writeAdvice(launch);
     for (const std::vector<Remark> *gaps : {&report_.unanalyzed, &report_.skipped})
       for (const Remark &gap : *gaps)
         writeLine(gap.location, "not analysed", Color::YELLOW, gap.message);
@@ -83,6 +87,14 @@ private:
            << ", which --format=json lists\n";
   }
 
+  void writeAdvice(const LaunchReport &launch) {
+    const std::string text = describeLaunch(launch);
+    const auto [title, rest] = llvm::StringRef(text).split('\n');
+    writeLine(launch.location, "advice", Color::GREEN, title.str());
+    for (const llvm::StringRef line : llvm::split(rest, '\n'))
+      out_ << printable(line) << '\n';
+  }
+
   void writeErrors(const FileReport &file) {
     for (const std::string &header : file.missingHeaders)
       writeLine({file.path}, "missing header", Color::YELLOW,
@@ -114,6 +126,13 @@ private:
     out_ << llvm::formatv("; {0} of {1} analysed in {2}\n", written - report_.unanalyzed.size(),
                           counted(written, "launch", "es"), counted(report_.files.size(), "file"));
     writeUnknowns();
+    if (!report_.gpuIsCalibrated && llvm::any_of(report_.findings, [&](const Finding &finding) {
+          return finding.predictedSpeedup && (options_.notes || finding.severity != Severity::Note);
+        }))
+      out_ << "The profile of " << printable(report_.gpu)
+           << " was not calibrated on that card, so the predictions are rough\n";
+    if (!report_.measuredOn.empty())
+      out_ << "Measured figures are from " << printable(report_.measuredOn) << '\n';
     if ((errors > 0 || !missing.empty()) && !options_.compilerErrors)
       out_ << "Worked around " << counted(errors, "compiler error") << " and "
            << counted(missing.size(), "missing header") << " (--show-errors shows them)\n";

@@ -1,0 +1,11 @@
+// Small blocks fit more warps into the same registers, and finish at different times.
+#include "fluid.cuh"
+
+int main() {
+  const std::vector<float> before = pattern(size_t{kCells} * kValues);
+  float *in = upload(before), *out = output(before.size());
+
+  const int threads = 64;
+  timeLaunch([&] { fluidStep<<<(kCells + threads - 1) / threads, threads>>>(out, in); });
+  return checkFluid(out, before);
+}

@@ -1,0 +1,135 @@
+#include "lint/driver/Judge.h"
+
+#include "lint/advice/Candidates.h"
+#include "lint/advice/Description.h"
+#include "lint/driver/Measurements.h"
+#include "lint/driver/Ptxas.h"
+#include "rules/Rules.h"
+
+#include <llvm/Support/ThreadPool.h>
+
+namespace cudalaunch {
+namespace {
+
+class Judge {
+public:
+  Judge(std::vector<Configuration> configurations, const AnalysisOptions &options, Report &report)
+      : configurations_(std::move(configurations)), options_(options), report_(report),
+        pool_(llvm::hardware_concurrency(options.threads)) {
+    std::ranges::stable_sort(configurations_, {}, [](const Configuration &one) {
+      return std::pair(!one.site, one.site ? one.site->location : one.kernel->location);
+    });
+    for (Configuration &one : configurations_) {
+      const Settings &settings = settingsOf(one);
+      one = withSizes(std::move(one), settings.sizes);
+      if (one.site)
+        bySite_[one.site].push_back(&one);
+    }
+  }
+
+  std::vector<Finding> run() {
+    if (options_.nvcc)
+      compile(*options_.nvcc);
+    if (!options_.measurements.empty())
+      loadMeasurements();
+    std::vector<Verdict> verdicts(configurations_.size());
+    for (size_t index = 0; index < verdicts.size(); ++index)
+      pool_.async([this, index, &verdict = verdicts[index]] { verdict = judge(index); });
+    pool_.wait();
+    std::vector<Finding> findings;
+    for (auto [configuration, verdict] : llvm::zip(configurations_, verdicts)) {
+      for (Finding &finding : verdict.findings) {
+        if (configuration.site)
+          finding.launches = {report_.launches.size()};
+        findings.push_back(std::move(finding));
+      }
+      if (configuration.site || options_.advisesAll)
+        (configuration.site ? report_.launches : report_.unlaunched)
+            .push_back(std::move(verdict.launch));
+    }
+    return findings;
+  }
+
+private:
+  struct Verdict {
+    std::vector<Finding> findings;
+    LaunchReport launch;
+  };
+
+  const Settings &settingsOf(const std::string &file) const {
+    const auto found = options_.settingsByFile.find(file);
+    return found == options_.settingsByFile.end() ? options_.settings : found->second;
+  }
+  const Settings &settingsOf(const Configuration &one) const {
+    return settingsOf(one.site ? one.site->location.file : one.kernel->location.file);
+  }
+
+  void compile(const std::string &nvcc) {
+    for (const Configuration &one : configurations_)
+      if (one.kernel && one.kernel->assumption.empty())
+        resources_.try_emplace(one.kernelUnit);
+    std::mutex mutex;
+    for (auto &entry : resources_)
+      pool_.async([&, file = entry.first, resources = &entry.second] {
+        if (llvm::Error error =
+                askPtxas(nvcc, *file, settingsOf(file->path)).moveInto(*resources)) {
+          const std::scoped_lock lock(mutex);
+          report_.failures.push_back({{file->path}, "--ptxas: " + toString(std::move(error))});
+        }
+      });
+    pool_.wait();
+  }
+
+  void loadMeasurements() {
+    if (llvm::Error error =
+            readMeasurements(options_.measurements, configurations_).moveInto(measurements_))
+      report_.failures.push_back({{options_.measurements}, toString(std::move(error))});
+    llvm::append_range(report_.skipped, measurements_.dropped);
+    if (!measurements_.byConfiguration.empty())
+      report_.measuredOn = measurements_.gpu;
+  }
+
+  std::optional<Resources> resourcesFor(const Configuration &one) const {
+    const auto found = resources_.find(one.kernelUnit);
+    return found == resources_.end() ? std::nullopt : resourcesOf(*one.kernel, found->second);
+  }
+
+  /// An edit serves every configuration of the site, so each must bear it.
+  bool allAdmit(const Configuration &one, const Candidate &candidate) const {
+    return llvm::all_of(bySite_.at(one.site), [&](const Configuration *other) {
+      return other == &one ||
+             admits(Subject(*other, settingsOf(*other), resourcesFor(*other)), candidate);
+    });
+  }
+
+  Verdict judge(size_t index) const {
+    const Configuration &one = configurations_[index];
+    const auto measured = measurements_.byConfiguration.find(index);
+    Subject subject(one, settingsOf(one), resourcesFor(one),
+                    measured == measurements_.byConfiguration.end() ? std::vector<Measurement>()
+                                                                    : measured->second);
+    if (one.site && bySite_.at(one.site).size() > 1)
+      subject.suitsSiblings = [&](const Candidate &candidate) { return allAdmit(one, candidate); };
+    Verdict verdict{check(subject), subject.report()};
+    if (options_.advisesAll)
+      addAdvice(subject, verdict.launch);
+    return verdict;
+  }
+
+  std::vector<Configuration> configurations_;
+  const AnalysisOptions &options_;
+  Report &report_;
+  llvm::DefaultThreadPool pool_;
+  std::map<const Site *, std::vector<const Configuration *>> bySite_;
+  std::map<const FileFacts *, ResourcesByKernel> resources_;
+  Measurements measurements_;
+};
+
+} // namespace
+
+std::vector<Finding> judge(std::vector<Configuration> configurations,
+                           const AnalysisOptions &options, Report &report) {
+  return Judge(std::move(configurations), options, report).run();
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,13 @@
+// Runs the rules on every configuration, with what nvcc and the checker know of it.
+#pragma once
+
+#include "lint/driver/Analysis.h"
+#include "lint/model/Configurations.h"
+
+namespace cudalaunch {
+
+/// Lists the launches in the report, and returns the findings as they come, unmerged.
+std::vector<Finding> judge(std::vector<Configuration> configurations,
+                           const AnalysisOptions &options, Report &report);
+
+} // namespace cudalaunch

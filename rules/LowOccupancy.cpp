@@ -1,0 +1,57 @@
+
+#include "rules/Recommendation.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+/// A block that leaves this much of an SM empty by its size alone has a free remedy.
+constexpr double kBadFit = 0.6, kPoorFit = 0.7;
+
+std::string causeOf(const Subject &launch, Limiter limiter) {
+  const Architecture &architecture = launch.gpu().architecture;
+  if (limiter == Limiter::Registers)
+    return llvm::formatv("{0} registers a thread; use a smaller block, or cap them with "
+                         "__launch_bounds__",
+                         launch.needs().registers.value_or(0));
+  if (limiter == Limiter::SharedMemory)
+    return llvm::formatv("{0} KiB of shared memory a block, of the SM's {1}; use less of it for "
+                         "each thread",
+                         figure(static_cast<double>(launch.needs().sharedBytes) / 1024),
+                         architecture.sharedKibPerSm);
+  return llvm::formatv("the block size, as {0} threads divide the SM's {1} badly; use one that "
+                       "divides them",
+                       launch.shape().threads(), architecture.threadsPerSm);
+}
+
+} // namespace
+
+void checkLowOccupancy(const Subject &launch, Findings &findings) {
+  const std::optional<Occupancy> occupancy = launch.occupancy();
+  // Too many blocks for an SM is small-block's cause, and none at all is invalid-launch's.
+  if (!occupancy || occupancy->blocks == 0 || occupancy->limiter == Limiter::Blocks)
+    return;
+  const Gpu &gpu = launch.gpu();
+  if (const std::optional<Shape> grid = launch.instance.grid();
+      grid && grid->x <= occupancy->blocks * gpu.sms / (grid->y * grid->z))
+    return;
+  const double least = launch.settings.thresholds.minOccupancy;
+  const bool isFit = occupancy->limiter == Limiter::Warps;
+  if (occupancy->share > (isFit ? kPoorFit : 2 * least))
+    return;
+  const bool isDeliberate =
+      launch.kernel.maxThreads > 0 && occupancy->limiter == Limiter::Registers;
+  const bool isGrave =
+      occupancy->share <= (isFit ? kBadFit : least) && gpu.isNamed && !isDeliberate;
+  Claim &claim = findings.atBlock(
+      isGrave ? Severity::Warning : Severity::Note,
+      llvm::formatv("an SM of {0} holds only {1} of its {2} warps ({3:P0}), limited by {4}",
+                    gpu.name, occupancy->warps, gpu.architecture.warpsPerSm(), occupancy->share,
+                    causeOf(launch, occupancy->limiter)));
+  // Registers and shared memory are a cause of their own, whatever else is said of the block.
+  if (!isFit)
+    claim.cause = Claim::Cause::Own;
+  recommend(claim, launch, bestOf(launch, changesBlock));
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,75 @@
+
+#include "rules/Recommendation.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+/// Under this, a launch is over before spreading it could gain much.
+constexpr double kHeavyMicroseconds = 25;
+/// From this many rounds of blocks on, a short last one costs little.
+constexpr int64_t kManyWaves = 4;
+
+double timeWith(const Subject &launch, int64_t blocks) {
+  Workload load = launch.workload();
+  load.dramBytes *= static_cast<double>(blocks) / load.blocks;
+  load.blocks = static_cast<double>(blocks);
+  return costOf(load, launch.needs(), launch.gpu()).microseconds;
+}
+
+/// How much more work the card would do in the same time with `more` blocks.
+double headroom(const Subject &launch, int64_t blocks, int64_t more) {
+  return timeWith(launch, blocks) / static_cast<double>(blocks) /
+         (timeWith(launch, more) / static_cast<double>(more));
+}
+
+std::optional<std::string> shortfallOf(const Subject &launch, int64_t blocks, int64_t resident) {
+  const Gpu &gpu = launch.gpu();
+  const int64_t warps = blocks * launch.shape().warps();
+  const int64_t schedulers = int64_t{gpu.sms} * gpu.schedulers;
+  const double enough = launch.settings.thresholds.minSpeedup;
+  if ((blocks < gpu.sms || warps < schedulers) && headroom(launch, blocks, resident) >= enough)
+    return llvm::formatv(
+        "{0} block{1} of {2} warp{3} keep{4} at most {5} of the {6} schedulers of {7} "
+        "busy; spread the work over at least {8} blocks of 128 threads or more",
+        blocks, blocks == 1 ? "" : "s", launch.shape().warps(),
+        launch.shape().warps() == 1 ? "" : "s", blocks == 1 ? "s" : "",
+        std::min(warps, blocks * gpu.schedulers), schedulers, gpu.name, gpu.sms);
+  // A wave is one block an SM where they take turns, and as many as fit where they only wait.
+  for (const int64_t wave : {int64_t{gpu.sms}, resident}) {
+    const int64_t last = blocks % wave;
+    if (blocks > wave && last > 0 && last <= wave / 4 &&
+        headroom(launch, blocks, blocks - last) >= enough)
+      return llvm::formatv("{0} blocks leave a last wave of only {1} on the {2} SMs of {3}; split "
+                           "the work into {4} blocks, or into many more",
+                           blocks, last, gpu.sms, gpu.name, blocks - last);
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+void checkSmallGrid(const Subject &launch, Findings &findings) {
+  const std::optional<Shape> grid = launch.instance.grid();
+  const std::optional<Occupancy> occupancy = launch.occupancy();
+  if (!grid || !occupancy || launch.kernel.loops.empty())
+    return;
+  const int64_t resident = occupancy->blocks * launch.gpu().sms;
+  if (grid->x > kManyWaves * resident / (grid->y * grid->z) || !launch.problem())
+    return;
+  const int64_t blocks = grid->threads();
+  const std::optional<std::string> shortfall = shortfallOf(launch, blocks, resident);
+  const bool isSure = !launch.workload().guessesTrips && launch.problem()->assumed.empty();
+  const bool isHeavy = timeWith(launch, blocks) >= kHeavyMicroseconds;
+  if (!shortfall || (!isHeavy && (isSure || launch.isSingleBlock())))
+    return;
+  Claim &claim = findings.atLaunch(
+      isSure && launch.gpu().isNamed ? Severity::Warning : Severity::Note, Claim::Cause::SlowShape,
+      launch.configuration.launch,
+      *shortfall + (isSure ? "" : " (if its loops are long, which the code does not show)"));
+  recommend(claim, launch, bestOf(launch, [](const Candidate &one) {
+              return changesBlock(one) || one.kind == Candidate::Kind::Grid;
+            }));
+}
+
+} // namespace cudalaunch
