@@ -1,19 +1,22 @@
 # One library a folder, linked only to what it may use.
-function(add_layer name)
+function(add_layer name headers)
   file(GLOB sources CONFIGURE_DEPENDS "${name}/*.cpp")
   list(FILTER sources EXCLUDE REGEX "/Main\\.cpp$")
   add_library(${name} STATIC ${sources})
   target_link_libraries(${name} PUBLIC ${ARGN})
+  use_precompiled(${name} ${headers})
 endfunction()
 
-add_layer(facts llvm_support nlohmann_json::nlohmann_json)
-add_layer(parse facts clang_frontend)
-add_layer(extract parse)
-add_layer(model facts)
-add_layer(advice model)
-add_layer(report facts)
-add_layer(driver extract model rules report tomlplusplus)
-add_layer(lsp driver LLVMSupportLSP)
+add_layer(facts support llvm_support nlohmann_json::nlohmann_json)
+add_layer(parse clang facts clang_frontend)
+add_layer(extract clang parse)
+add_layer(model support facts)
+add_layer(advice support model)
+add_layer(report support facts)
+add_layer(driver support extract model rules report tomlplusplus)
+add_layer(lsp support driver LLVMSupportLSP)
+# Encoding.h takes structs apart with C++26's `auto &[...parts]`.
+target_compile_options(facts PUBLIC -Wno-c++26-extensions)
 
 set(own "${CMAKE_CURRENT_SOURCE_DIR}/parse/include")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${own}" "${own}/*.h")
@@ -28,11 +31,9 @@ set(folder "${CMAKE_CURRENT_SOURCE_DIR}/model/gpus")
 file(GLOB profiles CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.json")
 embed_files(model gpuProfiles "${folder}" ${profiles})
 
-target_precompile_headers(extract PRIVATE <clang/AST/ASTContext.h> <clang/AST/Attr.h>
-                          <clang/AST/ExprCXX.h> <clang/AST/StmtCXX.h>)
-
 add_executable(cudalaunch-lint driver/Main.cpp)
 target_link_libraries(cudalaunch-lint PRIVATE lsp)
+use_precompiled(cudalaunch-lint support)
 target_compile_definitions(driver PUBLIC CUDALAUNCH_VERSION="${PROJECT_VERSION}")
 target_link_options(cudalaunch-lint PRIVATE LINKER:--gc-sections LINKER:--as-needed
                     -static-libstdc++ -static-libgcc)

@@ -1,6 +1,7 @@
 file(GLOB sources CONFIGURE_DEPENDS *.cpp)
 add_library(rules STATIC ${sources})
 target_link_libraries(rules PUBLIC advice)
+use_precompiled(rules support)
 
 set(folder "${PROJECT_SOURCE_DIR}/docs/rules")
 file(GLOB pages CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.md")

@@ -1,10 +1,12 @@
 find_package(GTest REQUIRED)
+target_link_libraries(precompiled_gtest PRIVATE GTest::gmock)
 find_package(Python3 3.11 REQUIRED)
 find_program(LIT lit HINTS "${LLVM_TOOLS_BINARY_DIR}" REQUIRED)
 
 file(GLOB sources CONFIGURE_DEPENDS unit/*.cpp)
 add_executable(unit-tests ${sources})
 target_link_libraries(unit-tests PRIVATE driver GTest::gmock_main)
+use_precompiled(unit-tests gtest)
 target_link_options(unit-tests PRIVATE LINKER:--gc-sections LINKER:--as-needed)
 add_test(NAME unit COMMAND unit-tests --gtest_brief=1)
 
