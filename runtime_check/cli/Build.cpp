@@ -3,6 +3,7 @@
 #include "runtime_check/cli/Overlay.h"
 #include "runtime_check/core/Elf.h"
 #include "runtime_check/core/Process.h"
+#include "runtime_check/core/Ptx.h"
 #include "runtime_check/core/Support.h"
 
 #include <algorithm>
@@ -55,26 +56,61 @@ fs::path unitOf(const Site &site, const LintReport &report) {
   return base / site.file;
 }
 
-std::string compileImage(Compiler compiler, const fs::path &unit, const std::vector<Edit> &edits,
-                         const fs::path &base, size_t number) {
+/// For the steps whose input is no source, as `-x cu` would have it read.
+Compiler withoutLanguage(Compiler compiler) {
+  if (const auto x = std::ranges::find(compiler.flags, "-x"); compiler.flags.end() - x >= 2)
+    compiler.flags.erase(x, x + 2);
+  return compiler;
+}
+
+/// Throws the first error, without the `overlay` in its path.
+void requireChangeBuilt(const Exit &exit, const std::string &overlay) {
+  if (exit.succeeded())
+    return;
+  const std::vector<std::string> lines = linesOf(exit.output);
+  const auto error = std::ranges::find_if(lines, [](const std::string &line) {
+    return line.find("error") != std::string::npos || line.find("fatal") != std::string::npos;
+  });
+  std::string message = error == lines.end() ? exit.describe() : *error;
+  if (message.starts_with(overlay))
+    message.erase(0, overlay.size());
+  throw Error("nvcc failed (--nvcc-flag passes flags): " + message);
+}
+
+/// One file of device code to make.
+struct Change {
+  fs::path unit;
+  std::vector<Edit> edits = {};
+  bool swapsRegisters = false;
+
+  auto operator<=>(const Change &) const = default;
+};
+
+Change changeOf(const fs::path &unit, const Candidate &candidate) {
+  if (candidate.edits.empty() && candidate.kind != "swap-axes")
+    throw Error("the linter cannot write this change");
+  return {unit, candidate.edits, candidate.edits.empty()};
+}
+
+std::string compileImage(Compiler compiler, const Change &change, const fs::path &base,
+                         size_t number) {
+  const auto &[unit, edits, swapsRegisters] = change;
   const std::string stem = compiler.scratch / ("change" + std::to_string(number));
   const Overlay overlay(stem, edits, base);
   for (std::string &flag : compiler.flags)
     flag = overlay.redirect(flag);
   std::vector<std::string> arguments = inputArguments(overlay.pathOf(unit));
-  arguments.insert(arguments.end(), {"-fatbin", "-o", stem + ".fatbin", "-MD", "-MF", stem + ".d"});
+  const std::string image = stem + ".fatbin", ptx = stem + ".ptx";
   const fs::path directory = overlay.pathOf(fs::current_path());
-  const Exit exit = runNvcc(compiler, arguments, directory);
-  if (!exit.succeeded()) {
-    const std::vector<std::string> lines = linesOf(exit.output);
-    const auto error = std::ranges::find_if(lines, [](const std::string &line) {
-      return line.find("error") != std::string::npos || line.find("fatal") != std::string::npos;
-    });
-    std::string message = error == lines.end() ? exit.describe() : *error;
-    if (message.starts_with(stem))
-      message.erase(0, stem.size());
-    throw Error("nvcc failed (--nvcc-flag passes flags): " + message);
+  if (swapsRegisters) {
+    arguments.insert(arguments.end(), {"-ptx", "-o", ptx});
+    requireChangeBuilt(runNvcc(compiler, arguments, directory), stem);
+    writeFile(ptx, withAxesSwapped(readFile(ptx)));
+    requireChangeBuilt(runNvcc(withoutLanguage(compiler), {ptx, "-fatbin", "-o", image}), stem);
+    return image;
   }
+  arguments.insert(arguments.end(), {"-fatbin", "-o", image, "-MD", "-MF", stem + ".d"});
+  requireChangeBuilt(runNvcc(compiler, arguments, directory), stem);
 
   // An include by a path that leaves the overlay would bring in the unchanged kernel.
   bool tookEdits = edits.empty();
@@ -86,7 +122,7 @@ std::string compileImage(Compiler compiler, const fs::path &unit, const std::vec
   }
   if (!tookEdits)
     throw Error("compiling '" + unit.filename().string() + "' does not reach the changed file");
-  return stem + ".fatbin";
+  return image;
 }
 
 } // namespace
@@ -128,24 +164,19 @@ Built build(const Compiler &compiler, const std::vector<std::string> &sources) {
   }
   std::erase(built.images, "");
   if (!built.program.empty()) {
-    // `-x cu` would have the objects read as source.
-    Compiler linker = compiler;
-    if (const auto x = std::ranges::find(linker.flags, "-x"); linker.flags.end() - x >= 2)
-      linker.flags.erase(x, x + 2);
     objects.insert(objects.end(), {"-o", built.program});
-    requireBuilt(runNvcc(linker, objects), "link the program");
+    requireBuilt(runNvcc(withoutLanguage(compiler), objects), "link the program");
   }
   return built;
 }
 
 void buildChangedKernels(const Compiler &compiler, LintReport &report, bool rebuildOriginals) {
   using Job = std::shared_future<std::string>;
-  std::map<std::pair<fs::path, std::vector<Edit>>, Job> jobs;
-  const auto start = [&](const Site &site, const std::vector<Edit> &edits) {
-    const fs::path unit = unitOf(site, report);
-    Job &job = jobs[{unit, edits}];
+  std::map<Change, Job> jobs;
+  const auto start = [&](const Change &change) {
+    Job &job = jobs[change];
     if (!job.valid())
-      job = std::async(std::launch::async, compileImage, compiler, unit, edits,
+      job = std::async(std::launch::async, compileImage, compiler, change,
                        fs::path(report.directory), jobs.size());
     return job;
   };
@@ -157,10 +188,9 @@ void buildChangedKernels(const Compiler &compiler, LintReport &report, bool rebu
         if (!site.wanted || !candidate.changesKernel())
           continue;
         try {
-          if (candidate.edits.empty())
-            throw Error("the linter cannot write this change");
-          const Job changed = start(site, candidate.edits);
-          const Job rebuilt = rebuildOriginals ? start(site, {}) : Job();
+          const fs::path unit = unitOf(site, report);
+          const Job changed = start(changeOf(unit, candidate));
+          const Job rebuilt = rebuildOriginals ? start({unit}) : Job();
           if (collect) {
             candidate.image = changed.get();
             site.rebuiltImage = rebuildOriginals ? rebuilt.get() : "";

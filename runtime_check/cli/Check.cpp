@@ -65,7 +65,7 @@ LintReport lint(const Options &options, const std::string &target) {
   std::vector<std::string> command = {!options.linter.empty() ? options.linter
                                       : fs::exists(beside)    ? beside.string()
                                                               : "cudalaunch-lint",
-                                      "--format=json", "--fail-on=never",
+                                      "--format=json", "--fail-on=never", "--ptxas",
                                       "--gpu=" + (options.gpu.empty() ? target : options.gpu)};
   // Only whole numbers bear on sizes.
   for (const auto &[name, value] : options.values)

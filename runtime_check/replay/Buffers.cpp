@@ -25,8 +25,9 @@ using Regions = std::map<CUdeviceptr, Region>;
 
 template <class T> std::optional<T> pointerAttribute(CUdeviceptr at, CUpointer_attribute which) {
   T value{};
-  return cuPointerGetAttribute(&value, which, at) == CUDA_SUCCESS ? std::optional(value)
-                                                                  : std::nullopt;
+  return cuPointerGetAttribute(static_cast<void *>(&value), which, at) == CUDA_SUCCESS
+             ? std::optional(value)
+             : std::nullopt;
 }
 
 /// Empty for an address with nothing behind it now, such as a graph's allocation.

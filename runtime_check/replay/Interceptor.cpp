@@ -56,7 +56,9 @@ void Interceptor::onDriverCall(CUpti_CallbackId id, const CUpti_CallbackData &ca
     inventory_.noteCall(id, call);
   }
   // The call that loaded this library has an exit but no entry.
-  if (!entering && callDepth > 0 && --callDepth == 0)
+  if (entering || callDepth == 0)
+    return;
+  if (--callDepth == 0)
     gate_.leave();
 }
 

@@ -13,7 +13,7 @@ using Json = nlohmann::json;
 constexpr int kVersion = 1;
 
 /// A field that may be absent or null.
-template <class T> T field(const Json &object, const char *key, T otherwise = {}) {
+template <class T> T field(const Json &object, const char *key, const T &otherwise = {}) {
   const auto found = object.find(key);
   return found == object.end() || found->is_null() ? otherwise : found->get<T>();
 }

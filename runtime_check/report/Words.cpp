@@ -90,8 +90,8 @@ std::string tallyOf(const Results &results) {
 std::string methodOf(const Results &results) {
   return "Medians of interleaved runs on " + results.gpu +
          ", with 95% intervals and the L2 cache " +
-         (results.settings.coldCache ? "emptied" : "warmed") + " before each; predictions for " +
-         results.report.gpu;
+         (results.settings.coldCache ? "emptied" : "warmed") + " before each" +
+         (results.report.gpu.empty() ? "" : "; predictions for " + results.report.gpu);
 }
 
 std::vector<const Row *> listedRows(const LaunchResult &launch) {

@@ -202,6 +202,14 @@ class Outputs(Case):
         self.assertIn("nvcc failed", self.launches[0]["not_timed"][0]["detail"])
         self.assertEqual((INPUTS / "include/tile.cuh").read_text(), header)
 
+    def test_swaps_axes_that_the_linter_cannot_rewrite(self):
+        flip = site("tiled", "flip", file="tiled.cu", tied_by={"message": "a tile"})
+        flip["grid_follows_block"] = [False] * 3
+        flip["candidates"] = [{"kind": "swap-axes", "block": [32, 32, 1]}]
+        self.check("", flip, program="tiled", options=[f"--nvcc-flag=-I{INPUTS}/include"])
+        self.assertEqual(self.outputs(), ["same"], self.launches)
+        self.assertEqual(self.launches[0]["candidates"][0]["grid"], [1, 4096, 1])
+
 
 class Faults(Case):
     def test_crash_and_hang_cost_no_other_result(self):
@@ -244,6 +252,14 @@ class FromSource(Case):
                 self.assertIn("result: right", self.log)
                 outputs = {c["output"] for c in self.launches[0]["candidates"] if c["kind"] == kind}
                 self.assertEqual(outputs, {"same"}, self.log)
+
+    def test_the_linter_reads_the_measurements(self):
+        source, measured = ROOT / "kernels/copy_tiny_slow.cu", SCRATCH / "measured.json"
+        self.run_checker(source, f"--json={measured}")
+        command = ["cudalaunch-lint", "--format=json", f"--measurements={measured}", source]
+        launch = json.loads(subprocess.run(command, capture_output=True).stdout)["launches"][0]
+        timed = [(c["block"], c["measured_speedup"]) for c in self.launches[0]["candidates"]]
+        self.assertIn((launch["advice"]["block"], launch["advice"]["measured_speedup"]), timed)
 
     def test_asks_for_what_is_missing_by_name(self):
         source = INPUTS / "no_main.cu"

@@ -3,6 +3,7 @@
 #include "runtime_check/cli/Supervise.h"
 #include "runtime_check/core/Elf.h"
 #include "runtime_check/core/Journal.h"
+#include "runtime_check/core/Ptx.h"
 #include "runtime_check/core/Serialize.h"
 #include "test/check/unit/Fixtures.h"
 
@@ -117,6 +118,11 @@ TEST(Harness, AsksForWhatIsMissingByName) {
   EXPECT_EQ(site.parameters[0].extentBytes, 80);
   site.parameters.push_back({.name = "config"});
   EXPECT_THAT(completeForHarness(site, options), HasSubstr("'config'"));
+}
+
+TEST(Ptx, SwapsXAndYOnly) {
+  EXPECT_EQ(withAxesSwapped("%tid.x %tid.y %ntid.x %ctaid.y %nctaid.x %tid.z v.x"),
+            "%tid.y %tid.x %ntid.y %ctaid.x %nctaid.y %tid.z v.x");
 }
 
 TEST(Elf, ReadsAProgramAndRefusesAPiece) {
