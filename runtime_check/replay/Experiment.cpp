@@ -23,6 +23,10 @@ double secondsSince(Clock::time_point start) {
   return std::chrono::duration<double>(Clock::now() - start).count();
 }
 
+bool isOtherwiseBuilt(const Trial &trial) {
+  return trial.origin == Origin::Rebuilt && trial.output == Output::Differs;
+}
+
 /// The driver would not start a launch. The context is unharmed.
 struct Refusal : Error {
   using Error::Error;
@@ -40,10 +44,7 @@ public:
       Call call = subject_.call;
       call.geometry = trial.geometry;
       Variant &variant = variants_.emplace_back(call);
-      const std::string &image = trial.origin == Origin::Rebuilt ? subject_.site.rebuiltImage
-                                 : trial.candidate
-                                     ? subject_.site.candidates[*trial.candidate].image
-                                     : std::string();
+      const std::string image = imageOf(trial);
       try {
         if (trial.status == Status::Pending && !image.empty())
           variant.replaceKernel(image, variables, subject_.findSymbols);
@@ -92,6 +93,12 @@ public:
     Trial &trial = replay_.trials[index];
     if (trial.status != Status::Pending)
       return;
+    if (!imageOf(trial).empty() && std::ranges::any_of(replay_.trials, isOtherwiseBuilt)) {
+      trial.status = Status::NotRun;
+      trial.detail = "even the unchanged source, compiled again, gives another output; pass the "
+                     "program's flags with --nvcc-flag";
+      return;
+    }
     snapshot_.restore();
     try {
       trial.microseconds = {runOnce(index)};
@@ -138,6 +145,13 @@ public:
   }
 
 private:
+  /// Empty for a trial of the program's own kernel.
+  std::string imageOf(const Trial &trial) const {
+    if (trial.origin == Origin::Rebuilt)
+      return subject_.site.rebuiltImage;
+    return trial.candidate ? subject_.site.candidates[*trial.candidate].image : "";
+  }
+
   void runFirst() {
     try {
       originalSeconds_ = runOnce(0) * 1e-6;

@@ -54,6 +54,9 @@ def pointer(name, kind="float", size=4):
 
 
 BUMP = site("bump", "bump", parameters=[pointer("data"), {"name": "count", "kind": "integer"}])
+SWAPPED = site("tiled", "flip", file="tiled.cu", tied_by={"message": "the tile fits one block"})
+SWAPPED["candidates"] = [{"kind": "swap-axes", "block": [32, 32, 1]}]
+INCLUDE = f"--nvcc-flag=-I{INPUTS}/include"
 
 
 class Case(unittest.TestCase):
@@ -196,19 +199,21 @@ class Outputs(Case):
         flip = site("tiled", "flip", file="tiled.cu", grid=[4096, 1, 1])
         flip["tied_by"] = {"message": "the tile fits one block"}
         flip["candidates"] = [{**c, "grid": flip["grid"]} for c in changes]
-        self.check("", flip, program="tiled", options=[f"--nvcc-flag=-I{INPUTS}/include"])
+        self.check("", flip, program="tiled", options=[INCLUDE])
         self.assertEqual(self.outputs(), ["same", "differs"], self.launches)
         self.assertIn("'launches'", self.launches[0]["candidates"][1]["detail"])
         self.assertIn("nvcc failed", self.launches[0]["not_timed"][0]["detail"])
         self.assertEqual((INPUTS / "include/tile.cuh").read_text(), header)
 
     def test_swaps_axes_that_the_linter_cannot_rewrite(self):
-        flip = site("tiled", "flip", file="tiled.cu", tied_by={"message": "a tile"})
-        flip["grid_follows_block"] = [False] * 3
-        flip["candidates"] = [{"kind": "swap-axes", "block": [32, 32, 1]}]
-        self.check("", flip, program="tiled", options=[f"--nvcc-flag=-I{INPUTS}/include"])
+        self.check("", SWAPPED, program="tiled", options=[INCLUDE])
         self.assertEqual(self.outputs(), ["same"], self.launches)
         self.assertEqual(self.launches[0]["candidates"][0]["grid"], [1, 4096, 1])
+
+    def test_a_change_is_not_blamed_for_other_flags(self):
+        self.check("", SWAPPED, program="tiled", options=[INCLUDE, "--nvcc-flag=-DBIAS=1"])
+        self.assertEqual(self.findings[0]["verdict"], "not checked")
+        self.assertIn("pass the program's flags", self.findings[0]["reason"])
 
 
 class Faults(Case):

@@ -1,5 +1,9 @@
 #pragma once
 
+#ifndef BIAS
+#define BIAS 0
+#endif
+
 __constant__ float scale;
 __device__ int launches;
 
@@ -8,7 +12,7 @@ __global__ void flip(float *data) {
   const int i = blockIdx.x * 1024 + threadIdx.y * 32 + threadIdx.x;
   tile[threadIdx.y][threadIdx.x] = data[i];
   __syncthreads();
-  data[i] = scale * tile[threadIdx.x][threadIdx.y];
+  data[i] = scale * tile[threadIdx.x][threadIdx.y] + BIAS;
   if (i == 0)
     ++launches;
 }
