@@ -29,9 +29,9 @@ def read_times(path: Path) -> dict[str, Times]:
     return kernels
 
 
-def check(source: Path, sweep: bool, file: Path) -> Json:
-    command = ["cudalaunch-check", str(source), f"--json={file}", *["--sweep"] * sweep]
-    if subprocess.run([*command, "--", "-O3"], stdout=sys.stderr).returncode > 1:
+def check(source: Path, options: list[str], file: Path) -> Json:
+    command = ["cudalaunch-check", str(source), f"--json={file}", *options]
+    if subprocess.run([*command, "--", "-O3"], stdout=sys.stderr).returncode not in (0, 1):
         sys.exit(f"{source} could not be checked")
     results: Json = json.loads(file.read_text())
     return results
@@ -74,6 +74,7 @@ def main() -> int:
     parser.add_argument("times", type=Path, metavar="TIMES.csv")
     parser.add_argument("folder", type=Path, help="where each check's JSON goes")
     parser.add_argument("sources", type=Path, nargs="+")
+    parser.add_argument("--l2", default="warm", help="default: warm, as calibration/ measures")
     arguments = parser.parse_args()
     times = read_times(arguments.times)
     arguments.folder.mkdir(parents=True, exist_ok=True)
@@ -83,7 +84,8 @@ def main() -> int:
     errors: list[tuple[float, str]] = []
     for source in arguments.sources:
         name = source.stem
-        results = check(source, name in times, arguments.folder / f"{name}.json")
+        options = [f"--l2={arguments.l2}", *(["--sweep"] if name in times else [])]
+        results = check(source, options, arguments.folder / f"{name}.json")
         print(*rows_of(name, results), sep="\n", flush=True)
         errors += errors_of(name, results, times.get(name, {}))
     if not errors:

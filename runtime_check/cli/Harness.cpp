@@ -40,6 +40,8 @@ std::string completeForHarness(Site &site, const Options &options) {
 
   if (!site.launched) {
     site.block = site.assumedBlock;
+    // No block is the kernel's own, and a wrong one costs nothing here.
+    site.tiedBy.clear();
     site.sharedBytes = site.sharedBytes.value_or(0);
   }
   if (!isKnown(site.block) || !isKnown(site.grid) || !site.sharedBytes)

@@ -31,8 +31,8 @@ void tellProgress(const Entry &entry, const Plan &plan) {
   if (entry.event == Event::Started)
     tell(subject + "replaying a launch with a block of " + entry.text);
   else if (entry.event == Event::Finished)
-    tell(subject + format("%zu trials on %.0f MiB took %.1f s", entry.replay.trials.size(),
-                          double(entry.replay.savedBytes) / (1 << 20), entry.replay.seconds));
+    tell(subject + format("done in %.1f s, with %.0f MiB saved and restored", entry.replay.seconds,
+                          double(entry.replay.savedBytes) / (1 << 20)));
   else
     tell(subject + (isFault(entry) ? "" : "skipped: ") + entry.text);
 }

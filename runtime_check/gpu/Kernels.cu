@@ -117,6 +117,18 @@ __global__ void compareChunks(const Chunk *chunks, ChunkDifference *differences)
     differences[blockIdx.x] = difference;
 }
 
+/// Flips some of the last two bits of each saved floating-point value; a second run flips them
+/// back. The bits depend on the address, so that an input and its copy come to differ.
+__global__ void toggleNoise(const Chunk *chunks) {
+  const Chunk chunk = chunks[blockIdx.x];
+  const uint32_t size = chunk.element == Element::Double  ? 8
+                        : chunk.element == Element::Float ? 4
+                                                          : 2;
+  for (uint32_t i = firstAligned(chunk, size) + threadIdx.x * size; i + size <= chunk.bytes;
+       i += blockDim.x * size)
+    at<uint8_t>(chunk.saved + i) ^= scramble(chunk.live + i) >> 62;
+}
+
 /// Marks each of the sorted `ranges` that a word in the chunks points into.
 __global__ void findPointers(const Chunk *chunks, const AddressRange *ranges, uint32_t count,
                              uint8_t *marks) {

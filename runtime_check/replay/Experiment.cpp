@@ -65,6 +65,13 @@ public:
       throw Error("the kernel prints, and each replay would add to the program's output");
     }
     changesMemory_ = snapshot_.keepResult();
+    // A launch that repeats an earlier one writes what is already there, and so would seem to agree
+    // with a trial that writes nothing.
+    if (!changesMemory_ && snapshot_.addNoise()) {
+      snapshot_.restore();
+      runOnce(0);
+      changesMemory_ = snapshot_.keepResult();
+    }
     if (!changesMemory_)
       replay_.caveats.emplace_back("the launch changes no memory, so outputs prove nothing");
 
@@ -132,6 +139,7 @@ public:
     for (size_t i = 0; i < replay_.trials.size(); ++i)
       if (replay_.trials[i].status == Status::Timed && replay_.trials[i].output != Output::Differs)
         timed.push_back(i);
+    snapshot_.removeNoise();
     snapshot_.restore();
     for (const auto start = Clock::now(); secondsSince(start) < kWarmUpSeconds;)
       sample(0);
@@ -248,6 +256,7 @@ Replay saveAndRun(const Subject &subject, std::vector<Trial> trials, Watchdog &w
     requireLiveContext(watchdog);
     watchdog.step(subject.settings.timeoutSeconds, "restoring memory");
     try {
+      snapshot.removeNoise();
       snapshot.restore();
       queue.wait();
     } catch (const Error &error) {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace cudalaunch::check {
 namespace {
@@ -76,6 +77,19 @@ void Snapshot::reinterpret(size_t buffer, Element element) {
       chunks_[i].element = element;
   queue_.wait();
   table_ = queue_.upload(chunks_);
+}
+
+bool Snapshot::addNoise() {
+  std::vector<Chunk> noisy = chunks_;
+  std::erase_if(noisy, [](const Chunk &chunk) { return chunk.element <= Element::Integer; });
+  noisyTable_ = queue_.upload(noisy);
+  queue_.launch("toggleNoise", noisy.size(), kChunkThreads, noisyTable_.address());
+  noisyCount_ = noisy.size();
+  return noisyCount_ > 0;
+}
+
+void Snapshot::removeNoise() {
+  queue_.launch("toggleNoise", std::exchange(noisyCount_, 0), kChunkThreads, noisyTable_.address());
 }
 
 void Snapshot::restore() const { copy(table_, chunks_.size(), Copy::SavedToLive); }

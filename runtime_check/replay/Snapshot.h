@@ -19,6 +19,11 @@ public:
   std::vector<Difference> compare() const;
   void reinterpret(size_t buffer, Element element);
 
+  /// Changes the last bits of the saved values that are known to be floating-point, until
+  /// `removeNoise`. False if there are none. Integers are spared, since they may be indices.
+  bool addNoise();
+  void removeNoise();
+
   /// Both only queue the work. The second is enough after a launch whose result was right.
   void restore() const;
   void restoreResult() const;
@@ -31,8 +36,8 @@ private:
   std::vector<Buffer> buffers_;
   std::vector<Chunk> chunks_;
   std::vector<size_t> bufferOfChunk_;
-  size_t changedCount_ = 0;
-  DeviceMemory saved_, expected_, table_, changedTable_, differences_;
+  size_t changedCount_ = 0, noisyCount_ = 0;
+  DeviceMemory saved_, expected_, table_, changedTable_, noisyTable_, differences_;
 };
 
 } // namespace cudalaunch::check

@@ -121,11 +121,14 @@ Judgement judgeLaunch(const Finding &finding, const LaunchResult &launch, const 
       judgement.predicted = rows[i].candidate.predicted;
       proposed = i;
     }
+  const auto best = find([](const Row &row) { return row.acceptable && gains(row); });
   if (finding.predicted && finding.sites.size() == 1)
     judgement.predicted = finding.predicted;
+  else if (best && rows[*best].candidate.predicted)
+    judgement.predicted = rows[*best].candidate.predicted;
   const double predicted = judgement.predicted.value_or(1);
 
-  if (const auto best = find([](const Row &row) { return row.acceptable && gains(row); })) {
+  if (best) {
     const double measured = rows[*best].speedup->value;
     const bool asPredicted =
         measured >= kShareOfSpeedup * predicted && measured - 1 >= kShareOfGain * (predicted - 1);
@@ -183,6 +186,10 @@ void judge(Results &results, const Journal &journal) {
       findings.push_back({"", false, site.file, site.line, site.column, "", site.kernel, {i}});
   }
 
+  // Among equal verdicts, the launch that takes longest matters most.
+  const auto rank = [&](const Judgement &judgement) {
+    return std::pair(judgement.verdict, -results.launches[*judgement.launch].rows[0].time->value);
+  };
   for (const Finding &finding : findings) {
     Judgement strongest{.finding = finding,
                         .reason = whyUnchecked(finding, journal),
@@ -193,7 +200,7 @@ void judge(Results &results, const Journal &journal) {
         continue;
       Judgement judgement = judgeLaunch(finding, launch, sites[launch.site]);
       judgement.launch = i;
-      if (!strongest.launch || judgement.verdict < strongest.verdict)
+      if (!strongest.launch || rank(judgement) < rank(strongest))
         strongest = std::move(judgement);
     }
     results.judgements.push_back(std::move(strongest));

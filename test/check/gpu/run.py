@@ -181,6 +181,13 @@ class Outputs(Case):
             [["within tolerance"], ["within tolerance"], ["differs"], ["unverified"]],
         )
 
+    def test_compares_a_launch_that_writes_what_is_there(self):
+        copy = site("repeated", "copyUnless64", blocks=(64, 256))
+        self.check("repeated", {**copy, "parameters": [pointer("out"), pointer("in")]})
+        self.assertEqual(self.outputs(), ["differs", "same"])
+        self.check("repeated", copy)
+        self.assertEqual(self.outputs(), ["unverified", "unverified"])
+
     def test_sweep_catches_a_hard_coded_block(self):
         self.check("hard-coded", site("hard-coded", "hardCoded", blocks=()), options=["--sweep"])
         self.assertEqual((self.status, self.findings[0]["verdict"]), (0, "output differs"))

@@ -13,9 +13,10 @@ using testing::Not;
 /// One flagged launch that took 100 us, with one candidate.
 class Verdicts : public testing::Test {
 protected:
-  static Trial timed(Origin origin, int64_t threads, double time, Output output = Output::Same) {
+  static Trial timed(Origin origin, int64_t threads, double time, Output output = Output::Same,
+                     int candidate = 0) {
     return {.origin = origin,
-            .candidate = origin == Origin::Linter ? std::optional(0) : std::nullopt,
+            .candidate = origin == Origin::Linter ? std::optional(candidate) : std::nullopt,
             .geometry = {{4096 / threads, 1, 1}, {threads, 1, 1}},
             .status = Status::Timed,
             .output = output,
@@ -51,6 +52,27 @@ TEST_F(Verdicts, FollowTheMeasuredSpeedup) {
   EXPECT_FALSE(results.hasGain());
   candidate.predicted.reset();
   EXPECT_EQ(verdictOn({timed(Origin::Linter, 256, 97)}), Verdict::NoGain);
+}
+
+TEST_F(Verdicts, AChangeIsHeldToItsOwnPredictionUnlessTheFindingHasOne) {
+  results.report.sites[0].candidates.push_back({.kind = "swap-axes", .predicted = 9});
+  EXPECT_EQ(verdictOn({timed(Origin::Linter, 256, 50), timed(Origin::Linter, 8, 90, {}, 1)}),
+            Verdict::Confirmed);
+  results.report.findings[0].predicted = 9;
+  EXPECT_EQ(verdictOn({timed(Origin::Linter, 256, 50)}), Verdict::Smaller);
+}
+
+TEST_F(Verdicts, RestOnTheLongestOfSeveralLaunches) {
+  Journal journal;
+  for (const int time : {100, 400, 200})
+    journal.push_back(
+        {Event::Finished,
+         0,
+         "",
+         {.symbol = "k",
+          .trials = {timed(Origin::Program, time, time), timed(Origin::Linter, 256, 50)}}});
+  verdictOn({}, journal);
+  EXPECT_EQ(results.judgements[0].reason, "block 256 is 8.00x faster");
 }
 
 TEST_F(Verdicts, NoiseIsNoGain) {

@@ -102,6 +102,10 @@ __global__ void fragile(float *data) {
     }
   data[self()] += 1;
 }
+__global__ void copyUnless64(float *out, const float *in) {
+  if (blockDim.x != 64)
+    out[self()] = in[self()];
+}
 __global__ void overrun(float *data) {
   data[self()] += 1;
   if (blockDim.x == 64)
@@ -329,6 +333,13 @@ const std::map<std::string, std::function<void()>> situations = {
        float *data = zeros();
        fragile<<<grid, block>>>(data); // site: fragile
        expect(data, 1);
+     }},
+    {"repeated",
+     [] {
+       float *out = zeros(), *in = zeros();
+       copyUnless64<<<grid, block>>>(out, in); // site: repeated
+       expect(in, 0);
+       expect(out, 0);
      }},
     {"overrun",
      [] {
