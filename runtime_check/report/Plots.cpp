@@ -40,7 +40,7 @@ std::string escapeHtml(std::string_view text) {
 }
 
 std::string speedupPlot(const LaunchResult &launch) {
-  constexpr double kLeft = 200, kWidth = 420, kStep = 24;
+  constexpr double kLeft = 240, kWidth = 420, kStep = 24;
   std::vector<const Row *> rows = listedRows(launch);
   std::erase_if(rows, [](const Row *row) { return !row->time; });
   const auto speedup = [](const Row *row) { return row->speedup.value_or(Estimate{1, 1, 1}); };

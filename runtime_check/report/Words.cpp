@@ -69,7 +69,7 @@ std::vector<std::string> notesOn(const LaunchResult &launch) {
       notes.push_back(outcomeOf(*row));
   if (launch.best) {
     const Candidate &best = launch.rows[*launch.best].candidate;
-    if (best.changesKernel() && !best.description.empty())
+    if (best.kind == "pad-tile" && !best.description.empty())
       notes.push_back("the change: " + best.description);
     if (!best.safe && !best.condition.empty())
       notes.push_back("the output was compared on this data only: " + best.condition);

@@ -273,6 +273,13 @@ class FromSource(Case):
         timed = [(c["block"], c["measured_speedup"]) for c in self.launches[0]["candidates"]]
         self.assertIn((launch["advice"]["block"], launch["advice"]["measured_speedup"]), timed)
 
+    def test_the_linter_reads_the_profile(self):
+        profile = SCRATCH / "profile.json"
+        self.run_checker(f"--calibrate={profile}")
+        command = ["cudalaunch-lint", "--format=json", f"--gpu={profile}", INPUTS / "no_main.cu"]
+        report = json.loads(subprocess.run(command, capture_output=True).stdout)
+        self.assertEqual(report["gpu"], json.loads(profile.read_text())["name"])
+
     def test_asks_for_what_is_missing_by_name(self):
         source = INPUTS / "no_main.cu"
         self.run_checker(source)
