@@ -32,8 +32,9 @@ const Candidate *changeFor(const Subject &launch, const Costly<Waste> &waste) {
   if (!isAlongY &&
       (waste.access->address.uses(usesThread(1)) || llvm::none_of(launch.wastes(), isWalkedAlongY)))
     return nullptr;
-  const Candidate *swap =
-      bestOf(launch, [](const Candidate &one) { return one.kind == Candidate::Kind::SwapAxes; });
+  const Candidate *swap = bestOf(launch, [&](const Candidate &one) {
+    return one.kind == Candidate::Kind::SwapAxes && !(isAlongY && hasRowWiseAccess(launch, 1));
+  });
   const Candidate *block = bestOf(launch, changesBlock);
   const bool blockWins =
       block && (!swap || swap->speedup().value_or(1) < 0.9 * block->speedup().value_or(1) ||

@@ -12,12 +12,16 @@ void addCalls(Finding &finding, const std::vector<Location> &calls, const char *
     finding.related.push_back({call, message});
 }
 
+bool onlyPrints(const Kernel &kernel) {
+  return kernel.accesses.empty() &&
+         llvm::any_of(kernel.events, [](const Event &event) { return event.name == "printf"; });
+}
+
 } // namespace
 
 void Claim::relate(const Access &access, std::string message) {
   accesses.push_back(&access);
-  finding.related.push_back({access.location, std::move(message)});
-  addCalls(finding, access.calls, "reached through this call");
+  point(access, std::move(message));
 }
 
 Claim &Findings::at(Severity severity, Location location, std::string message) {
@@ -40,7 +44,8 @@ Claim &Findings::atLaunch(Severity severity, Claim::Cause cause, const Launch &l
 
 Claim &Findings::atBlock(Severity severity, std::string message) {
   const Configuration &configuration = launch_.configuration;
-  const bool isMinor = launch_.isSingleBlock() || configuration.isDispatched;
+  const bool isMinor = launch_.isSingleBlock() || configuration.isDispatched ||
+                       configuration.launch.isUnreached || onlyPrints(launch_.instance.kernel);
   Claim &claim = atLaunch(isMinor ? Severity::Note : severity, Claim::Cause::SlowShape,
                           configuration.launch, std::move(message));
   // One wrapper launches many kernels with many blocks. A template's instances count as one.
@@ -63,8 +68,8 @@ Claim &Findings::atAccess(Severity severity, const Access &access, const std::st
     assumed.push_back(guessedSizes);
   if (!assumed.empty())
     message += " (assuming " + llvm::join(assumed, "; ") + ")";
-  const bool isCheap =
-      (launch_.isSingleBlock() && access.context.loops.empty()) || isSparse(access);
+  const bool isCheap = (launch_.isSingleBlock() && access.context.loops.empty()) ||
+                       isSparse(access) || configuration.launch.isUnreached;
   Claim &claim = at(isCheap ? Severity::Note : severity, access.location, std::move(message));
   claim.accesses = {&access};
   addCalls(claim.finding, access.calls, "reached through this call");
@@ -74,6 +79,46 @@ Claim &Findings::atAccess(Severity severity, const Access &access, const std::st
                                          ? "launched here with a block of " + launch_.block->text()
                                          : "launched here"});
   return claim;
+}
+
+Claim &Findings::inKernel(Severity severity, const Location &location, const Launch &launch,
+                          std::string message) {
+  Claim &claim = at(severity, location, std::move(message));
+  claim.finding.related.push_back({launch_.configuration.site->location, "launched here"});
+  if (!launch.calls.empty())
+    addCalls(claim.finding, {launch.calls.back()}, "launched through this call");
+  return claim;
+}
+
+void Findings::fold(size_t first, const char *message) {
+  const auto begin = claims_.begin() + static_cast<std::ptrdiff_t>(first);
+  if (begin == claims_.end())
+    return;
+  std::ranges::stable_sort(begin, claims_.end(), std::greater(),
+                           [](const Claim &claim) { return claim.finding.severity; });
+  for (const Claim &other : llvm::make_range(begin + 1, claims_.end()))
+    if (other.finding.severity == begin->finding.severity &&
+        other.finding.location != begin->finding.location)
+      begin->finding.related.push_back({other.finding.location, message});
+  claims_.erase(begin + 1, claims_.end());
+}
+
+void Claim::point(const Access &access, std::string message) {
+  if (!message.empty())
+    finding.related.push_back({access.location, std::move(message)});
+  addCalls(finding, access.calls, "reached through this call");
+}
+
+void Claim::offer(std::string description, std::vector<Edit> edits) {
+  if (edits.empty() || llvm::any_of(edits, [](const Edit &edit) {
+        return edit.target.text.empty() || llvm::is_contained(edit.target.text, '\n');
+      }))
+    return;
+  finding.recommendation = {edits.front().target.location,
+                            llvm::formatv("--fix --unsafe-fixes{0} will {1}",
+                                          finding.severity == Severity::Note ? " --notes" : "",
+                                          description)};
+  finding.fix = {std::move(description), false, std::move(edits)};
 }
 
 std::string figure(double value) {

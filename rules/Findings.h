@@ -18,6 +18,8 @@ struct Claim {
     SlowShape,
     /// The block or grid is wrong, so that how slow it is no longer matters.
     WrongShape,
+    /// It would be wrong for some other size, which is not worth telling of one that is wrong now.
+    Risk,
   };
   Finding finding;
   Cause cause = Cause::Own;
@@ -27,6 +29,10 @@ struct Claim {
 
   /// Lists the access, and the calls that lead to it, as part of the cause.
   void relate(const Access &access, std::string message);
+  /// Lists them without accounting for the access's cost. With no message, only the calls.
+  void point(const Access &access, std::string message = {});
+  /// Attaches a fix that changes behaviour, if all its places can be edited.
+  void offer(std::string description, std::vector<Edit> edits);
 };
 
 class Findings {
@@ -36,6 +42,9 @@ public:
   /// For a slow block or grid. A single block, or one chosen for a tiny input, is a note.
   Claim &atBlock(Severity severity, std::string message);
   Claim &atLaunch(Severity severity, Claim::Cause cause, const Launch &launch, std::string message);
+  /// For a fault in the kernel's code that this launch brings out.
+  Claim &inKernel(Severity severity, const Location &location, const Launch &launch,
+                  std::string message);
   Claim &at(Severity severity, Location location, std::string message);
 
   /// States what was assumed, and makes it a note if it is cheap or hangs on an assumption.
@@ -46,6 +55,9 @@ public:
     claim.finding.cost = costly.cost.excess();
     return claim;
   }
+
+  /// Makes one claim of those from index `first` on: the gravest, with the places of the others.
+  void fold(size_t first, const char *message);
 
   void setRule(std::string_view rule) { rule_ = rule; }
   std::deque<Claim> &claims() { return claims_; }

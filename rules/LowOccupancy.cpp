@@ -1,4 +1,5 @@
 
+#include "lint/advice/Occupancy.h"
 #include "rules/Recommendation.h"
 #include "rules/Rules.h"
 
@@ -8,12 +9,17 @@ namespace {
 /// A block that leaves this much of an SM empty by its size alone has a free remedy.
 constexpr double kBadFit = 0.6, kPoorFit = 0.7;
 
+bool fitsMoreInSmallerBlocks(const Subject &launch) {
+  return occupancyOf(launch.gpu().architecture, kWarpSize * 2, launch.needs().registers, 0).warps >
+         launch.occupancy().value_or(Occupancy()).warps;
+}
+
 std::string causeOf(const Subject &launch, Limiter limiter) {
   const Architecture &architecture = launch.gpu().architecture;
   if (limiter == Limiter::Registers)
-    return llvm::formatv("{0} registers a thread; use a smaller block, or cap them with "
-                         "__launch_bounds__",
-                         launch.needs().registers.value_or(0));
+    return llvm::formatv("{0} registers a thread; {1}cap them with __launch_bounds__",
+                         launch.needs().registers.value_or(0),
+                         fitsMoreInSmallerBlocks(launch) ? "use a smaller block, or " : "");
   if (limiter == Limiter::SharedMemory)
     return llvm::formatv("{0} KiB of shared memory a block, of the SM's {1}; use less of it for "
                          "each thread",
@@ -39,8 +45,10 @@ void checkLowOccupancy(const Subject &launch, Findings &findings) {
   const bool isFit = occupancy->limiter == Limiter::Warps;
   if (occupancy->share > (isFit ? kPoorFit : 2 * least))
     return;
-  const bool isDeliberate =
-      launch.kernel.maxThreads > 0 && occupancy->limiter == Limiter::Registers;
+  // Many registers for each thread are often the best trade, unless the block wastes some.
+  const bool isDeliberate = occupancy->limiter == Limiter::Registers &&
+                            (launch.kernel.maxThreads > 0 ||
+                             (!fitsMoreInSmallerBlocks(launch) && occupancy->share > least / 2));
   const bool isGrave =
       occupancy->share <= (isFit ? kBadFit : least) && gpu.isNamed && !isDeliberate;
   Claim &claim = findings.atBlock(

@@ -23,7 +23,7 @@ std::string gainOf(const Subject &launch, const Candidate &candidate) {
 } // namespace
 
 const Candidate *bestOf(const Subject &launch, Mends mends) {
-  constexpr double kNearlyAsGood = 0.9;
+  constexpr double kNearlyAsGood = 0.7;
   const Candidate *best = nullptr;
   for (const Candidate &candidate : llvm::make_filter_range(launch.candidates(), mends)) {
     best = best ? best : &candidate;

@@ -10,6 +10,23 @@ namespace {
 
 /// In order of precedence: of two findings with one cause, the earlier rule's is kept.
 constexpr std::array kRules{
+    Rule{"dim3-comma", "a dim3 made by the comma operator", checkDim3Comma},
+    Rule{"swapped-launch-arguments", "<<<block, grid>>>", checkSwappedLaunchArguments},
+    Rule{"invalid-launch", "a launch that the GPU refuses", checkInvalidLaunch},
+    Rule{"frozen-launch-config", "a size fixed by a static local or by __CUDA_ARCH__",
+         checkFrozenLaunchConfig},
+    Rule{"dimension-mismatch", "an axis that only the kernel or only the launch has",
+         checkDimensionMismatch},
+    Rule{"grid-too-small", "elements that get no thread", checkGridTooSmall},
+    Rule{"grid-too-large", "blocks that have nothing to do", checkGridTooLarge},
+    Rule{"block-size-assumption", "a reduction or shuffle that this block breaks",
+         checkBlockSizeAssumption},
+    Rule{"shared-memory-overrun", "an access past the shared memory of a block",
+         checkSharedMemoryOverrun},
+    Rule{"missing-bounds-check", "a thread that runs past the end of the data",
+         checkMissingBoundsCheck},
+    Rule{"index-overflow", "a 32-bit index for more elements than it can count",
+         checkIndexOverflow},
     Rule{"small-block", "a block too small to fill a warp or the GPU", checkSmallBlock},
     Rule{"partial-warp", "a block that is no multiple of 32 threads", checkPartialWarp},
     Rule{"narrow-block", "a 2D or 3D block with fewer than 32 threads along x", checkNarrowBlock},
@@ -19,6 +36,13 @@ constexpr std::array kRules{
     Rule{"column-major-access", "adjacent lanes touch adjacent rows", checkColumnMajorAccess},
     Rule{"strided-access", "a global access that uses little of what it moves", checkStridedAccess},
     Rule{"bank-conflict", "lanes that queue for one bank of shared memory", checkBankConflict},
+    Rule{"unsynchronized-timing", "a host clock that does not wait for the GPU", nullptr,
+         checkUnsynchronizedTiming},
+    Rule{"transfer-in-loop", "a blocking call beside each small launch of a loop", nullptr,
+         checkTransferInLoop},
+    Rule{"default-stream-launch", "a launch that forgets its function's stream", nullptr,
+         checkDefaultStreamLaunch},
+    Rule{"unchecked-launch", "a launch whose error nothing reads", nullptr, checkUncheckedLaunch},
 };
 
 bool shareCause(const Claim &earlier, const Claim &later) {
@@ -26,7 +50,7 @@ bool shareCause(const Claim &earlier, const Claim &later) {
   if (later.cause == Cause::Own)
     return std::ranges::find_first_of(earlier.accesses, later.accesses) != earlier.accesses.end();
   // A shape that is only perhaps wrong is still slow.
-  return earlier.cause == later.cause ||
+  return (earlier.cause == later.cause && later.cause != Cause::Risk) ||
          (earlier.cause == Cause::WrongShape && earlier.finding.severity != Severity::Note);
 }
 
@@ -49,7 +73,8 @@ std::vector<Finding> check(const Subject &launch) {
   Findings findings(launch);
   for (const Rule &rule : kRules) {
     findings.setRule(rule.name);
-    rule.check(launch, findings);
+    if (rule.check)
+      rule.check(launch, findings);
   }
   std::vector<Claim> kept;
   for (Claim &claim : findings.claims()) {
@@ -72,6 +97,22 @@ std::vector<Finding> check(const Subject &launch) {
   for (Claim &claim : kept)
     result.push_back(std::move(claim.finding));
   return result;
+}
+
+std::vector<Finding> check(const HostProgram &program) {
+  std::vector<Finding> findings;
+  for (const Rule &rule : kRules) {
+    const size_t before = findings.size();
+    for (const HostProgram::Function *function : program.launchers())
+      if (rule.checkHost)
+        rule.checkHost(program, *function, findings);
+    for (Finding &finding : llvm::drop_begin(findings, before)) {
+      finding.rule = rule.name;
+      if (const auto launches = program.launchesAt(finding.location); !launches.empty())
+        finding.kernel = launches.front()->kernel;
+    }
+  }
+  return findings;
 }
 
 } // namespace cudalaunch

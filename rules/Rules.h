@@ -2,14 +2,21 @@
 // test/rules/<name>.cu.
 #pragma once
 
+#include "lint/model/HostProgram.h"
 #include "rules/Findings.h"
 
 namespace cudalaunch {
 
+using LaunchCheck = void(const Subject &, Findings &);
+/// Leaves the rule's name and the kernel's to the registry.
+using HostCheck = void(const HostProgram &, const HostProgram::Function &, std::vector<Finding> &);
+
 struct Rule {
   std::string_view name;
   std::string_view summary;
-  void (*check)(const Subject &, Findings &);
+  /// One of the two.
+  LaunchCheck *check = nullptr;
+  HostCheck *checkHost = nullptr;
 };
 
 std::span<const Rule> allRules();
@@ -19,15 +26,14 @@ std::string_view pageOf(const Rule &rule);
 
 /// Runs every rule, and keeps one finding for each cause.
 std::vector<Finding> check(const Subject &launch);
+std::vector<Finding> check(const HostProgram &program);
 
-void checkSmallBlock(const Subject &launch, Findings &findings);
-void checkPartialWarp(const Subject &launch, Findings &findings);
-void checkNarrowBlock(const Subject &launch, Findings &findings);
-void checkColumnMajorAccess(const Subject &launch, Findings &findings);
-void checkStridedAccess(const Subject &launch, Findings &findings);
-void checkBankConflict(const Subject &launch, Findings &findings);
-void checkLowOccupancy(const Subject &launch, Findings &findings);
-void checkSmallGrid(const Subject &launch, Findings &findings);
-void checkRegisterSpill(const Subject &launch, Findings &findings);
+LaunchCheck checkDim3Comma, checkSwappedLaunchArguments, checkInvalidLaunch,
+    checkFrozenLaunchConfig, checkDimensionMismatch, checkGridTooSmall, checkGridTooLarge,
+    checkBlockSizeAssumption, checkSharedMemoryOverrun, checkMissingBoundsCheck, checkIndexOverflow,
+    checkSmallBlock, checkPartialWarp, checkNarrowBlock, checkSmallGrid, checkLowOccupancy,
+    checkRegisterSpill, checkColumnMajorAccess, checkStridedAccess, checkBankConflict;
+HostCheck checkUnsynchronizedTiming, checkTransferInLoop, checkDefaultStreamLaunch,
+    checkUncheckedLaunch;
 
 } // namespace cudalaunch

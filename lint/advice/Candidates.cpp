@@ -19,6 +19,18 @@ constexpr size_t kMaxBlocks = 3;
 /// Any kernel's registers fit a block of this many threads, except on two small Tegra chips.
 constexpr int64_t kAlwaysFits = 256;
 
+/// Whether the blocks share the work through a loop, and own no part of global memory besides.
+bool stridesOverGrid(const Subject &launch) {
+  const Kernel &kernel = launch.instance.kernel;
+  const Expr blocks = Expr::leaf(Op::GridDim, Type::U32, 0);
+  return !launch.instance.launch.isSpecial && (!launch.isSingleBlock() || !launch.freedom().tie) &&
+         llvm::any_of(kernel.loops,
+                      [&](const Loop &loop) { return contains(loop.continues, blocks); }) &&
+         llvm::none_of(kernel.accesses, [](const Access &access) {
+           return access.address.uses(usesBlock(0)) && !access.address.uses(kUsesCounter);
+         });
+}
+
 class Proposer {
 public:
   explicit Proposer(const Subject &launch)
@@ -36,10 +48,9 @@ public:
   std::vector<Candidate> run() {
     if (!std::isfinite(now_))
       return {};
-    if (!launch_.freedom().tie) {
+    if (!launch_.freedom().tie)
       proposeBlocks();
-      proposeGrid();
-    }
+    proposeGrid();
     proposeSwap();
     for (const SharedArray &array : problem_.kernel.sharedArrays)
       proposePadding(array);
@@ -141,15 +152,19 @@ private:
   /// Enough blocks for a stride loop to fill every SM, with the block as it is.
   void proposeGrid() {
     const std::optional<Occupancy> occupancy = launch_.occupancy();
-    if (launch_.freedom().axes[0].kind != Free::Strided || !launch_.grid[0] || !occupancy)
+    if (!stridesOverGrid(launch_) || !launch_.grid[0] || !occupancy)
       return;
     Shape grid = problem_.grid;
     grid.x = ceilDiv(occupancy->blocks * launch_.gpu().sms, grid.y * grid.z);
     const double microseconds =
         costOf(problem_.workload(problem_.block, grid), needs_, launch_.gpu()).microseconds;
-    if (grid.x > problem_.grid.x && pays(microseconds))
-      add(Kind::Grid, "grid " + grid.text(), problem_.block, grid, microseconds).edits =
-          editsForGrid(launch_.configuration, grid.x);
+    if (grid.x <= problem_.grid.x || !pays(microseconds))
+      return;
+    Candidate &candidate =
+        add(Kind::Grid, "grid " + grid.text(), problem_.block, grid, microseconds);
+    candidate.edits = editsForGrid(launch_.configuration, grid.x);
+    if (launch_.freedom().axes[0].kind != Free::Strided)
+      candidate.condition = "it does not matter which block takes which round of the stride loop";
   }
 
   /// Only the lanes that share a warp change, so this suits tied kernels too, unless warps matter.
@@ -247,7 +262,8 @@ private:
   void applyMeasurements() {
     for (const Measurement &measured : launch_.measurements) {
       const auto isIt = [&](const auto &entry) {
-        return entry.second.kind == measured.kind && entry.second.block == measured.block;
+        return entry.second.kind == measured.kind && entry.second.block == measured.block &&
+               (measured.kind != Kind::Grid || entry.second.grid[0] == measured.blocks);
       };
       if (measured.speedup < kMinAdvisedSpeedup) {
         std::erase_if(ranked_, isIt);
@@ -340,8 +356,9 @@ bool admits(const Subject &launch, const Candidate &candidate) {
 }
 
 std::vector<Candidate> candidatesOf(const Subject &launch) {
-  const bool mayChangeKernel = !launch.wastes().empty() || !launch.conflicts().empty();
-  if ((launch.freedom().tie && !mayChangeKernel) || !launch.problem())
+  const bool hasOtherChange = !launch.wastes().empty() || !launch.conflicts().empty() ||
+                              (launch.grid[0] && stridesOverGrid(launch));
+  if ((launch.freedom().tie && !hasOtherChange) || !launch.problem())
     return {};
   return Proposer(launch).run();
 }

@@ -3,6 +3,7 @@
 #include "lint/advice/Candidates.h"
 #include "lint/advice/Occupancy.h"
 #include "lint/facts/Substitution.h"
+#include "lint/model/Witness.h"
 
 namespace cudalaunch {
 
@@ -76,6 +77,32 @@ const std::vector<Candidate> &Subject::candidates() const {
         !suitsSiblings(candidate))
       candidate.condition = "it suits the other configurations of this launch too";
   return *candidates_;
+}
+
+const std::vector<Instance> &Subject::variants() const {
+  constexpr size_t kMaxVariants = 12;
+  if (variants_)
+    return *variants_;
+  variants_.emplace();
+  if (!configuration.site || configuration.launch.isUnreached)
+    return *variants_;
+  const bool isClear = configuration.kernel && configuration.kernel->assumption.empty() &&
+                       !configuration.kernel->isDamaged;
+  for (const Launch &way :
+       llvm::concat<const Launch>(llvm::ArrayRef(configuration.launch), configuration.repeats)) {
+    for (Launch &variant : variantsOf(way)) {
+      if (variants_->size() == kMaxVariants || !isReachable(variant))
+        continue;
+      Kernel bound;
+      if (isClear)
+        bound = variant.arguments == instance.launch.arguments
+                    ? instance.kernel
+                    : bindArguments(*configuration.kernel, variant.arguments);
+      bound.work.clear();
+      variants_->push_back({std::move(variant), std::move(bound)});
+    }
+  }
+  return *variants_;
 }
 
 Configuration withSizes(Configuration configuration, const std::map<std::string, double> &sizes) {

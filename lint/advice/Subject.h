@@ -39,7 +39,12 @@ public:
   /// The changes that are worth making, best first.
   const std::vector<Candidate> &candidates() const;
 
+  /// Each choice of grid and shared size, for each way to the site that can run. A kernel that is
+  /// out of sight, or that compiler errors or assumed template arguments blur, is left empty.
+  const std::vector<Instance> &variants() const;
+
 private:
+  mutable std::optional<std::vector<Instance>> variants_;
   mutable std::optional<Freedom> freedom_;
   mutable std::optional<std::optional<Problem>> problem_;
   mutable std::optional<Workload> workload_;

@@ -182,6 +182,9 @@ private:
           lines += touched.add(request, access->bytes);
       }
     }
+    if (touched.size() == 0 && first.space == Space::Global && repeats > 1 &&
+        first.context.condition.uses(kUsesCounter) && load_.doubt.empty())
+      load_.doubt = "a branch is taken only in some rounds of its loop";
     if (touched.size() == 0)
       return;
     const double growth = growthOf(accesses, touched);

@@ -5,6 +5,8 @@
 #include "lint/driver/Merge.h"
 #include "rules/Rules.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 namespace cudalaunch {
 namespace {
 
@@ -39,6 +41,14 @@ private:
 template <class T> void sortDistinct(std::vector<T> &items) {
   llvm::sort(items);
   items.erase(llvm::unique(items), items.end());
+}
+
+std::vector<Finding> checkHostCode(const std::vector<Unit> &units, const Report &report) {
+  std::map<Location, std::vector<const LaunchReport *>> launches;
+  for (const LaunchReport &launch : report.launches)
+    launches[launch.location].push_back(&launch);
+  const auto files = llvm::map_to_vector(units, [](const Unit &unit) { return &unit.facts; });
+  return check(HostProgram(files, std::move(launches)));
 }
 
 void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
@@ -97,6 +107,7 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
                              return one.second.gpu.isCalibrated;
                            });
   std::vector<Finding> findings = judge(std::move(joined.configurations), options, report);
+  llvm::append_range(findings, checkHostCode(units, report));
   std::erase_if(findings, [&](const Finding &finding) {
     return !options.settings.rules.contains(finding.rule) || !scope.holds(finding);
   });

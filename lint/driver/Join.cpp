@@ -58,7 +58,7 @@ uint64_t signatureOf(const Configuration &configuration, const Essence &kernel) 
       add(argument);
   for (const Oddity &oddity : launch.oddities)
     hash = mixHash(hash, hashText(oddity.part + oddity.text));
-  return mixHash(hash, configuration.isDispatched ? 1 : 0);
+  return mixHash(hash, (configuration.isDispatched ? 1 : 0) + (launch.isUnreached ? 2 : 0));
 }
 
 /// Unknowns have other ids in every file and walk, but the same names.
@@ -178,13 +178,7 @@ private:
     configuration.mayHaveOtherCallers =
         !launch.calls.empty() && function->second->isExternal &&
         !findIn(owner.functions, [](const HostFunction &one) { return nameIn(one.key) == "main"; });
-    const HostEvent *own = nullptr;
-    for (const HostEvent &event : function->second->events) {
-      if (event.kind == HostEvent::Kind::Launch && event.site == launch.site)
-        own = &event;
-      else if (own && event.kind == HostEvent::Kind::Launch && !areAlternatives(*own, event))
-        configuration.isFollowedUp = true;
-    }
+    configuration.isInDamagedCode = function->second->isDamaged;
   }
 
   void add(Configuration configuration, const FileFacts &owner) {

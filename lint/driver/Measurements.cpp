@@ -20,6 +20,7 @@ std::vector<Measurement> measurementsIn(const Json &launch) {
   for (const char *list : {"candidates", "not_timed"}) {
     for (const Json &entry : launch.value(list, Json::array())) {
       const Triple block = entry.at("block");
+      // A measurement never makes a change safe, so an output that could not be compared will do.
       const bool isSame = entry.value("output", "differs") != "differs";
       const bool failed =
           llvm::is_contained({"crashed", "hung", "refused"}, entry.value("status", ""));
@@ -27,7 +28,7 @@ std::vector<Measurement> measurementsIn(const Json &launch) {
         if (entry.at("kind") == nameOf(kind) && (failed || entry.contains("measured_speedup")) &&
             std::ranges::min(block) > 0 && std::ranges::max(block) <= kMaxBlockThreads)
           all.push_back(
-              {kind, block,
+              {kind, block, entry.at("grid").at(0),
                isSame ? std::optional<double>(entry.at("measured_speedup")) : std::nullopt});
     }
   }

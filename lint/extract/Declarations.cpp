@@ -181,7 +181,10 @@ SharedArray describeShared(Program &program, const clang::VarDecl &variable, con
   if (variable.isInvalidDecl() || type->isDependentType())
     return array;
   array.bytes = array.isDynamic ? 0 : program.layout.sizeOf(type);
-  array.elementBytes = program.layout.sizeOf(program.context.getBaseElementType(type));
+  const clang::QualType element = program.context.getBaseElementType(type);
+  array.elementBytes = program.layout.sizeOf(element);
+  if (llvm::isa<clang::BuiltinType>(element.getTypePtr()))
+    array.elementType = element.getUnqualifiedType().getAsString();
   if (array.isDynamic || array.bytes == 0 || !variable.getTypeSourceInfo())
     return array;
   clang::TypeLoc written = variable.getTypeSourceInfo()->getTypeLoc();

@@ -83,10 +83,12 @@ private:
     const llvm::DenseSet<uint64_t> seen = coverage_.sites;
     std::vector<Launch> launches = std::exchange(facts_.launches, {});
     const size_t calls = facts_.calls.size();
+    const bool wasWalked = coverage_.functions.contains(function);
     walk(function, mode);
     for (Launch &launch : facts_.launches)
       if (!seen.contains(launch.site))
-        launches.push_back(std::move(launch));
+        launches.emplace_back(std::move(launch)).isUnreached =
+            mode == Walker::Mode::HostEveryBranch || wasWalked;
     facts_.launches = std::move(launches);
     facts_.calls.resize(calls);
   }

@@ -187,11 +187,12 @@ void Walker::noteOpaqueCall(Function callee, const std::optional<Argument> &self
 
 void Walker::finishEvents() {
   state_.live = true;
-  if (hitLimit_)
-    addEvent(Kind::Opaque, nullptr, "code past a limit of the analysis");
-  else if (llvm::any_of(program_.reachableFrom(entry_),
-                        [&](Function function) { return program_.isDamaged(function); }))
-    addEvent(Kind::Opaque, nullptr, "code that could not be parsed");
+  kernel_.isDamaged =
+      hitLimit_ || llvm::any_of(program_.reachableFrom(entry_),
+                                [&](Function function) { return program_.isDamaged(function); });
+  if (kernel_.isDamaged)
+    addEvent(Kind::Opaque, nullptr,
+             hitLimit_ ? "code past a limit of the analysis" : "code that could not be parsed");
   std::set<std::tuple<Kind, Expr, Expr, std::string, Expr>> seen;
   std::erase_if(kernel_.events, [&](const Event &event) {
     const bool isAboutIndex = event.kind == Kind::Observe || event.kind == Kind::Narrow;

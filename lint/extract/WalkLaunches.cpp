@@ -146,13 +146,17 @@ void Walker::addLaunch(Launch launch, const WrittenLaunch &written) {
   launch.owner = hashText(program_.keyOf(ownerOf(frames_.back().function)));
   launch.oddities = odditiesOf(launch);
   for (int axis = 0; axis < 3; ++axis) {
-    const Polynomial blocks = Polynomial::of(launch.grid[axis]);
+    const Polynomial blocks = Polynomial::of(launch.grid[axis]),
+                     threads = Polynomial::of(launch.block[axis]);
     // A grid of one block is written as a plain 1 too often to be matched by its value.
     for (const auto &[quotient, divisor, count] :
-         llvm::ArrayRef(roundedUp_).take_back(kRecentQuotients))
-      if (blocks.known() != 1 && Polynomial::of(quotient) == blocks &&
-          Polynomial::of(divisor) == Polynomial::of(launch.block[axis]))
+         llvm::ArrayRef(roundedUp_).take_back(kRecentQuotients)) {
+      const auto rounded = std::pair(Polynomial::of(quotient), Polynomial::of(divisor));
+      if (blocks.known() != 1 && rounded == std::pair(blocks, threads))
         launch.counts[axis] = count;
+      else if (axis == 0 && blocks.known() != 1 && rounded == std::pair(threads, blocks))
+        launch.oddities.push_back({.kind = Oddity::Kind::Swapped, .part = "block"});
+    }
   }
   for (const auto &[slot, argument] : launch.arguments)
     if (const auto found = allocations_.find(rootOf(argument)); found != allocations_.end())

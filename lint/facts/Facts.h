@@ -18,6 +18,8 @@ struct Oddity {
     Frozen,
     /// A value that differs once `__CUDA_ARCH__` is defined.
     Architecture,
+    /// The block is a count divided by the grid and rounded up, as a grid usually is.
+    Swapped,
   };
   Kind kind = Kind::Comma;
   /// "grid", "block" or "shared size".
@@ -54,6 +56,8 @@ struct Launch {
   std::vector<Oddity> oddities;
   /// Whether it is cooperative, or has attributes that may make it so or set a cluster.
   bool isSpecial = false;
+  /// Whether the values that the code shows lead past it, so that it never runs with them.
+  bool isUnreached = false;
   /// By axis: the number of items that the grid was rounded up from.
   std::map<int64_t, Expr> counts;
   /// By slot: the size in bytes of the allocation that a pointer argument lies in.

@@ -84,6 +84,8 @@ struct SharedArray {
   int64_t bytes = 0;
   bool isDynamic = false;
   int64_t elementBytes = 0;
+  /// As written, if it is a built-in type that host code can name.
+  std::string elementType = {};
   /// The last extent of an array of rows, and its text if the array is only ever indexed in full.
   int64_t columns = 0;
   Excerpt columnsText = {};
@@ -116,6 +118,8 @@ struct Kernel {
   std::string assumption;
   /// Whether that includes a template argument which may be a size.
   bool assumesSize = false;
+  /// Whether a compiler error or a limit of the analysis hides a part of it.
+  bool isDamaged = false;
   /// From `__launch_bounds__`; 0 without.
   int64_t maxThreads = 0;
   std::vector<Parameter> parameters;

@@ -20,8 +20,8 @@ struct Configuration {
   const FileFacts *unit = nullptr, *kernelUnit = nullptr;
   /// Null when the launch's text cannot be edited.
   const Spelling *spelling = nullptr;
-  /// Whether a later launch of the same function may finish what this one leaves.
-  bool isFollowedUp = false;
+  /// Whether a compiler error may hide a part of the launch's function.
+  bool isInDamagedCode = false;
   /// Whether another site launches the kernel, or another instance of its template.
   bool sharesKernel = false;
   /// The most dynamic shared memory that an opt-in may allow the kernel; 0 without one.

@@ -84,7 +84,8 @@ std::array<int64_t, 3> Execution::interiorBlock(int64_t index) const {
   std::array<int64_t, 3> block = {};
   for (int axis = 0; axis < 3; ++axis) {
     const int64_t extent = std::max<int64_t>(geometry_.grid[axis].value_or(INT32_MAX), 1);
-    block[axis] = extent > 2 ? 1 + index % (extent - 2) : 0;
+    // At a different pace along each axis, since the diagonal of a matrix is often special.
+    block[axis] = extent > 2 ? 1 + index * (1 + 2 * axis) % kSectorBytes % (extent - 2) : 0;
   }
   return block;
 }

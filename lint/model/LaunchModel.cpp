@@ -2,6 +2,7 @@
 
 #include "lint/facts/Polynomial.h"
 #include "lint/facts/Substitution.h"
+#include "lint/model/Guards.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -9,6 +10,8 @@
 
 namespace cudalaunch {
 namespace {
+
+constexpr int64_t kSmallSize = 64;
 
 bool usesAxis(const Kernel &kernel, int axis) {
   return llvm::any_of(kernel.accesses, [&](const Access &access) {
@@ -58,6 +61,7 @@ void LaunchModel::bindKernel() {
     if (const Expr extent = withoutCasts(launch.block[axis]); !extent.known())
       extents.emplace_back(extent, cast(Expr::leaf(Op::BlockDim, Type::U32, axis), extent.type()));
 
+  std::map<std::string, int64_t> limited;
   Substitution inKernel(extents);
   Substitution bind(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
     const auto found =
@@ -71,11 +75,28 @@ void LaunchModel::bindKernel() {
     const Expr value = inKernel(argument);
     if (!value.uses(kUsesInput | kUsesUnknown | kUsesCounter))
       return value;
+    // A guess would be far larger than the host allows.
+    if (const std::optional<int64_t> most = upperBoundOf(argument, launch.path);
+        most > 0 && most <= kSmallSize && bitsOf(node.type()) >= 32 &&
+        configuration.repeats.empty()) {
+      limited[node.name()] = *most;
+      return Expr::constant(*most, node.type());
+    }
     // However the host computed it, it is one size to the kernel, and goes by the kernel's name.
     return Expr::leaf(Op::Unknown, node.type(), static_cast<int64_t>(withoutCasts(argument).hash()),
                       node.name());
   });
-  forEachExpr(kernel, [&](Expr &value) { bind.apply(value); });
+  // No guess at a size is a plausible number of bits.
+  Substitution hideShifts(kUsesSize, [](const Expr &node) {
+    const bool shifts = (node.op() == Op::Shl || node.op() == Op::Shr) && node[1].uses(kUsesSize);
+    return shifts
+               ? std::optional(Expr::leaf(Op::Data, node.type(), static_cast<int64_t>(node.hash())))
+               : std::nullopt;
+  });
+  forEachExpr(kernel, [&](Expr &value) { value = hideShifts(bind(value)); });
+  for (const auto &[name, most] : limited)
+    kernel.assumption +=
+        (kernel.assumption.empty() ? "" : ", ") + name + " = " + std::to_string(most);
   std::erase_if(kernel.accesses, [](const Access &access) {
     return access.context.condition.is(0) || rootOf(access.address).is(0);
   });

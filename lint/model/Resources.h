@@ -16,6 +16,8 @@ struct Measurement {
   Candidate::Kind kind = Candidate::Kind::Block;
   std::array<int64_t, 3> block = {};
 
+  /// The x of the grid.
+  int64_t blocks = 0;
   /// Nothing when it changed the output, or failed.
   std::optional<double> speedup;
 };

@@ -1,0 +1,111 @@
+#include "lint/model/Reduction.h"
+#include "lint/model/Witness.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+/// A block with which the reduction is right. That there is one shows that it is a reduction.
+std::optional<int64_t> rightBlockFor(const Kernel &kernel, const Reduction &reduction,
+                                     Shape block) {
+  for (const int64_t threads : {256, 128, 512, 1024, 64, 32, 16}) {
+    block.x = threads;
+    const std::optional<Folding> folding =
+        block.threads() <= kMaxBlockThreads ? fold(kernel, reduction, block) : std::nullopt;
+    if (folding && folding->isRight())
+      return threads;
+  }
+  return std::nullopt;
+}
+
+/// What goes wrong, and where.
+std::optional<Remark> brokenReduction(const Kernel &kernel, const Shape &block) {
+  for (const SharedArray &array : kernel.sharedArrays) {
+    const std::optional<Reduction> reduction = reductionIn(kernel, array);
+    const std::optional<Folding> folding =
+        reduction ? fold(kernel, *reduction, block) : std::nullopt;
+    const std::optional<int64_t> right =
+        folding && !folding->isRight() ? rightBlockFor(kernel, *reduction, block) : std::nullopt;
+    if (right)
+      return Remark{
+          reduction->steps.front()->location,
+          llvm::formatv("the reduction over '{0}' {1} with a {2}; use a block that it suits, "
+                        "such as {3}",
+                        array.name,
+                        folding->lost > 0 ? std::string("leaves out some threads' values")
+                                          : llvm::formatv("reads {0} elements that no thread wrote",
+                                                          folding->unwritten)
+                                                .str(),
+                        describe(block), *right)};
+  }
+  return std::nullopt;
+}
+
+std::optional<Remark> brokenShuffle(const Kernel &kernel, const Shape &block) {
+  const int64_t lanes = block.threads() % kWarpSize;
+  Execution execution(kernel, {block, {}}, Guesses::Kind::Aligned);
+  const Point last{.warp = block.warps() - 1};
+  for (const Event &event : kernel.events) {
+    const bool isDown = event.name == "__shfl_down_sync";
+    if (lanes == 0 || event.kind != Event::Kind::Shuffle || !event.detail.known() ||
+        event.detail.value() <= 0 || !(isDown || event.name == "__shfl_xor_sync"))
+      continue;
+    // A guard on the size of the problem lets the first block pass.
+    const LaneMask active = event.context.condition.uses(kUsesData | kUsesLoad)
+                                ? 0
+                                : execution.mayHold(event.context.condition, last);
+    const Lanes &distances = execution.valuesAt(event.value, last);
+    for (int lane = 0; lane < lanes; ++lane) {
+      const int64_t source = isDown ? lane + distances.values[lane] : lane ^ distances.values[lane];
+      if (hasLane(active & ~distances.unknown & ~distances.guessed, lane) && source >= lanes &&
+          source / event.detail.value() == lane / event.detail.value())
+        return Remark{
+            event.location,
+            llvm::formatv("a {0} leaves {1} lanes in its last warp, but {2} with a full mask "
+                          "reads lane {3}; use a multiple of 32",
+                          describe(block), lanes, event.name, source)};
+    }
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+void checkBlockSizeAssumption(const Subject &launch, Findings &findings) {
+  if (launch.variants().empty())
+    return;
+  const Instance &variant = launch.variants().front();
+  const std::vector<Expr> symbols = symbolsOf(variant.launch.block);
+  const bool cooperates = llvm::any_of(variant.kernel.events, [](const Event &event) {
+    return event.kind == Event::Kind::Cooperate;
+  });
+  if (!cooperates ||
+      !llvm::all_of(symbols, [&](const Expr &one) { return isCallersSize(one, variant.launch); }))
+    return;
+  std::optional<Remark> broken;
+  const auto breaks = [&](const Values &values) {
+    const std::optional<Shape> block = Instance{variant.launch, {}}.with(values).block();
+    if (!block || block->threads() == 1)
+      return false;
+    const Kernel kernel = variant.with(values).kernel;
+    broken = brokenReduction(kernel, *block);
+    broken = broken ? broken : brokenShuffle(kernel, *block);
+    return broken.has_value();
+  };
+  // A block that a caller passes as it is, is the caller's to get right.
+  const bool isPassedIn = llvm::any_of(variant.launch.block, [&](const Expr &extent) {
+    return withoutCasts(extent).op() == Op::Input &&
+           llvm::none_of(variant.launch.arguments, [&](const auto &one) {
+             return withoutCasts(one.second) == withoutCasts(extent);
+           });
+  });
+  if (const std::optional<Values> witness =
+          isPassedIn ? std::nullopt : findWitness(variant.launch, symbols, {100, 300}, breaks);
+      witness && broken)
+    findings
+        .atLaunch(witness->empty() ? Severity::Warning : Severity::Note, Claim::Cause::WrongShape,
+                  variant.launch, withValues(*witness) + broken->message)
+        .finding.related.push_back({broken->location, "this assumes another block"});
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,128 @@
+#include "lint/model/Coverage.h"
+#include "lint/model/Witness.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+bool uses(const Kernel &kernel, Uses mask) {
+  return llvm::any_of(kernel.accesses,
+                      [&](const Access &one) {
+                        return one.address.uses(mask) || one.context.condition.uses(mask);
+                      }) ||
+         llvm::any_of(kernel.events, [&](const Event &one) {
+           return one.value.uses(mask) || one.context.condition.uses(mask);
+         });
+}
+
+const Access *firstStore(const Kernel &kernel, Uses mask) {
+  const auto store = llvm::find_if(kernel.accesses, [&](const Access &access) {
+    return access.kind != AccessKind::Load && access.space == Space::Global &&
+           access.address.uses(mask);
+  });
+  return store == kernel.accesses.end() ? nullptr : &*store;
+}
+
+/// The kernel indexes by an axis along which the launch has one thread.
+void checkLacking(const Subject &launch, const Instance &variant, int axis, Findings &findings) {
+  const Launch &sizes = variant.launch;
+  const Access *store = firstStore(variant.kernel, usesBlock(axis));
+  if (!sizes.block[axis].is(1) || !store || !store->address.uses(usesThread(axis)))
+    return;
+  const char letter = "xyz"[axis];
+  const std::optional<AxisCoverage> coverage = coverageOf(variant, axis);
+  if (!coverage || isPartOfSeveral(sizes, *launch.configuration.kernel, *launch.configuration.unit,
+                                   axis, *coverage))
+    return;
+  const bool skips = coverage->isOneEach && coverage->perBlock.known() > 1;
+  const auto hasMore = [&](const Values &values) { return evaluate(coverage->bound, values) > 1; };
+  const std::optional<Values> witness =
+      skips || sizes.grid[axis].is(1)
+          ? findWitness(sizes, symbolsOf({&coverage->bound, 1}), {}, hasMore)
+          : std::nullopt;
+  if (!witness)
+    return;
+  findings
+      .atLaunch(Severity::Warning, Claim::Cause::WrongShape, sizes,
+                llvm::formatv(
+                    "the kernel indexes by {0}, but the {1} no {0} axis: {2}only {3} of its "
+                    "{4} values of {0} is reached; pass dim3 extents",
+                    letter, skips ? "block has" : "grid and the block have", withValues(*witness),
+                    skips ? "one in every " + toString(coverage->perBlock) : "the first",
+                    evaluate(coverage->bound, *witness).value_or(0)))
+      .point(*store, llvm::formatv("this address follows threadIdx.{0} and blockIdx.{0}", letter));
+}
+
+/// Without a guard, only the form shows it: a plain 2D index under a launch that is written as 1D.
+void checkUnguarded(const Subject &launch, const Instance &variant, Findings &findings) {
+  const Launch &sizes = variant.launch;
+  const Access *store = firstStore(variant.kernel, usesThread(1));
+  const Spelling *spelling = launch.configuration.spelling;
+  if (!store || !sizes.block[1].is(1) || !sizes.grid[1].is(1) || !spelling ||
+      spelling->blockTexts[1].isArgument || spelling->gridTexts[1].isArgument ||
+      uses(variant.kernel, kUsesGridDim) || !store->context.loops.empty() ||
+      store->context.condition.uses(usesBlock(1)))
+    return;
+  const auto line =
+      Polynomial::of(offsetOf(store->address)).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, 1));
+  if (!line || line->first.toExpr().uses(kUsesGeometry))
+    return;
+  // A thread's x may run on into the next rows, and then a flat launch does all the work.
+  const std::optional<int64_t> row = line->first.known();
+  const std::optional<int64_t> threads = (sizes.grid[0] * sizes.block[0]).known();
+  const bool staysInRow = store->context.condition.uses(usesThread(0)) ||
+                          (row && threads && *threads * store->bytes <= *row);
+  findings
+      .atLaunch(
+          staysInRow ? Severity::Warning : Severity::Note, Claim::Cause::WrongShape, sizes,
+          "the kernel indexes by threadIdx.y, but the launch is one-dimensional, so y is always 0; "
+          "pass dim3 extents")
+      .point(*store, "this address follows threadIdx.y");
+}
+
+/// The launch has several threads or blocks along an axis that the kernel never looks at.
+void checkIgnored(const Instance &variant, int axis, Findings &findings) {
+  const Kernel &kernel = variant.kernel;
+  const Access *store = firstStore(kernel, kUsesThread | kUsesBlock);
+  const auto mayReadIndex = [](const Event &event) {
+    return event.kind == Event::Kind::Opaque || event.kind == Event::Kind::Effect ||
+           (event.kind == Event::Kind::Cooperate && !event.name.starts_with("__s"));
+  };
+  // An atomic counter tells threads apart too.
+  const auto isAtomic = [](const Access &access) { return access.kind == AccessKind::Atomic; };
+  if (!store || variant.launch.isSpecial || llvm::any_of(kernel.events, mayReadIndex) ||
+      llvm::any_of(kernel.accesses, [&](const Access &one) {
+        return isAtomic(one) && !one.address.uses(kUsesThread);
+      }))
+    return;
+  for (const auto &[part, extent, mask, variable] :
+       {std::tuple("block", variant.launch.block[axis], usesThread(axis), "threadIdx"),
+        std::tuple("grid", variant.launch.grid[axis], usesBlock(axis), "blockIdx")}) {
+    if (!(extent.known() > 1 || quotientOf(extent)) || uses(kernel, mask))
+      continue;
+    findings
+        .atLaunch(
+            Severity::Warning, Claim::Cause::WrongShape, variant.launch,
+            llvm::formatv("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its {4} along "
+                          "{1} all repeat the same work",
+                          part, "xyz"[axis], toString(extent), variable,
+                          mask == usesThread(axis) ? "threads" : "blocks"))
+        .point(*store, "they all write this");
+  }
+}
+
+} // namespace
+
+void checkDimensionMismatch(const Subject &launch, Findings &findings) {
+  for (const Instance &variant : launch.variants()) {
+    if (launch.isSingleBlock() && launch.block == Shape())
+      continue;
+    for (int axis = 1; axis < 3; ++axis)
+      checkLacking(launch, variant, axis, findings);
+    checkUnguarded(launch, variant, findings);
+    for (int axis = 0; axis < 3; ++axis)
+      checkIgnored(variant, axis, findings);
+  }
+}
+
+} // namespace cudalaunch

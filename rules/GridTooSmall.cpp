@@ -1,0 +1,129 @@
+#include "lint/advice/Edits.h"
+#include "lint/model/Coverage.h"
+#include "lint/model/Witness.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+struct Diagnosis {
+  Severity severity;
+  std::string remedy;
+  bool roundsDown = false;
+};
+
+bool hasCeilOfInteger(const Expr &blocks) {
+  bool found = false;
+  forEachNode(blocks, kUsesSize, [&](const Expr &node) {
+    found |= node.op() == Op::Ceil && withoutCasts(node[0]).type() != Type::Float;
+  });
+  return found;
+}
+
+/// Nothing when the grid and the bound are separate sizes, which a caller may well keep in step.
+std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCoverage &coverage) {
+  const Expr &blocks = launch.launch.grid[axis];
+  const Polynomial bound = Polynomial::of(coverage.bound),
+                   perBlock = Polynomial::of(coverage.perBlock);
+  const std::optional<Quotient> quotient = quotientOf(blocks);
+  const std::optional<int64_t> lacking = (bound - Polynomial::of(blocks) * perBlock).known();
+  const Polynomial dividend =
+      quotient ? quotient->covered + quotient->divisor - Polynomial(1) : Polynomial();
+  const auto divides = [&](const Polynomial &size) {
+    return quotient && (dividend == size || quotient->covered == size);
+  };
+  if (hasCeilOfInteger(blocks) && divides(bound))
+    return Diagnosis{Severity::Warning,
+                     "the quotient is cut off before ceil sees it, so round up in integers", true};
+  if ((lacking && lacking < perBlock.known()) || (divides(bound) && quotient->divisor == perBlock))
+    return Diagnosis{Severity::Warning, "round the grid up", true};
+  for (int other = 0; other < 3; ++other) {
+    const std::optional<AxisCoverage> across =
+        other == axis ? std::nullopt : coverageOf(launch, other);
+    if (across &&
+        (divides(Polynomial::of(across->bound)) ||
+         (lacking && covers(launch.launch.grid[other], perBlock, bound) &&
+          covers(blocks, Polynomial::of(across->perBlock), Polynomial::of(across->bound)))))
+      return Diagnosis{Severity::Warning, llvm::formatv("the grid's {0} and {1} look swapped",
+                                                        "xyz"[axis], "xyz"[other])};
+  }
+  // A thread that moves a vector, or several elements, is often guarded by a looser bound.
+  const Severity severity = coverage.isOneEach ? Severity::Warning : Severity::Note;
+  if (divides(bound))
+    return Diagnosis{severity, llvm::formatv("the grid is divided by {0}, but a block takes {1}",
+                                             toString(quotient->divisor.toExpr()),
+                                             toString(coverage.perBlock))};
+  const std::vector<Expr> inGrid = symbolsOf({&blocks, 1}),
+                          inBound = symbolsOf({&coverage.bound, 1});
+  if (!llvm::all_of(inGrid, [&](const Expr &one) { return llvm::is_contained(inBound, one); }) ||
+      !llvm::all_of(inBound, [&](const Expr &one) { return isCallersSize(one, launch.launch); }) ||
+      !coverage.isOneEach)
+    return std::nullopt;
+  return Diagnosis{lacking ? Severity::Warning : Severity::Note,
+                   "size the grid from the bound, or loop with a stride of the whole grid"};
+}
+
+void offerRoundingUp(Claim &claim, const Subject &launch, int axis) {
+  if (!launch.configuration.spelling)
+    return;
+  const AxisText &text = launch.configuration.spelling->gridTexts[axis];
+  if (!text.dividend.text.empty() && !text.divisor.text.empty())
+    claim.offer("round it up",
+                {{text.whole, llvm::formatv("({0} + {1} - 1) / {1}", asOperand(text.dividend.text),
+                                            asOperand(text.divisor.text))}});
+}
+
+void checkAxis(const Subject &launch, const Instance &variant, int axis, Findings &findings) {
+  const Launch &sizes = variant.launch;
+  const std::optional<AxisCoverage> coverage = coverageOf(variant, axis);
+  if (!coverage || isPartOfSeveral(sizes, *launch.configuration.kernel, *launch.configuration.unit,
+                                   axis, *coverage))
+    return;
+  const Expr blocks = cast(sizes.grid[axis], Type::I64), step = cast(coverage->perBlock, Type::I64);
+  const std::string index = llvm::formatv("the kernel's {0} index", "xyz"[axis]);
+  if (coverage->isOneEach && coverage->spread.known() > 1 &&
+      coverage->spread.known() < step.known()) {
+    findings
+        .atLaunch(Severity::Warning, Claim::Cause::WrongShape, sizes,
+                  llvm::formatv("{0} moves by {1} for each block, but a block has {2} threads, so "
+                                "the rest get none; use blockDim.{3} in the kernel",
+                                index, step.value(), coverage->spread.value(), "xyz"[axis]))
+        .point(*coverage->store, "these elements are skipped");
+    return;
+  }
+  const Expr reached = blocks * step + binary(Op::Max, coverage->spread - step, Expr::constant(0));
+  const Expr missed = cast(coverage->bound, Type::I64) - reached;
+  if (covers(sizes.grid[axis], Polynomial::of(step), Polynomial::of(coverage->bound)))
+    return;
+  const std::optional<Diagnosis> diagnosis = diagnose(variant, axis, *coverage);
+  const auto misses = [&](const Values &values) {
+    return evaluate(missed, values) > 0 && evaluate(blocks, values) > 0;
+  };
+  const std::optional<Values> witness =
+      diagnosis ? findWitness(sizes, symbolsOf({&missed, 1}),
+                              {5000, 70001, 100'000'001, 1'500'000'001}, misses)
+                : std::nullopt;
+  if (!witness)
+    return;
+  Claim &claim = findings.atLaunch(
+      diagnosis->severity, Claim::Cause::WrongShape, sizes,
+      llvm::formatv("{0}{1} runs to {2} of {3}, so the last {4} get no thread; {5}",
+                    withValues(*witness), index, evaluate(reached, *witness).value_or(0),
+                    evaluate(coverage->bound, *witness).value_or(0),
+                    evaluate(missed, *witness).value_or(0), diagnosis->remedy));
+  claim.point(*coverage->store, "this is written for every index under the bound");
+  if (diagnosis->roundsDown && coverage->guardsAll)
+    offerRoundingUp(claim, launch, axis);
+}
+
+} // namespace
+
+void checkGridTooSmall(const Subject &launch, Findings &findings) {
+  for (const Instance &variant : launch.variants())
+    for (int axis = 0; axis < 3; ++axis)
+      // One thread along the axis is a warm-up, or dimension-mismatch's.
+      if (!variant.launch.grid[axis].is(1) || !variant.launch.block[axis].is(1))
+        checkAxis(launch, variant, axis, findings);
+}
+
+} // namespace cudalaunch

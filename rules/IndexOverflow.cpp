@@ -1,0 +1,118 @@
+#include "lint/model/Overrun.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+/// Past both kinds of 32-bit integer, and past the signed one alone.
+constexpr int64_t kHugeCount = 5'000'000'000, kLargeCount = 3'000'000'000;
+
+/// The 32-bit values that are widened and then added up to the offset. Only their range matters:
+/// what wraps around inside one wraps back.
+void addNarrowParts(const Expr &offset, std::set<Expr> &parts) {
+  if (!offset.uses(kUsesBlock) || offset.type() == Type::Float)
+    return;
+  if (bitsOf(offset.type()) == 32)
+    parts.insert(offset);
+  else if (llvm::is_contained({Op::Cast, Op::Add, Op::Sub, Op::Mul}, offset.op()))
+    for (const Expr &operand : offset.operands())
+      addNarrowParts(operand, parts);
+}
+
+int64_t limitOf(const Expr &part) { return isSigned(part.type()) ? INT32_MAX : UINT32_MAX; }
+
+/// What the part would be at most if it had 64 bits, for a thread that the guards let pass.
+std::optional<int64_t> exactReach(const Instance &variant, Access access, const Expr &part,
+                                  const Values &values) {
+  const Expr exact = Polynomial::of(part).toExpr();
+  access.address = advance(rootOf(access.address), exact);
+  access.context.condition = Polynomial::of(access.context.condition).toExpr();
+  Instance wide{variant.launch, {}};
+  for (const Loop &loop : variant.kernel.loops)
+    if (llvm::is_contained(access.context.loops, loop.id))
+      wide.kernel.loops.push_back({loop.id, Polynomial::of(loop.continues).toExpr()});
+  if (!wide.with(values).grid())
+    return std::nullopt;
+  const std::optional<Reach> reach = sureReachWith(wide, access, values);
+  return reach ? std::optional(reach->end - access.bytes) : std::nullopt;
+}
+
+/// A count is 64-bit when it is so on the host too, and the kernel tests the index against it.
+std::vector<Expr> wideCountsFor(const Access &access, const Expr &part) {
+  std::vector<Expr> bounds;
+  for (const Expr &term : conjunctsOf(access.context.condition))
+    if (differenceOf(term) && contains(term, part))
+      bounds.push_back(term);
+  std::vector<Expr> counts = symbolsOf(bounds);
+  std::erase_if(counts,
+                [&](const Expr &one) { return bitsOf(one.type()) < 64 || contains(part, one); });
+  return counts;
+}
+
+void report(const Instance &variant, const Access &access, const Expr &part, Severity severity,
+            const std::string &reach, Findings &findings) {
+  const Event *cause = nullptr;
+  for (const Event &event : variant.kernel.events)
+    if (event.kind == Event::Kind::Narrow && event.value.uses(kUsesBlock) &&
+        contains(part, event.value) && (!cause || contains(event.value, cause->value)))
+      cause = &event;
+  Claim &claim = findings.inKernel(
+      severity, cause ? cause->location : access.location, variant.launch,
+      llvm::formatv("this index is computed in 32 bits, but {0}; widen its first factor to 64 bits",
+                    reach));
+  claim.point(access, cause ? "it wraps around before this access" : "");
+  if (!cause || (!cause->name.empty() && cause->holder.text.empty()) || part.uses(kUsesGridDim))
+    return;
+  std::vector<Edit> edits{{cause->factor, "(long long)" + cause->factor.text}};
+  if (!cause->name.empty() && cause->holder.text != "auto")
+    edits.push_back({cause->holder, "long long"});
+  claim.offer("widen it", std::move(edits));
+}
+
+void checkPart(const Instance &variant, const Access &access, const Expr &part,
+               Findings &findings) {
+  if (const std::optional<int64_t> reach = exactReach(variant, access, part, {});
+      reach > limitOf(part)) {
+    report(variant, access, part, Severity::Warning,
+           llvm::formatv("reaches {0} in this launch", *reach), findings);
+    return;
+  }
+  const std::vector<Expr> counts = wideCountsFor(access, part);
+  if (counts.empty())
+    return;
+  const auto overflows = [&](const Values &values) {
+    return llvm::any_of(values,
+                        [&](const auto &one) {
+                          return one.second.known() > limitOf(part) &&
+                                 llvm::is_contained(counts, one.first);
+                        }) &&
+           exactReach(variant, access, part, values) > limitOf(part);
+  };
+  // One row of a matrix is hardly that long, whatever the type of its length.
+  const bool isWholeIndex =
+      !access.address.uses(usesBlock(1) | usesBlock(2)) &&
+      Polynomial::of(offsetOf(access.address)).termsUsing(kUsesSize).terms().empty();
+  if (const std::optional<Values> witness = findWitness(
+          variant.launch, symbolsOfShape(variant.launch, {access.context.condition, part}),
+          {kHugeCount, kLargeCount}, overflows))
+    report(variant, access, part, isWholeIndex ? Severity::Warning : Severity::Note,
+           "the count has 64: " + withValues(*witness) + "it wraps around", findings);
+}
+
+} // namespace
+
+void checkIndexOverflow(const Subject &launch, Findings &findings) {
+  for (const Instance &variant : launch.variants()) {
+    std::set<Expr> checked;
+    for (const Access &access : variant.kernel.accesses) {
+      std::set<Expr> parts;
+      if (access.space == Space::Global)
+        addNarrowParts(offsetOf(access.address), parts);
+      for (const Expr &part : parts)
+        if (!part.isLeaf() && !part.uses(kUsesData | kUsesLoad) && checked.insert(part).second)
+          checkPart(variant, access, part, findings);
+    }
+  }
+}
+
+} // namespace cudalaunch

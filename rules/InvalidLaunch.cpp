@@ -1,0 +1,142 @@
+#include "lint/advice/Occupancy.h"
+#include "lint/model/Witness.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+using Refusal = std::optional<std::string>;
+
+Refusal emptyExtent(const char *part, const Extents &extents) {
+  const auto *zero = llvm::find(extents, 0);
+  if (zero == extents.end())
+    return std::nullopt;
+  return llvm::formatv("{0}.{1} is 0; skip the launch when there is nothing to do", part,
+                       "xyz"[zero - extents.begin()]);
+}
+
+Refusal blockTooLarge(const Subject &launch, const Extents &block) {
+  for (int axis = 0; axis < 3; ++axis)
+    if (block[axis] > kMaxBlockExtents[axis])
+      return llvm::formatv(
+          "block.{0} is {1}, over the limit of {2}; use more blocks of a fixed size", "xyz"[axis],
+          block[axis].value_or(0), kMaxBlockExtents[axis]);
+  const Shape least{block[0].value_or(1), block[1].value_or(1), block[2].value_or(1)};
+  const Kernel &kernel = launch.instance.kernel;
+  const int64_t bound = kernel.assumption.empty() ? kernel.maxThreads : 0;
+  if (least.threads() > kMaxBlockThreads)
+    return "a " + describe(least) + " is over the limit of 1024; use more blocks of a fixed size";
+  if (bound > 0 && least.threads() > bound)
+    return llvm::formatv("a {0} is over the kernel's __launch_bounds__ of {1}", describe(least),
+                         bound);
+  const auto fits = [&](int64_t threads) {
+    return occupancyOf(launch.gpu().architecture, threads, launch.needs().registers, 0).blocks > 0;
+  };
+  if (least.threads() == 0 || fits(least.threads()))
+    return std::nullopt;
+  int64_t most = kMaxBlockThreads;
+  while (most > kWarpSize && !fits(most))
+    most -= kWarpSize;
+  return llvm::formatv("a {0} with {1} registers each does not fit an SM; use at most {2} threads, "
+                       "or __launch_bounds__({3})",
+                       describe(least), launch.needs().registers.value_or(0), most,
+                       least.threads());
+}
+
+Refusal gridTooLarge(const Extents &grid, int firstAxis) {
+  for (int axis = firstAxis; axis < 3; ++axis)
+    if (grid[axis] > kMaxGridExtents[axis])
+      return llvm::formatv("grid.{0} is {1}, over the limit of {2}; {3}", "xyz"[axis],
+                           grid[axis].value_or(0), kMaxGridExtents[axis],
+                           axis == 0 ? "cap the grid, and loop in the kernel"
+                                     : "put the long extent along x");
+  return std::nullopt;
+}
+
+Refusal tooMuchShared(const Subject &launch, std::optional<int64_t> dynamic) {
+  const int64_t optedIn = launch.configuration.optedInBytes, fixed = launch.staticSharedBytes();
+  const int64_t most = launch.gpu().architecture.maxSharedBytes();
+  if (dynamic <= 0 || launch.configuration.isInDamagedCode || !launch.configuration.kernel)
+    return std::nullopt;
+  const int64_t bytes = std::min<int64_t>(*dynamic, INT64_MAX / 2) + fixed;
+  if (bytes > most)
+    return llvm::formatv("{0} bytes of shared memory are over the {1} that a block can have on {2}",
+                         bytes, most, launch.gpu().name);
+  if (optedIn > 0 && dynamic > optedIn)
+    return llvm::formatv("{0} bytes of dynamic shared memory are over the {1} that "
+                         "cudaFuncSetAttribute allows it",
+                         *dynamic, optedIn);
+  if (optedIn == 0 && bytes > kDefaultSharedBytes)
+    return llvm::formatv("{0} bytes of shared memory are over the default limit of {1}; raise "
+                         "cudaFuncAttributeMaxDynamicSharedMemorySize with cudaFuncSetAttribute",
+                         bytes, kDefaultSharedBytes);
+  return std::nullopt;
+}
+
+Refusal overLimit(const Subject &launch, const Launch &sized, int firstGridAxis) {
+  const Refusal block = blockTooLarge(launch, extentsOf(sized.block));
+  const Refusal grid = block ? block : gridTooLarge(extentsOf(sized.grid), firstGridAxis);
+  return grid ? grid : tooMuchShared(launch, sized.sharedBytes.known());
+}
+
+Refusal empty(const Launch &sized) {
+  const Refusal block = emptyExtent("block", extentsOf(sized.block));
+  return block ? block : emptyExtent("grid", extentsOf(sized.grid));
+}
+
+/// A zero on one of several paths may be a variable's start, which no real input leaves in place.
+/// It is meant when the kernel is also told that there is nothing to do.
+Severity severityOfEmpty(const Launch &whole, const Launch &variant) {
+  const bool isAlways =
+      llvm::all_of(variant.path, [](const Expr &one) { return one.known().has_value(); });
+  if (isAlways || llvm::is_contained(extentsOf(whole.grid), 0))
+    return isAlways ? Severity::Error : Severity::Warning;
+  const bool hasEmptyInput = llvm::any_of(variant.arguments, [&](const auto &argument) {
+    const auto open = whole.arguments.find(argument.first);
+    return argument.second.is(0) && argument.second.type() != Type::Pointer &&
+           open != whole.arguments.end() && !open->second.known();
+  });
+  return hasEmptyInput ? Severity::Warning : Severity::Note;
+}
+
+/// What a caller's size can make of the launch, though the code shows no such size.
+Refusal possibleRefusal(const Subject &launch, const Launch &variant) {
+  std::vector<Expr> symbols = symbolsOfShape(variant, {variant.sharedBytes});
+  std::erase_if(symbols, [&](const Expr &symbol) { return !isCallersSize(symbol, variant); });
+  Refusal refusal;
+  for (const bool isAboutLimits : {true, false}) {
+    // A size that overflows on its way is another fault, so grid.x is left out.
+    const auto refuses = [&](const Values &values) {
+      const Launch sized = Instance{variant, {}}.with(values).launch;
+      const bool hasZero = llvm::any_of(values, [](const auto &one) { return one.second.is(0); });
+      refusal = isAboutLimits ? overLimit(launch, sized, 1) : empty(sized);
+      return refusal && hasZero != isAboutLimits;
+    };
+    if (const std::optional<Values> witness = findWitness(
+            variant, symbols,
+            isAboutLimits ? std::vector<int64_t>{2000, 70000, 1 << 22} : std::vector<int64_t>{0},
+            refuses))
+      return withValues(*witness) + "the launch is refused: " + refusal.value_or("");
+  }
+  return std::nullopt;
+}
+
+} // namespace
+
+void checkInvalidLaunch(const Subject &launch, Findings &findings) {
+  for (const Instance &instance : launch.variants()) {
+    const Launch &variant = instance.launch;
+    const auto report = [&](Severity severity, std::string message) {
+      findings.atLaunch(severity, Claim::Cause::WrongShape, variant, std::move(message));
+    };
+    if (const Refusal refusal = overLimit(launch, variant, 0))
+      report(Severity::Error, "the launch is refused: " + *refusal);
+    else if (const Refusal zero = empty(variant))
+      report(severityOfEmpty(launch.configuration.launch, variant),
+             "the launch is refused: " + *zero);
+    else if (const Refusal possible = possibleRefusal(launch, variant))
+      findings.atLaunch(Severity::Note, Claim::Cause::Risk, variant, *possible);
+  }
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,174 @@
+#include "lint/model/Guards.h"
+#include "lint/model/Overrun.h"
+#include "rules/Rules.h"
+
+namespace cudalaunch {
+namespace {
+
+/// A neighbour further off than this is some other layout.
+constexpr int64_t kMaxNeighbour = 8;
+
+/// The number of items that the grid was rounded up from.
+std::optional<Expr> countOf(const Launch &launch, int axis) {
+  if (const auto found = launch.counts.find(axis); found != launch.counts.end())
+    return found->second;
+  const std::optional<Quotient> quotient = quotientOf(launch.grid[axis]);
+  if (!quotient || quotient->divisor != Polynomial::of(launch.block[axis]) ||
+      quotient->covered.constantTerm() < 0)
+    return std::nullopt;
+  return (quotient->covered - Polynomial(quotient->covered.constantTerm())).toExpr();
+}
+
+/// The bytes from one thread's address to the next, if it follows the global index and nothing
+/// else.
+std::optional<Polynomial> stepAlong(const Access &access, const Launch &launch, int axis) {
+  const Polynomial offset = Polynomial::of(offsetOf(access.address));
+  const auto byThread = offset.linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, axis));
+  const auto byBlock = offset.linearIn(Expr::leaf(Op::BlockIdx, Type::U32, axis));
+  if (!byThread || !byBlock || byThread->first.terms().empty())
+    return std::nullopt;
+  for (const Expr &width : {Expr::leaf(Op::BlockDim, Type::U32, axis), launch.block[axis]})
+    if (byBlock->first == byThread->first * Polynomial::of(width))
+      return byThread->first;
+  return std::nullopt;
+}
+
+class Checker {
+public:
+  Checker(const Instance &variant, Findings &findings)
+      : variant_(variant), launch_(variant.launch), findings_(findings) {}
+
+  void check(const Access &access) {
+    if (const std::optional<Expr> size = allocationOf(access)) {
+      checkAgainst(access, *size);
+      return;
+    }
+    for (int axis = 0; axis < 3; ++axis) {
+      const std::optional<Expr> count = countOf(launch_, axis);
+      const std::optional<Polynomial> step = stepAlong(access, launch_, axis);
+      if (step && access.context.condition.uses(usesBlock(axis)))
+        checkEdges(access, axis, count, *step);
+      else if (step && count && !access.context.condition.uses(usesThread(axis)))
+        checkUnguarded(access, axis, *count);
+    }
+  }
+
+private:
+  void report(Severity severity, const Access &access, std::string message) {
+    findings_.inKernel(severity, access.location, launch_, std::move(message)).point(access);
+  }
+
+  std::optional<Expr> allocationOf(const Access &access) const {
+    const Expr root = rootOf(access.address);
+    const auto found =
+        root.op() == Op::Param ? launch_.allocations.find(root.value()) : launch_.allocations.end();
+    if (found == launch_.allocations.end() || !offsetOf(launch_.arguments.at(root.value())).known())
+      return std::nullopt;
+    return found->second;
+  }
+
+  void checkAgainst(const Access &access, const Expr &size) {
+    const std::optional<Overrun> overrun = overrunOf(variant_, access, size);
+    if (!overrun || (!overrun->witness.empty() && size.known()))
+      return;
+    const bool isGuarded = access.context.condition.uses(kUsesBlock);
+    const bool isOffByLittle = overrun->reach.end - overrun->size <= kMaxNeighbour * access.bytes;
+    Severity severity = overrun->isInForm && isGuarded && isOffByLittle && overrun->reach.begin >= 0
+                            ? Severity::Warning
+                            : Severity::Note;
+    if (overrun->witness.empty())
+      severity = Severity::Error;
+    report(severity, access,
+           llvm::formatv("{0}this {1} leaves its allocation: it reaches {2}; {3}",
+                         withValues(overrun->witness), nameOf(access.kind), overrun->text(),
+                         isGuarded ? "tighten the guard" : "test the index against the size"));
+  }
+
+  void checkUnguarded(const Access &access, int axis, const Expr &count) {
+    const Expr spare = cast(launch_.grid[axis], Type::I64) * cast(launch_.block[axis], Type::I64) -
+                       cast(count, Type::I64);
+    if (const std::optional<Values> witness =
+            findWitness(launch_, symbolsOf({&spare, 1}), {},
+                        [&](const Values &values) { return evaluate(spare, values) > 0; }))
+      report(witness->empty() ? Severity::Warning : Severity::Note, access,
+             llvm::formatv(
+                 "the grid is rounded up and nothing guards this {0}: {1}the last {2} threads "
+                 "along {3} are past the {4} items; test the index against their number",
+                 nameOf(access.kind), withValues(*witness), evaluate(spare, *witness).value_or(0),
+                 "xyz"[axis], evaluate(count, *witness).value_or(0)));
+  }
+
+  /// A guard that lets one thread too many pass, or a neighbour of the first or last element.
+  void checkEdges(const Access &access, int axis, const std::optional<Expr> &count,
+                  const Polynomial &step) {
+    const std::vector<Guard> guards = guardsIn(access.context.condition, axis);
+    const int64_t shift = Polynomial::of(offsetOf(access.address)).constantTerm();
+    if (guards.size() != 1 || !count)
+      return;
+    const std::optional<int64_t> excess = (guards.front().bound - Polynomial::of(*count)).known();
+    const bool isPlain =
+        guards.front().inner == Polynomial::of(Expr::leaf(Op::ThreadIdx, Type::U32, axis));
+    if (excess == 1 && isPlain && shift == 0 && isPassed(*count)) {
+      report(Severity::Warning, access,
+             llvm::formatv(
+                 "the guard lets the index be {0} itself, one past the last item; test with <",
+                 toString(*count)));
+      return;
+    }
+    // Offsets, as of a sparse matrix's rows, have one entry more than there are items.
+    if (step.known() != access.bytes || shift == 0 ||
+        std::abs(shift) > kMaxNeighbour * access.bytes ||
+        (shift == access.bytes && holdsIntegers(access)))
+      return;
+    const Expr size = cast(*count, Type::I64) * Expr::constant(access.bytes);
+    for (const Values &values :
+         everydayValues(launch_, symbolsOfReach(variant_, access, size), 1)) {
+      const std::optional<Reach> reach = sureReachWith(variant_, access, values);
+      const std::optional<int64_t> bytes = evaluate(size, values);
+      if (reach && bytes &&
+          (reach->begin < 0 ||
+           (reach->end > *bytes && reach->end <= *bytes + shift && isPassed(*count))))
+        report(Severity::Note, access,
+               llvm::formatv("the {0} thread's neighbour lies outside the array, unless it has a "
+                             "margin; guard the edge",
+                             reach->begin < 0 ? "first" : "last"));
+    }
+  }
+
+  bool isPassed(const Expr &count) const {
+    return llvm::any_of(llvm::make_second_range(launch_.arguments),
+                        [&](const Expr &argument) {
+                          return argument.type() != Type::Pointer &&
+                                 Polynomial::of(argument) == Polynomial::of(count);
+                        }) ||
+           count.known();
+  }
+
+  bool holdsIntegers(const Access &access) const {
+    const Expr root = rootOf(access.address);
+    return root.op() != Op::Param ||
+           variant_.kernel.parameters[parameterOf(root.value())].element.kind !=
+               Parameter::Kind::Float;
+  }
+
+  const Instance &variant_;
+  const Launch &launch_;
+  Findings &findings_;
+};
+
+} // namespace
+
+void checkMissingBoundsCheck(const Subject &launch, Findings &findings) {
+  for (const Instance &variant : launch.variants()) {
+    const size_t before = findings.claims().size();
+    Checker checker(variant, findings);
+    std::set<std::tuple<Expr, Expr, int>> seen;
+    for (const Access &access : variant.kernel.accesses)
+      if (access.space == Space::Global && !access.address.uses(kUsesData | kUsesLoad) &&
+          seen.emplace(access.address, access.context.condition, access.location.line).second)
+        checker.check(access);
+    findings.fold(before, "this access too");
+  }
+}
+
+} // namespace cudalaunch
