@@ -10,11 +10,11 @@ import time
 from pathlib import Path
 from typing import Any
 
-BUILT = Path(__file__).resolve().parents[1] / "build" / "bin" / "cudalaunch-lint"
+from timing import common_options, lint_command, tidy_command, timed
 
 
 class Editor:
-    def __init__(self, command: list[str]) -> None:
+    def __init__(self, command: list[str | Path]) -> None:
         self.server = subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE)
         self.send("initialize", {"capabilities": {}}, id=1)
         self.receive()
@@ -49,20 +49,9 @@ class Editor:
         self.server.communicate()
 
 
-def time_clang_tidy(command: list[str]) -> float:
-    start = time.perf_counter()
-    result = subprocess.run(command, capture_output=True, text=True)
-    if result.returncode != 0:
-        sys.exit(f"clang-tidy failed:\n{result.stdout}{result.stderr}")
-    return time.perf_counter() - start
-
-
 def measure(file: Path, options: argparse.Namespace) -> tuple[float, float, float]:
     """The seconds to open the file, and the medians for an edit and for clang-tidy."""
-    flags = [f"--cuda-path={options.cuda_path}", *options.flag]
-    tidy = [options.clang_tidy, "--checks=-*,bugprone-too-small-loop-variable", str(file), "--"]
-    tidy += ["--cuda-host-only", f"-isystem{options.cuda_path}/include/cccl", *flags]
-    editor = Editor([options.lint, "--lsp", flags[0], "--", *options.flag])
+    editor = Editor(lint_command(options, "--lsp"))
     text, name = file.read_text(errors="replace"), {"uri": file.resolve().as_uri()}
     opening, rules = editor.time(
         "textDocument/didOpen",
@@ -81,19 +70,14 @@ def measure(file: Path, options: argparse.Namespace) -> tuple[float, float, floa
         if again != rules:
             sys.exit(f"{file}: an idle edit changed the findings from {rules} to {again}")
         edits.append(seconds)
-        tidies.append(time_clang_tidy(tidy))
+        tidies.append(timed(tidy_command(options, [file]), statuses=[0]).wall)
     editor.quit()
     return opening, statistics.median(edits), statistics.median(tidies)
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = common_options(__doc__, runs=5)
     parser.add_argument("files", nargs="+", type=Path)
-    parser.add_argument("--lint", default=str(BUILT))
-    parser.add_argument("--clang-tidy", default="clang-tidy-22")
-    parser.add_argument("--cuda-path", default="/usr/local/cuda")
-    parser.add_argument("--flag", action="append", default=[], help="for both, as in --flag=-Iinc")
-    parser.add_argument("--runs", type=int, default=5)
     options = parser.parse_args()
 
     print(f"{'file':32}{'open ms':>9}{'edit ms':>9}{'clang-tidy ms':>15}{'ratio':>7}")

@@ -8,7 +8,8 @@ function(add_layer name headers)
 endfunction()
 
 add_layer(facts support llvm_support nlohmann_json::nlohmann_json)
-add_layer(parse clang facts clang_frontend)
+add_layer(cache support facts)
+add_layer(parse clang cache clang_frontend)
 add_layer(extract clang parse)
 add_layer(model support facts)
 add_layer(advice support model)
@@ -35,6 +36,8 @@ add_executable(cudalaunch-lint driver/Main.cpp)
 target_link_libraries(cudalaunch-lint PRIVATE lsp)
 use_precompiled(cudalaunch-lint support)
 target_compile_definitions(driver PUBLIC CUDALAUNCH_VERSION="${PROJECT_VERSION}")
+# A cache entry is valid for one build id.
+target_link_options(cache INTERFACE LINKER:--build-id=sha1)
 target_link_options(cudalaunch-lint PRIVATE LINKER:--gc-sections LINKER:--as-needed
                     -static-libstdc++ -static-libgcc)
 install(TARGETS cudalaunch-lint)

@@ -17,4 +17,5 @@ add_test(NAME lit COMMAND "${LIT}" --verbose --succinct --show-unsupported "-Dbu
 # These drive other programs, from the environment that scripts/test fills.
 add_test(NAME integration COMMAND "${PROJECT_BINARY_DIR}/venv/bin/pytest" --quiet -rs -p no:cacheprovider
                                   "${CMAKE_CURRENT_SOURCE_DIR}/integration")
-set_tests_properties(integration PROPERTIES ENVIRONMENT "CUDALAUNCH_BUILD=${PROJECT_BINARY_DIR}")
+set_tests_properties(integration PROPERTIES ENVIRONMENT
+                     "CUDALAUNCH_BUILD=${PROJECT_BINARY_DIR}")

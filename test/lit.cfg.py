@@ -18,6 +18,7 @@ config.excludes = ["Inputs"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]])
+config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
 config.substitutions += [
     ("%expect", f"{python} {tests}/tools/expect.py"),
     ("%lint", "cudalaunch-lint --cuda-path=none --fail-on=never"),

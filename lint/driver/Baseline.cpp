@@ -1,9 +1,11 @@
 #include "lint/driver/Baseline.h"
 
+#include "lint/cache/WholeFile.h"
 #include "lint/parse/Project.h"
 #include "lint/parse/TextFile.h"
 
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
 
@@ -100,12 +102,8 @@ llvm::Error Baseline::write(const std::string &path, const Report &report, Sourc
                                     {"kernel", print.kernel},
                                     {"code", print.code},
                                     {"severity", nameOf(severity)}});
-  return llvm::writeToOutput(realPath(path), [&](llvm::raw_ostream &out) {
-    json::OStream(out, 2).value(
-        json::Object{{kVersionKey, kVersion}, {"findings", std::move(findings)}});
-    out << '\n';
-    return llvm::Error::success();
-  });
+  const json::Value top = json::Object{{kVersionKey, kVersion}, {"findings", std::move(findings)}};
+  return writeWholeFile(realPath(path), {llvm::formatv("{0:2}\n", top).str()});
 }
 
 bool Baseline::consume(const Finding &finding, SourceLines &sources) {

@@ -14,12 +14,17 @@ namespace {
 
 namespace fs = llvm::sys::fs;
 
+constexpr uint64_t kMaxSourceMib = 16;
+
 std::optional<std::string> problemWith(const std::string &file) {
   fs::file_status status;
   if (const std::error_code error = fs::status(file, status))
     return error.message();
   if (!fs::is_regular_file(status))
     return "not a regular file";
+  if (status.getSize() > kMaxSourceMib << 20)
+    return "the file is past the limit of " + std::to_string(kMaxSourceMib) +
+           " MiB; exclude it in .cudalaunch.toml";
   const auto buffer = llvm::MemoryBuffer::getFile(file);
   if (!buffer)
     return buffer.getError().message();

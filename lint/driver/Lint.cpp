@@ -1,9 +1,11 @@
 #include "lint/driver/Lint.h"
 
 #include "lint/driver/Inputs.h"
+#include "lint/driver/Reporting.h"
 #include "lint/parse/Project.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
 
 namespace cudalaunch {
 namespace {
@@ -38,27 +40,56 @@ llvm::Expected<std::vector<std::string>> findInputs(const Options &options, Work
   return inputs;
 }
 
-} // namespace
+/// The files that each source's parse took in.
+using Includes = std::map<std::string, std::vector<std::string>>;
 
-Report analyzeIn(Workspace &workspace, const std::vector<std::string> &inputs,
-                 const std::vector<Unit> &units, AnalysisOptions options) {
-  std::set<std::string> gpus;
-  for (const Unit &unit : units) {
-    const std::string &source = unit.facts.path;
-    gpus.insert((options.settingsByFile[source] = workspace.settingsFor(source, source)).gpu.name);
-  }
-  for (const Unit &unit : units)
-    for (const std::string &file : unit.facts.includes)
+AnalysisOptions withSettings(AnalysisOptions options, Workspace &workspace,
+                             const Includes &sources) {
+  for (const auto &[source, includes] : sources)
+    options.settingsByFile[source] = workspace.settingsFor(source, source);
+  for (const auto &[source, includes] : sources)
+    for (const std::string &file : includes)
       if (!options.settingsByFile.contains(file))
-        options.settingsByFile[file] = workspace.settingsFor(file, unit.facts.path);
-  options.settings = units.empty() ? workspace.policyFor(realPath(".") + "/").settings
-                                   : options.settingsByFile[units.front().facts.path];
+        options.settingsByFile[file] = workspace.settingsFor(file, source);
+  options.settings = sources.empty() ? workspace.policyFor(realPath(".") + "/").settings
+                                     : options.settingsByFile[sources.begin()->first];
   for (const auto &[file, settings] : options.settingsByFile)
     options.settings.rules.insert(settings.rules.begin(), settings.rules.end());
-  Report report = analyze(inputs, units, options);
+  return options;
+}
+
+llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Options &options,
+                                      Workspace &workspace, const Cache *cache) {
+  std::vector<Remark> failures;
+  Extraction extraction(options.workers, cache);
+  std::vector<PackedUnit> units = parseUnits(inputs, workspace, extraction, failures);
+  for (const Remark &failure : failures)
+    std::erase(inputs, failure.location.file);
+  Includes sources;
+  for (const PackedUnit &unit : units)
+    sources[unit.path] = unit.facts.includes;
+  const AnalysisOptions analysis = withSettings(options.analysis, workspace, sources);
+  llvm::Expected<Report> report =
+      reportOn(std::move(inputs), std::move(units), analysis, options.workers, cache);
+  if (!report)
+    return report;
+  llvm::append_range(report->failures, failures);
+  std::set<std::string> gpus;
+  for (const auto &[source, includes] : sources)
+    gpus.insert(analysis.settingsByFile.at(source).gpu.name);
   if (gpus.size() > 1)
-    report.gpu = llvm::join(gpus, ",");
+    report->gpu = llvm::join(gpus, ",");
   return report;
+}
+
+} // namespace
+
+Report analyzeIn(Workspace &workspace, const std::string &input, Unit unit,
+                 const AnalysisOptions &options) {
+  const Includes source{{unit.facts.path, unit.facts.includes}};
+  std::vector<Unit> units;
+  units.push_back(std::move(unit));
+  return analyze({input}, units, withSettings(options, workspace, source));
 }
 
 llvm::Expected<Outcome> lintFiles(const Options &options, Workspace &workspace) {
@@ -73,11 +104,20 @@ llvm::Expected<Outcome> lintFiles(const Options &options, Workspace &workspace) 
                 .moveInto(changes))
       return llvm::createStringError("--changed-since: " + toString(std::move(error)));
 
-  const std::vector<Unit> units = parseUnits(inputs, workspace, options.workers, failures);
-  for (const Remark &failure : failures)
-    std::erase(inputs, failure.location.file);
-  Outcome outcome{analyzeIn(workspace, inputs, units, options.analysis), {}};
+  std::optional<Cache> cache;
+  if (!options.cacheFolder.empty())
+    cache.emplace(options.cacheFolder, options.cacheBytes);
+  llvm::Expected<Report> report =
+      readAndAnalyze(inputs, options, workspace, cache ? &*cache : nullptr);
+  if (cache)
+    cache->prune();
+  if (!report)
+    return report.takeError();
+  Outcome outcome{std::move(*report), {}};
   llvm::append_range(outcome.report.failures, failures);
+  for (const std::string &input : inputs)
+    if (uint64_t bytes = 0; !llvm::sys::fs::file_size(input, bytes) && bytes == 0)
+      outcome.report.skipped.push_back({{input}, "the file is empty"});
 
   SourceLines sources;
   outcome.hidden = applyPolicies(outcome.report, workspace, sources);

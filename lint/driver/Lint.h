@@ -6,9 +6,9 @@
 
 namespace cudalaunch {
 
-/// `analyze`, with the workspace's settings for each file.
-Report analyzeIn(Workspace &workspace, const std::vector<std::string> &inputs,
-                 const std::vector<Unit> &units, AnalysisOptions options);
+/// `analyze` for one unit, in this process, with the workspace's settings for each file.
+Report analyzeIn(Workspace &workspace, const std::string &input, Unit unit,
+                 const AnalysisOptions &options);
 
 struct Outcome {
   Report report;

@@ -5,6 +5,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
+#include <csignal>
+
 namespace cudalaunch {
 namespace {
 
@@ -27,13 +29,23 @@ bool failsRun(const Report &report, const Options &options, Workspace &workspace
          });
 }
 
+/// A fix may span two files, and Ctrl-C must not come between them.
+size_t applyAtOnce(std::vector<Fix> fixes, std::vector<Remark> &failures) {
+  sigset_t all, before;
+  sigfillset(&all);
+  sigprocmask(SIG_BLOCK, &all, &before);
+  const size_t count = applyFixes(std::move(fixes), failures);
+  sigprocmask(SIG_SETMASK, &before, nullptr);
+  return count;
+}
+
 /// Leaves the outcome for the fixed files. One fix can uncover the next, so this takes rounds.
 llvm::Error fixAll(Outcome &outcome, const Options &options, Workspace &workspace) {
   constexpr int kMaxRounds = 4;
   std::vector<Remark> failures;
   size_t applied = 0;
   for (int round = 0; round < kMaxRounds && failures.empty(); ++round) {
-    const size_t count = applyFixes(chooseFixes(outcome.report, options.fixes), failures);
+    const size_t count = applyAtOnce(chooseFixes(outcome.report, options.fixes), failures);
     if (count == 0)
       break;
     applied += count;

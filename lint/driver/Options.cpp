@@ -4,6 +4,7 @@
 #include "lint/parse/Project.h"
 
 #include <llvm/Support/CommandLine.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Process.h>
 #include <llvm/Support/Program.h>
 #include <llvm/Support/Threading.h>
@@ -84,6 +85,16 @@ struct CommandLine {
   cl::opt<unsigned> timeout{
       "timeout", cl::desc("Give up on a file after this long (default 300; 0 for never)"),
       cl::value_desc("seconds"), cl::init(300), own};
+  cl::opt<unsigned> memory{
+      "max-memory", cl::desc("Give up on a file that needs more (default 4096; 0 for no limit)"),
+      cl::value_desc("MiB"), cl::init(4096), own};
+  cl::opt<std::string> cacheFolder{"cache-dir",
+                                   cl::desc("Where the cache lies (default: ~/.cache/cudalaunch)"),
+                                   cl::value_desc("dir"), own};
+  cl::opt<unsigned> cacheSize{"cache-size",
+                              cl::desc("What the cache is cut down to (default 2048)"),
+                              cl::value_desc("MiB"), cl::init(2048), own};
+  cl::opt<bool> noCache{"no-cache", cl::desc("Neither read nor write the cache"), own};
   cl::opt<When> color{
       "color", cl::desc("When to use colour"), own,
       cl::values(clEnumValN(When::Auto, "auto", "on a terminal, unless NO_COLOR is set (default)"),
@@ -168,6 +179,15 @@ llvm::Error readBuild(const CommandLine &line, llvm::ArrayRef<std::string> flags
   return llvm::Error::success();
 }
 
+std::string cacheFolderOf(const CommandLine &line) {
+  if (line.noCache || line.cacheSize == 0)
+    return "";
+  if (!line.cacheFolder.empty())
+    return absolutePath(line.cacheFolder, realPath("."));
+  llvm::SmallString<128> folder;
+  return llvm::sys::path::cache_directory(folder) ? (folder + "/cudalaunch").str() : "";
+}
+
 llvm::Error checkCombination(const CommandLine &line) {
   if (line.fix && line.diff)
     return llvm::createStringError("--diff changes nothing and --fix does; give one of them");
@@ -225,7 +245,10 @@ llvm::Expected<Options> readOptions(llvm::ArrayRef<const char *> arguments) {
   options.diff = line.diff;
   options.fixes = {.unsafe = line.unsafeFixes, .notes = options.text.notes};
   options.analysis.threads = llvm::hardware_concurrency(line.jobs).compute_thread_count();
-  options.workers = {.count = options.analysis.threads, .timeoutSeconds = line.timeout};
+  options.workers = {
+      .count = options.analysis.threads, .timeoutSeconds = line.timeout, .memoryMib = line.memory};
+  options.cacheFolder = cacheFolderOf(line);
+  options.cacheBytes = uint64_t{line.cacheSize} << 20;
   if (llvm::Error error = readRules(line, options.workspace.changes))
     return error;
   if (llvm::Error error = readBuild(line, flags, options))

@@ -25,6 +25,9 @@ struct Options {
   std::string changedSince;
   /// Where to record the findings.
   std::string newBaseline;
+  /// Empty for no cache.
+  std::string cacheFolder;
+  uint64_t cacheBytes = 0;
   WorkspaceOptions workspace;
   WorkerOptions workers;
   /// Without the settings, which the workspace gives for each file.

@@ -1,8 +1,8 @@
-// Decides which files to parse, and parses them. A file that is meant to be included is read
-// through one that includes it.
+// Decides which files to parse. A file that is meant to be included is read through one that
+// includes it.
 #pragma once
 
-#include "lint/driver/Workers.h"
+#include "lint/driver/Extraction.h"
 #include "lint/facts/Facts.h"
 
 namespace cudalaunch {
@@ -15,8 +15,14 @@ struct Unit {
   bool isInput = true;
 };
 
+struct PackedUnit {
+  std::string path;
+  PackedFacts facts;
+  bool isInput = true;
+};
+
 /// In the order of their paths. Files that could not be parsed go to `failures`.
-std::vector<Unit> parseUnits(const std::vector<std::string> &inputs, Workspace &workspace,
-                             const WorkerOptions &workers, std::vector<Remark> &failures);
+std::vector<PackedUnit> parseUnits(const std::vector<std::string> &inputs, Workspace &workspace,
+                                   Extraction &extraction, std::vector<Remark> &failures);
 
 } // namespace cudalaunch

@@ -9,15 +9,19 @@
 
 #include <csignal>
 #include <cstring>
+#include <fcntl.h>
+#include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
+#include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 namespace cudalaunch {
 namespace {
 
-constexpr int kJobFailed = 3;
+constexpr int kJobFailed = 3, kOutOfMemory = 4;
+constexpr int kTickMilliseconds = 250;
 
 struct Worker {
   size_t job;
@@ -26,61 +30,86 @@ struct Worker {
   std::string bytes;
 };
 
-[[noreturn]] void work(const std::function<JobResult()> &job, int pipe, unsigned timeoutSeconds) {
-  prctl(PR_SET_PDEATHSIG, SIGKILL);
-  alarm(timeoutSeconds);
+void setLimits(const WorkerOptions &options) {
+  // Unlike SIGKILL, this lets LLVM remove a cache entry that is being written.
+  std::signal(SIGTERM, SIG_DFL);
+  prctl(PR_SET_PDEATHSIG, SIGTERM);
+  alarm(options.timeoutSeconds);
+  if (options.memoryMib != 0) {
+    const rlim_t bytes = (rlim_t{options.memoryMib} << 20) + kParserStackBytes;
+    const rlimit limit{bytes, bytes};
+    setrlimit(RLIMIT_DATA, &limit);
+  }
+  std::set_new_handler([] { _exit(kOutOfMemory); });
+  llvm::install_bad_alloc_error_handler([](void *, const char *, bool) { _exit(kOutOfMemory); });
+  const rlimit noCoreFile{0, 0};
+  setrlimit(RLIMIT_CORE, &noCoreFile);
+}
+
+[[noreturn]] void work(const std::function<JobResult()> &job, int pipe,
+                       const WorkerOptions &options) {
+  setLimits(options);
   JobResult result;
   llvm::thread(std::optional(kParserStackBytes), [&] { result = job(); }).join();
   llvm::raw_fd_ostream(pipe, false) << result.bytes;
-  _exit(result.succeeded ? 0 : kJobFailed);
+  _exit(result.end == JobResult::Done ? 0 : kJobFailed);
 }
 
-JobResult finish(Worker &worker, unsigned timeoutSeconds) {
+JobResult finish(Worker &worker, const WorkerOptions &options) {
   close(worker.pipe);
   int status = 0;
   llvm::sys::RetryAfterSignal(-1, waitpid, worker.process, &status, 0);
-  if (WIFEXITED(status) && (WEXITSTATUS(status) == 0 || WEXITSTATUS(status) == kJobFailed))
-    return {WEXITSTATUS(status) == 0, std::move(worker.bytes)};
+  const int code = WIFEXITED(status) ? WEXITSTATUS(status) : -1;
+  if (code == 0 || code == kJobFailed)
+    return {code == 0 ? JobResult::Done : JobResult::Failed, std::move(worker.bytes)};
+  if (code == kOutOfMemory)
+    return {JobResult::PastLimit, "the analysis ran out of memory (see --max-memory)"};
   if (WIFSIGNALED(status) && WTERMSIG(status) == SIGALRM)
-    return {false,
-            llvm::formatv("the analysis did not end within {0} s (see --timeout)", timeoutSeconds)};
-  return {false, llvm::formatv("the analysis crashed ({0})",
-                               WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error")};
+    return {JobResult::PastLimit,
+            llvm::formatv("the analysis did not end within {0} s (see --timeout)",
+                          options.timeoutSeconds)};
+  return {JobResult::Crashed,
+          llvm::formatv("the analysis crashed ({0})",
+                        WIFSIGNALED(status) ? strsignal(WTERMSIG(status)) : "fatal error")};
+}
+
+std::optional<Worker> start(const Jobs &jobs, size_t index, const WorkerOptions &options) {
+  jobs.prepare(index);
+  std::array<int, 2> ends = {-1, -1};
+  // A compiler that the job starts must not keep the pipe open.
+  const pid_t process = pipe2(ends.data(), O_CLOEXEC) == 0 ? fork() : -1;
+  if (process == 0) {
+    close(ends[0]);
+    work([&] { return jobs.run(index); }, ends[1], options);
+  }
+  if (process < 0) {
+    jobs.done(index, {JobResult::Failed, "cannot start a worker: " + llvm::sys::StrError()});
+    close(ends[0]);
+  }
+  close(ends[1]);
+  return process < 0 ? std::nullopt : std::optional(Worker{index, process, ends[0], {}});
 }
 
 } // namespace
 
-void runInWorkers(size_t jobs, const WorkerOptions &options,
-                  const std::function<JobResult(size_t)> &job,
-                  const std::function<void(size_t, JobResult)> &done) {
+void runInWorkers(const Jobs &jobs, const WorkerOptions &options) {
   std::vector<Worker> workers;
   std::vector<char> chunk(size_t{1} << 16);
-  for (size_t next = 0; next < jobs || !workers.empty();) {
-    for (; next < jobs && workers.size() < options.count; ++next) {
-      std::array<int, 2> ends = {};
-      const pid_t process = pipe(ends.data()) == 0 ? fork() : -1;
-      if (process < 0) {
-        done(next, {false, "cannot start a worker: " + llvm::sys::StrError()});
-        continue;
-      }
-      if (process == 0) {
-        close(ends[0]);
-        work([&] { return job(next); }, ends[1], options.timeoutSeconds);
-      }
-      close(ends[1]);
-      workers.push_back({next, process, ends[0], {}});
-    }
+  for (size_t next = 0; next < jobs.count || !workers.empty(); jobs.tick()) {
+    for (; next < jobs.count && workers.size() < options.count; ++next)
+      if (std::optional<Worker> worker = start(jobs, next, options))
+        workers.push_back(std::move(*worker));
     std::vector<pollfd> pipes;
     pipes.reserve(workers.size() + 1);
     for (const Worker &worker : workers)
       pipes.push_back({worker.pipe, POLLIN, 0});
     pipes.push_back({options.interruption, POLLIN, 0});
-    if (workers.empty() || poll(pipes.data(), pipes.size(), -1) < 0)
+    if (workers.empty() || poll(pipes.data(), pipes.size(), kTickMilliseconds) <= 0)
       continue;
     if (pipes.back().revents != 0) {
       for (Worker &worker : workers) {
         kill(worker.process, SIGKILL);
-        finish(worker, options.timeoutSeconds);
+        finish(worker, options);
       }
       return;
     }
@@ -93,7 +122,7 @@ void runInWorkers(size_t jobs, const WorkerOptions &options,
         workers[i].bytes.append(chunk.data(), count);
         continue;
       }
-      done(workers[i].job, finish(workers[i], options.timeoutSeconds));
+      jobs.done(workers[i].job, finish(workers[i], options));
       workers.erase(workers.begin() + static_cast<std::ptrdiff_t>(i));
     }
   }

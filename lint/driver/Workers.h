@@ -2,28 +2,42 @@
 // must cost one file, not the run.
 #pragma once
 
-#include <functional>
-#include <string>
-#include <vector>
+#include "lint/facts/Encoding.h"
 
 namespace cudalaunch {
 
 struct JobResult {
-  bool succeeded = false;
-  /// What the job returned, or why it failed.
+  enum End : uint8_t { Done, Failed, Crashed, PastLimit };
+  End end = Failed;
+  /// What the job returned, or why it did not.
   std::string bytes;
+
+  template <class T> std::optional<T> as() const {
+    return end == Done ? decode<T>(bytes) : std::nullopt;
+  }
+  /// Why `as` gave nothing.
+  std::string problem() const { return end == Done ? "the worker's answer is damaged" : bytes; }
 };
 
 struct WorkerOptions {
   unsigned count = 1;
-  unsigned timeoutSeconds = 0;
+  /// Each for one worker, and 0 for no limit.
+  unsigned timeoutSeconds = 0, memoryMib = 0;
   /// A descriptor. Once it can be read, the jobs are dropped, and `done` hears of no more.
   int interruption = -1;
 };
 
-/// Runs `job(0)` to `job(jobs - 1)`, and hands each result to `done` in this process as it comes.
-void runInWorkers(size_t jobs, const WorkerOptions &options,
-                  const std::function<JobResult(size_t)> &job,
-                  const std::function<void(size_t, JobResult)> &done);
+/// Only `run` is called in the worker.
+struct Jobs {
+  size_t count = 1;
+  std::function<JobResult(size_t)> run;
+  std::function<void(size_t, JobResult)> done;
+  /// Just before a job's worker is forked.
+  std::function<void(size_t)> prepare = [](size_t) {};
+  /// A few times a second.
+  std::function<void()> tick = [] {};
+};
+
+void runInWorkers(const Jobs &jobs, const WorkerOptions &options);
 
 } // namespace cudalaunch

@@ -240,6 +240,7 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
     facts.missingHeaders = record.missingHeaders;
     facts.errorCount = static_cast<int>(record.errors.size());
     llvm::append_range(facts.errors, llvm::ArrayRef(record.errors).take_front(kMaxKeptErrors));
+    facts.skipped = record.skipped;
     testsCudaArch = record.testsCudaArch;
     Program program(parsed);
     LaunchExtractor(program, facts).run();

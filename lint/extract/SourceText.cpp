@@ -87,10 +87,10 @@ std::vector<clang::SourceLocation> SourceText::mentionsInScope(llvm::StringRef n
 
 std::vector<clang::SourceLocation> SourceText::mentionsAnywhere(llvm::StringRef name) {
   const auto [entry, added] = mentions_.try_emplace(name);
-  for (auto file = sources_.fileinfo_begin(); added && file != sources_.fileinfo_end(); ++file) {
-    const clang::FileID id = sources_.translateFile(file->first);
-    if (id.isInvalid() || !map_.isUser(sources_.getLocForStartOfFile(id)) ||
-        !sources_.getBufferData(id).contains(name))
+  if (!added)
+    return entry->second;
+  for (const clang::FileID id : map_.userFiles()) {
+    if (!sources_.getBufferData(id).contains(name))
       continue;
     const std::vector<clang::Token> &tokens = tokensOf(id);
     for (size_t index = 0; index < tokens.size(); ++index)

@@ -78,15 +78,18 @@ private:
 
   std::optional<Answer> answerInWorker() {
     std::optional<Answer> answer;
-    runInWorkers(
-        1, {.timeoutSeconds = options_.workers.timeoutSeconds, .interruption = channel_.socket()},
-        [&](size_t) { return JobResult{true, llvm::formatv("{0}", toJSON(analyse()))}; },
-        [&](size_t, const JobResult &result) {
-          if (result.succeeded)
-            answer = llvm::expectedToOptional(json::parse<Answer>(result.bytes));
-          if (!answer)
-            answer.emplace().diagnostics = {troubleOf(result.bytes)};
-        });
+    const auto run = [&](size_t) {
+      return JobResult{JobResult::Done, llvm::formatv("{0}", toJSON(analyse()))};
+    };
+    const auto done = [&](size_t, const JobResult &result) {
+      if (result.end == JobResult::Done)
+        answer = llvm::expectedToOptional(json::parse<Answer>(result.bytes));
+      if (!answer)
+        answer.emplace().diagnostics = {troubleOf(result.problem())};
+    };
+    WorkerOptions worker = options_.workers;
+    worker.interruption = channel_.socket();
+    runInWorkers({.run = run, .done = done}, worker);
     return answer;
   }
 
@@ -98,21 +101,21 @@ private:
     parse_.unsaved[file_] = text_;
 
     Report report;
-    std::vector<Unit> units;
+    std::optional<Unit> unit;
     if (!failure_.empty()) {
       report.failures.push_back({{file_}, failure_});
     } else if (!workspace_.policyFor(file_).isExcluded) {
       if (llvm::Expected<FileFacts> facts = extractFacts(source_, parse_))
-        units.push_back({std::move(*facts), source_ == file_});
+        unit = {std::move(*facts), source_ == file_};
       else
         report.failures.push_back({{file_}, toString(facts.takeError())});
     }
-    if (!units.empty()) {
+    if (unit) {
       AnalysisOptions analysis = options_.analysis;
       analysis.advisesAll = wantsHovers_;
       // nvcc would compile what is on disk.
       analysis.nvcc.reset();
-      report = analyzeIn(workspace_, {file_}, units, analysis);
+      report = analyzeIn(workspace_, file_, *unit, analysis);
       applyPolicies(report, workspace_, sources);
     }
     for (const std::string &problem : workspace_.problems())
@@ -121,9 +124,9 @@ private:
     Answer answer =
         answerFor(file_, report, sources, {options_.text.notes, wantsHovers_, assignment_.uris});
     llvm::append_range(answer.dependencies, workspace_.consulted());
-    for (const Unit &unit : units) {
-      addHeaders(unit.facts, answer.dependencies);
-      if (seeksIncluder_ && unit.facts.errorCount > 0)
+    if (unit) {
+      addHeaders(unit->facts, answer.dependencies);
+      if (seeksIncluder_ && unit->facts.errorCount > 0)
         answer.includer = nearestIncluder();
     }
     std::erase(answer.dependencies, file_);

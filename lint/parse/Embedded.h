@@ -7,6 +7,8 @@ namespace cudalaunch {
 
 /// Where they appear in the parser's file system. No real file lies under it.
 constexpr std::string_view kEmbeddedRoot = "/<cudalaunch>/";
+/// Ends the name of the made-up file from which a layer is precompiled.
+constexpr std::string_view kLayerSourceSuffix = "<includes>";
 
 /// The prelude, and the stand-ins for the toolkit and for PyTorch.
 std::span<const EmbeddedFile> ownHeaders();

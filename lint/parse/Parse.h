@@ -16,9 +16,6 @@ class Sema;
 
 namespace cudalaunch {
 
-/// Both sides are parsed as the host compiler would; Device also defines `__CUDA_ARCH__`.
-enum class Side : uint8_t { Host, Device };
-
 /// What was noticed on the way to the AST.
 struct ParseRecord {
   std::vector<WrittenLaunch> launches;
@@ -26,7 +23,11 @@ struct ParseRecord {
   std::vector<Remark> errors;
   /// Every place where Clang may have dropped code.
   std::vector<clang::SourceLocation> damage;
+  /// Code that Clang passed over because it is past a limit.
+  std::vector<Remark> skipped;
+  /// The user's files, and where each starts.
   std::vector<std::string> includes;
+  std::vector<clang::SourceLocation> includeStarts;
   std::vector<std::string> missingHeaders;
   bool testsCudaArch = false;
 };
@@ -41,10 +42,5 @@ struct ParsedFile {
 /// Fails only when the flags are wrong. Errors in the code are in the record.
 llvm::Error parse(const std::string &file, const ParseOptions &options, Side side,
                   llvm::function_ref<void(const ParsedFile &)> use);
-
-/// The same without the options' preambles. `watch` is called before the first line is read.
-llvm::Error parseFromStart(const std::string &file, const ParseOptions &options, Side side,
-                           llvm::function_ref<void(const ParsedFile &)> use,
-                           llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch);
 
 } // namespace cudalaunch

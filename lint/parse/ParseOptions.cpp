@@ -1,5 +1,7 @@
 #include "lint/parse/ParseOptions.h"
 
+#include "lint/cache/Cache.h"
+#include "lint/facts/Encoding.h"
 #include "lint/parse/Embedded.h"
 #include "lint/parse/Project.h"
 #include "lint/parse/SourceFileSystem.h"
@@ -36,8 +38,9 @@ std::optional<std::string> findToolkit() {
   return std::nullopt;
 }
 
-std::vector<std::string> commandLine(const std::string &file, const ParseOptions &options) {
+std::vector<std::string> commandLine(const ParseOptions &options) {
   const std::string embedded(kEmbeddedRoot);
+  const std::string prelude = embedded + "prelude/cudalaunch_prelude.h";
   std::vector<std::string> command{"/usr/bin/clang++",
                                    "--cuda-host-only",
                                    "-nocudainc",
@@ -52,7 +55,7 @@ std::vector<std::string> commandLine(const std::string &file, const ParseOptions
                                    "-fno-spell-checking",
                                    "-fdeclspec",
                                    "-include",
-                                   embedded + "prelude/cudalaunch_prelude.h"};
+                                   prelude};
   command.insert(command.end(), options.flags.begin(), options.flags.end());
   const std::string headers = (options.toolkit ? toolkitHeaders(*options.toolkit) : std::nullopt)
                                   .value_or(embedded + "cuda");
@@ -62,8 +65,15 @@ std::vector<std::string> commandLine(const std::string &file, const ParseOptions
   // Debian's Clang looks for its own headers on the real disk, whatever -resource-dir says.
   command.insert(command.end(), {"-nobuiltininc", "-isystem", embedded + "clang/include"});
   command.insert(command.end(), {"-isystem", headers + "/cccl", "-idirafter",
-                                 std::string(kProjectFolder), "-x", "cuda", file});
+                                 std::string(kProjectFolder), "-x", "cuda", prelude});
   return command;
+}
+
+std::string fingerprintOf(const ParseOptions &options) {
+  using llvm::sys::Process;
+  // Clang's driver adds these variables' folders to the include path.
+  return digestOf(encode(commandLine(options), options.toolkit, Process::GetEnv("CPATH"),
+                         Process::GetEnv("CPLUS_INCLUDE_PATH"), Process::GetEnv("C_INCLUDE_PATH")));
 }
 
 } // namespace cudalaunch

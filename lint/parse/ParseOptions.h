@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <string>
@@ -7,7 +8,13 @@
 
 namespace cudalaunch {
 
+class Disk;
 class Preamble;
+class Precompiler;
+struct Trace;
+
+/// Both sides are parsed as the host compiler would; Device also defines `__CUDA_ARCH__`.
+enum class Side : uint8_t { Host, Device };
 
 /// Clang recurses once for each term of a long expression.
 constexpr unsigned kParserStackBytes = 256U << 20;
@@ -23,6 +30,11 @@ struct ParseOptions {
   std::map<std::string, std::string_view> unsaved;
   /// Parses that have begun with these options, and that this process may finish.
   std::vector<Preamble *> preambles;
+  /// What the parses of a run share. Either may be null.
+  Disk *disk = nullptr;
+  Precompiler *precompiler = nullptr;
+  /// Where to add what each parse depended on, if anywhere.
+  std::vector<Trace> *traces = nullptr;
 };
 
 /// The folder of a toolkit's `cuda_runtime.h`, if `root` is a toolkit.
@@ -31,7 +43,10 @@ std::optional<std::string> toolkitHeaders(const std::string &root);
 /// The toolkit that CUDA_PATH, CUDA_HOME or the nvcc on PATH names, else one in the usual place.
 std::optional<std::string> findToolkit();
 
-/// The Clang command line for a file.
-std::vector<std::string> commandLine(const std::string &file, const ParseOptions &options);
+/// The Clang command line, with the prelude in the place of the file.
+std::vector<std::string> commandLine(const ParseOptions &options);
+
+/// Equal for options under which the host side of any file parses alike.
+std::string fingerprintOf(const ParseOptions &options);
 
 } // namespace cudalaunch

@@ -1,6 +1,7 @@
 #include "lint/parse/Preamble.h"
 
 #include "lint/parse/Chevrons.h"
+#include "lint/parse/Compiler.h"
 
 #include <clang/Lex/Preprocessor.h>
 
@@ -103,7 +104,8 @@ void Preamble::run() {
     record_ = &record;
     preprocessor.addPPCallbacks(std::make_unique<Watcher>(*this, preprocessor));
   };
-  if (llvm::Error error = parseFromStart(source_, options_, side_, use, watch))
+  Tracer tracer;
+  if (llvm::Error error = compile({source_, options_, side_}, tracer, use, watch))
     failure_ = toString(std::move(error));
 }
 

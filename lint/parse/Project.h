@@ -40,8 +40,10 @@ public:
   /// The `.cu` files that include `file`, directly or through headers, nearest first.
   std::vector<std::string> findIncluders(const std::string &file);
 
-private:
+  /// The searches call it when they need it.
   void listFiles();
+
+private:
   void readIncludes();
 
   std::string root_;

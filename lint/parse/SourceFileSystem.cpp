@@ -41,9 +41,9 @@ private:
 class SourceFileSystem : public vfs::ProxyFileSystem {
 public:
   SourceFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, const std::string &mainFile,
-                   const std::map<std::string, std::string_view> &unsaved)
-      : ProxyFileSystem(std::move(files)), mainFile_(mainFile), unsaved_(unsaved),
-        project_(Project::rootOf(mainFile)) {}
+                   const ParseOptions &options, Tracer &tracer)
+      : ProxyFileSystem(std::move(files)), mainFile_(mainFile), unsaved_(options.unsaved),
+        project_((options.disk ? *options.disk : ownDisk_).projectOf(mainFile)), tracer_(tracer) {}
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
     const std::string name = path.str();
@@ -64,7 +64,7 @@ public:
     if (!name)
       return std::make_error_code(std::errc::no_such_file_or_directory);
     auto file = ProxyFileSystem::openFileForRead(storedName(*name));
-    if (!file)
+    if (!file || (name->starts_with(kEmbeddedRoot) && !redirected))
       return file;
     return std::make_unique<SourceFile>(std::move(*file), redirected);
   }
@@ -82,19 +82,27 @@ private:
       return spelling.ends_with(".h") || spelling.ends_with(".cuh")
                  ? std::optional(std::string(kEmbeddedRoot) + "torch/cudalaunch_torch.h")
                  : std::nullopt;
-    return spelling.contains('.') ? project_.findHeader(spelling, mainFile_) : std::nullopt;
+    return spelling.contains('.') ? tracer_.findHeader(project_, spelling, mainFile_)
+                                  : std::nullopt;
   }
 
   std::string mainFile_;
   const std::map<std::string, std::string_view> &unsaved_;
-  Project project_;
+  Disk ownDisk_;
+  Project &project_;
+  Tracer &tracer_;
 };
 
 } // namespace
 
-llvm::IntrusiveRefCntPtr<vfs::FileSystem>
-sourceFileSystem(const std::string &mainFile,
-                 const std::map<std::string, std::string_view> &unsaved) {
+std::string layerPath(size_t index) {
+  return (llvm::Twine(kEmbeddedRoot) + "layer" + llvm::Twine(index)).str();
+}
+
+llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem(const std::string &mainFile,
+                                                           const ParseOptions &options,
+                                                           llvm::ArrayRef<Layer> layers,
+                                                           Tracer &tracer) {
   const auto embedded = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   const auto add = [&](std::span<const EmbeddedFile> files, const char *folder) {
     for (const auto &[name, text] : files)
@@ -103,11 +111,13 @@ sourceFileSystem(const std::string &mainFile,
   };
   add(ownHeaders(), "");
   add(clangHeaders(), "clang/include/");
-  for (const auto &[path, text] : unsaved)
+  for (const auto [index, layer] : llvm::enumerate(layers))
+    embedded->addFile(layerPath(index), 0, llvm::MemoryBuffer::getMemBuffer(layer.ast, "", false));
+  for (const auto &[path, text] : options.unsaved)
     embedded->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
-  const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(vfs::getRealFileSystem());
+  const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(tracer.fileSystem());
   files->pushOverlay(embedded);
-  return llvm::makeIntrusiveRefCnt<SourceFileSystem>(files, mainFile, unsaved);
+  return llvm::makeIntrusiveRefCnt<SourceFileSystem>(files, mainFile, options, tracer);
 }
 
 } // namespace cudalaunch

@@ -1,19 +1,31 @@
 // The files as the parser sees them: the disk or the editor's text with chevrons joined, the
-// embedded headers, and one virtual include folder that holds every header of the project.
+// embedded headers, the precompiled layers, and one virtual include folder that holds every header
+// of the project.
 #pragma once
 
-#include <llvm/Support/VirtualFileSystem.h>
+#include "lint/parse/ParseOptions.h"
+#include "lint/parse/Trace.h"
 
-#include <map>
+#include <llvm/Support/VirtualFileSystem.h>
 
 namespace cudalaunch {
 
 /// Searched last. A name under it resolves to the project's nearest file of that name.
 constexpr std::string_view kProjectFolder = "/<project>";
 
-/// The unsaved texts are not copied.
-llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem>
-sourceFileSystem(const std::string &mainFile,
-                 const std::map<std::string, std::string_view> &unsaved);
+/// A precompiled part of a parse.
+struct Layer {
+  std::string_view ast, record;
+  const Trace *trace = nullptr;
+};
+
+/// Where the layer of that index appears.
+std::string layerPath(size_t index);
+
+/// Nothing that it is given is copied. All that it reads from the disk goes into the tracer.
+llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFileSystem(const std::string &mainFile,
+                                                                 const ParseOptions &options,
+                                                                 llvm::ArrayRef<Layer> layers,
+                                                                 Tracer &tracer);
 
 } // namespace cudalaunch

@@ -6,6 +6,7 @@
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace cudalaunch {
 
@@ -22,13 +23,20 @@ const SourceMap::File &SourceMap::fileOf(clang::SourceLocation location) const {
     return file;
   file.path = realPath(source->getName());
   const auto holdsFile = [&](const std::string &folder) { return file.path.starts_with(folder); };
-  if (file.path.starts_with(kEmbeddedRoot))
+  if (file.path.starts_with(kEmbeddedRoot) || file.path.ends_with(kLayerSourceSuffix))
     file.origin = Origin::StandIn;
   else if (id == sources_.getMainFileID() || llvm::none_of(libraryFolders_, holdsFile))
     file.origin = Origin::User;
   file.hasByteOrderMark =
       file.origin == Origin::User && sources_.getBufferData(id).starts_with("\xEF\xBB\xBF");
   return file;
+}
+
+void SourceMap::listUserFiles(llvm::ArrayRef<clang::SourceLocation> starts) {
+  llvm::StringSet<> listed;
+  for (const clang::SourceLocation start : starts)
+    if (listed.insert(fileOf(start).path).second)
+      userFiles_.push_back(sources_.getFileID(start));
 }
 
 Location SourceMap::locate(clang::SourceRange range) const {

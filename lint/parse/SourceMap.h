@@ -4,6 +4,7 @@
 #include "lint/facts/Location.h"
 
 #include <clang/Basic/SourceLocation.h>
+#include <llvm/ADT/ArrayRef.h>
 #include <llvm/ADT/DenseMap.h>
 
 #include <vector>
@@ -34,6 +35,10 @@ public:
   /// Tells apart two tokens that one macro puts in the same place. Equal in every file's parse.
   uint64_t identify(clang::SourceLocation location) const;
 
+  /// Each of the user's files once. A walk over Clang's own list would load every library's.
+  const std::vector<clang::FileID> &userFiles() const { return userFiles_; }
+  void listUserFiles(llvm::ArrayRef<clang::SourceLocation> starts);
+
 private:
   struct File {
     std::string path;
@@ -45,6 +50,7 @@ private:
   const clang::SourceManager &sources_;
   const clang::LangOptions &language_;
   std::vector<std::string> libraryFolders_;
+  std::vector<clang::FileID> userFiles_;
   mutable llvm::DenseMap<clang::FileID, File> files_;
 };
 

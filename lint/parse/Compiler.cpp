@@ -1,0 +1,210 @@
+#include "lint/parse/Compiler.h"
+
+#include "lint/parse/Embedded.h"
+#include "lint/parse/Invocation.h"
+#include "lint/parse/Recorder.h"
+#include "lint/parse/SavedRecord.h"
+
+#include <clang/AST/ASTMutationListener.h>
+#include <clang/Frontend/CompilerInstance.h>
+#include <clang/Frontend/FrontendAction.h>
+#include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/Preprocessor.h>
+#include <clang/Lex/PreprocessorOptions.h>
+#include <clang/Serialization/ASTReader.h>
+#include <clang/Serialization/ASTWriter.h>
+#include <llvm/ADT/StringExtras.h>
+
+namespace cudalaunch {
+namespace {
+
+/// What parsing a file and precompiling a layer share.
+class Action : public clang::ASTFrontendAction {
+public:
+  explicit Action(const Compilation &compilation) : compilation_(compilation) {}
+
+  /// `text` stands for the input, which then need not exist.
+  llvm::Error run(Tracer &tracer, const std::string &input,
+                  std::unique_ptr<llvm::MemoryBuffer> text = nullptr) {
+    const auto &[file, options, side, layers, skippedBytes] = compilation_;
+    const auto files = sourceFileSystem(file, options, layers, tracer);
+    auto invocation = invocationFor(options, files);
+    if (!invocation)
+      return invocation.takeError();
+    clang::CompilerInstance compiler(std::move(*invocation));
+    clang::FrontendInputFile &source = compiler.getFrontendOpts().Inputs.front();
+    source = {input, source.getKind()};
+    if (text)
+      compiler.getPreprocessorOpts().addRemappedFile(input, text.release());
+    if (!layers.empty())
+      compiler.getPreprocessorOpts().ImplicitPCHInclude = layerPath(layers.size() - 1);
+    compiler.setVirtualFileSystem(files);
+    compiler.createDiagnostics(&recorder_, false);
+    compiler.getDiagnostics().setFatalsAsError(true);
+    compiler.ExecuteAction(*this);
+    if (!hasEnded_)
+      return llvm::createStringError("Clang did not start: " +
+                                     llvm::join(recorder_.flagErrors, "; "));
+    return llvm::Error::success();
+  }
+
+protected:
+  class Consumer : public clang::ASTConsumer, public clang::ASTMutationListener {
+  public:
+    explicit Consumer(Action &action) : action_(action) {}
+
+    bool shouldSkipFunctionBody(clang::Decl *function) override {
+      return action_.sources_->originOf(function->getLocation()) == Origin::Library;
+    }
+    void HandleTranslationUnit(clang::ASTContext &context) override {
+      action_.recorder_.stop();
+      for (clang::Decl *one : context.getTranslationUnitDecl()->noload_decls())
+        if (!one->isFromASTFile() && action_.sources_->isUser(one->getLocation()))
+          action_.declarations_.topLevel.push_back(one);
+      action_.hasEnded_ = true;
+      action_.end();
+    }
+
+    clang::ASTMutationListener *GetASTMutationListener() override { return this; }
+    using ASTMutationListener::AddedCXXTemplateSpecialization;
+    void AddedCXXTemplateSpecialization(const clang::FunctionTemplateDecl *pattern,
+                                        const clang::FunctionDecl *instance) override {
+      add(*pattern, instance);
+    }
+    void AddedCXXTemplateSpecialization(
+        const clang::ClassTemplateDecl *pattern,
+        const clang::ClassTemplateSpecializationDecl *instance) override {
+      add(*pattern, instance);
+    }
+
+  private:
+    void add(const clang::Decl &pattern, const clang::Decl *instance) {
+      if (action_.sources_->isUser(pattern.getLocation()))
+        action_.declarations_.instances.push_back(instance);
+    }
+
+    Action &action_;
+  };
+
+  /// Called once the layers are loaded. False stops the run.
+  virtual bool begin() { return true; }
+  virtual void end() = 0;
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef) override {
+    sources_.emplace(compiler.getSourceManager(), compiler.getLangOpts(),
+                     libraryFolders(compiler.getHeaderSearchOpts(), compilation_.options));
+    return std::make_unique<Consumer>(*this);
+  }
+
+  void ExecuteAction() override {
+    clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
+    // The prelude has taken in the command line's macros and includes, and serves both sides.
+    std::string predefines = compilation_.layers.empty() ? preprocessor.getPredefines() : "";
+    if (compilation_.side == Side::Device && compilation_.layers.size() <= 1)
+      predefines +=
+          "\n#define __CUDA_ARCH__ " + std::to_string(compilation_.options.cudaArch) + "\n";
+    preprocessor.setPredefines(predefines);
+    recorder_.start(preprocessor, *sources_);
+    if (recorder_.flagErrors.empty() && begin())
+      ASTFrontendAction::ExecuteAction();
+  }
+
+  const Compilation &compilation_;
+  Recorder recorder_;
+  std::optional<SourceMap> sources_;
+  UserDeclarations declarations_;
+
+private:
+  bool hasEnded_ = false;
+};
+
+class ParseAction : public Action {
+public:
+  ParseAction(const Compilation &compilation, llvm::function_ref<void(const ParsedFile &)> use,
+              llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch)
+      : Action(compilation), use_(use), watch_(watch) {}
+
+private:
+  bool begin() override {
+    clang::CompilerInstance &compiler = getCompilerInstance();
+    const clang::SourceManager &manager = compiler.getSourceManager();
+    recorder_.enter(manager.getLocForStartOfFile(manager.getMainFileID()));
+    for (const auto [index, layer] : llvm::enumerate(compilation_.layers))
+      if (!restoreRecord(layer.record, *compiler.getASTReader(), index, recorder_.record,
+                         declarations_.topLevel))
+        return false;
+    compiler.getPreprocessor().setSkipMainFilePreamble(compilation_.skippedBytes, true);
+    if (watch_)
+      watch_(compiler.getPreprocessor(), recorder_.record);
+    return true;
+  }
+
+  void end() override {
+    clang::Sema &sema = getCompilerInstance().getSema();
+    // A walk over all declarations would load every library's from the layers.
+    sema.getASTContext().setTraversalScope(declarations_.topLevel);
+    sources_->listUserFiles(recorder_.record.includeStarts);
+    use_({sema, *sources_, recorder_.record});
+  }
+
+  llvm::function_ref<void(const ParsedFile &)> use_;
+  llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch_;
+};
+
+class PrecompileAction : public Action {
+public:
+  using Action::Action;
+
+  NewLayer layer;
+
+private:
+  struct Generator : clang::PCHGenerator {
+    using PCHGenerator::getWriter;
+    using PCHGenerator::PCHGenerator;
+  };
+
+  clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
+
+  std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
+                                                        llvm::StringRef input) override {
+    auto generator = std::make_unique<Generator>(
+        compiler.getPreprocessor(), compiler.getModuleCache(),
+        layerPath(compilation_.layers.size()), "", buffer_, compiler.getCodeGenOpts(),
+        compiler.getFrontendOpts().ModuleFileExtensions, /*AllowASTWithErrors=*/true,
+        /*IncludeTimestamps=*/false);
+    writer_ = &generator->getWriter();
+    std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
+    consumers.push_back(std::move(generator));
+    consumers.push_back(Action::CreateASTConsumer(compiler, input));
+    return std::make_unique<clang::MultiplexConsumer>(std::move(consumers));
+  }
+
+  void end() override {
+    if (buffer_->IsComplete && recorder_.endedCleanly())
+      layer = {{buffer_->Data.begin(), buffer_->Data.end()},
+               saveRecord(recorder_.record, declarations_, *writer_)};
+  }
+
+  std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();
+  clang::ASTWriter *writer_ = nullptr;
+};
+
+} // namespace
+
+llvm::Error compile(const Compilation &compilation, Tracer &tracer,
+                    llvm::function_ref<void(const ParsedFile &)> use,
+                    llvm::function_ref<void(clang::Preprocessor &, ParseRecord &)> watch) {
+  return ParseAction(compilation, use, watch).run(tracer, compilation.file);
+}
+
+NewLayer precompile(const Compilation &compilation, Tracer &tracer, const std::string &directives,
+                    llvm::StringRef folder) {
+  PrecompileAction action(compilation);
+  llvm::consumeError(action.run(
+      tracer, (folder + "/" + llvm::Twine(compilation.layers.size()) + kLayerSourceSuffix).str(),
+      llvm::MemoryBuffer::getMemBufferCopy(directives + Recorder::kLastLine)));
+  return std::move(action.layer);
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,79 @@
+#include "lint/parse/Opening.h"
+
+#include <clang/Basic/LangOptions.h>
+#include <clang/Lex/Lexer.h>
+
+namespace cudalaunch {
+namespace {
+
+/// Hands out a text's logical lines as tokens.
+class LineReader {
+public:
+  explicit LineReader(std::string_view text)
+      : text_(text), lexer_({}, language(), text.data(), text.data(), text.data() + text.size()) {
+    lexer_.LexFromRawLexer(token_);
+  }
+
+  bool isAtDirective() const { return token_.is(clang::tok::hash); }
+  unsigned offset() const {
+    return static_cast<unsigned>(lexer_.getBufferLocation() - text_.data()) - token_.getLength();
+  }
+
+  std::vector<llvm::StringRef> next() {
+    std::vector<llvm::StringRef> words;
+    do {
+      words.push_back(text_.substr(offset(), token_.getLength()));
+      lexer_.LexFromRawLexer(token_);
+    } while (token_.isNot(clang::tok::eof) && !token_.isAtStartOfLine());
+    return words;
+  }
+
+private:
+  static const clang::LangOptions &language() {
+    static const clang::LangOptions kLanguage = [] {
+      clang::LangOptions options;
+      options.CPlusPlus = options.CPlusPlus11 = options.LineComment = true;
+      return options;
+    }();
+    return kLanguage;
+  }
+
+  llvm::StringRef text_;
+  clang::Lexer lexer_;
+  clang::Token token_;
+};
+
+bool leavesNoPlace(llvm::ArrayRef<llvm::StringRef> words) {
+  if (words[1] == "define")
+    return words.size() == 3;
+  if (words[1] == "pragma")
+    return words.size() > 2 && (words[2] == "warning" || words[2] == "comment");
+  return llvm::is_contained({"include", "if", "ifdef", "ifndef", "elif", "else", "endif", "undef"},
+                            words[1]);
+}
+
+} // namespace
+
+std::vector<OpeningStep> openingOf(std::string_view text) {
+  std::vector<OpeningStep> steps;
+  OpeningStep step;
+  bool includes = false;
+  int depth = 0;
+  for (LineReader lines(text); lines.isAtDirective() && depth >= 0;) {
+    const std::vector<llvm::StringRef> words = lines.next();
+    if (words.size() < 2 || !leavesNoPlace(words))
+      break;
+    const llvm::StringRef line(words.front().begin(), words.back().end() - words.front().begin());
+    step.text += line.str() + "\n";
+    step.isLocal |= line.contains('"') || (words[1] == "include" && !line.ends_with(">"));
+    includes |= words[1] == "include";
+    depth += static_cast<int>(words[1].starts_with("if")) - static_cast<int>(words[1] == "endif");
+    if (depth == 0 && std::exchange(includes, false)) {
+      step.end = lines.offset();
+      steps.push_back(std::exchange(step, {}));
+    }
+  }
+  return steps;
+}
+
+} // namespace cudalaunch

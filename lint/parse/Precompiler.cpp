@@ -1,0 +1,117 @@
+#include "lint/parse/Precompiler.h"
+
+#include "lint/facts/Encoding.h"
+#include "lint/parse/Compiler.h"
+#include "lint/parse/Embedded.h"
+
+#include <llvm/Support/Path.h>
+
+namespace cudalaunch {
+
+void Precompiler::expect(const std::string &file, std::string_view text,
+                         const ParseOptions &options) {
+  const auto [entry, isNew] = plans_.try_emplace(file);
+  if (!isNew)
+    return;
+  Plan &plan = entry->second = {openingOf(text), {fingerprintOf(options)}, options.cudaArch};
+  const std::string_view folder = llvm::sys::path::parent_path(file);
+  for (const OpeningStep &step : plan.steps) {
+    plan.keys.push_back(digestOf(encode(plan.keys.back(), step.text, step.isLocal ? folder : "")));
+    ++users_[plan.keys.back()];
+  }
+}
+
+std::string Precompiler::keyOf(const Plan &plan, size_t steps, Side side) {
+  return encode("layer", plan.keys[steps], side == Side::Device && steps > 0 ? plan.cudaArch : 0);
+}
+
+size_t Precompiler::sharedSteps(const Plan &plan) const {
+  size_t steps = plan.steps.size();
+  while (steps > 0 && users_.lookup(plan.keys[steps]) < 2)
+    --steps;
+  return steps;
+}
+
+Precompiler::Stack Precompiler::load(const std::string &file, size_t steps, Side side) {
+  const std::string key = keyOf(plans_.at(file), steps, side);
+  if (!loaded_.contains(key)) {
+    std::optional<Cache::Entry> entry = cache_.find(key);
+    std::optional<Head> head = entry ? decode<Head>(entry->head) : std::nullopt;
+    if (!head)
+      return {};
+    loaded_.emplace(key, Stored{std::move(*entry), std::move(*head)});
+  }
+  const Stored &stored = loaded_.at(key);
+  Stack stack = stored.head.baseSteps < steps ? load(file, stored.head.baseSteps, side) : Stack();
+  const uint64_t baseHash = stack.empty() ? 0 : stack.rbegin()->second->entry.bodyHash;
+  if (baseHash != stored.head.baseHash || !disk_.confirms(stored.head.trace, file)) {
+    loaded_.erase(key);
+    return {};
+  }
+  stack[steps] = &stored;
+  return stack;
+}
+
+void Precompiler::loadShared(const std::string &file) {
+  for (size_t steps = sharedSteps(plans_.at(file)); load(file, steps, Side::Host).empty(); --steps)
+    if (steps == 0)
+      break;
+}
+
+void Precompiler::build(const Compilation &compilation, const Stack &base, size_t steps) {
+  const Plan &plan = plans_.at(compilation.file);
+  Head head;
+  if (!base.empty()) {
+    head.baseSteps = base.rbegin()->first;
+    head.baseHash = base.rbegin()->second->entry.bodyHash;
+  }
+  std::string directives;
+  llvm::StringRef folder = llvm::sys::path::parent_path(kEmbeddedRoot);
+  for (size_t index = head.baseSteps; index < steps; ++index) {
+    directives += plan.steps[index].text;
+    if (plan.steps[index].isLocal)
+      folder = llvm::sys::path::parent_path(compilation.file);
+  }
+  Compilation part = compilation;
+  if (steps == 0)
+    part.side = Side::Host;
+  Tracer tracer;
+  NewLayer layer = precompile(part, tracer, directives, folder);
+  head.trace = tracer.trace();
+  head.record = std::move(layer.record);
+  cache_.store(keyOf(plan, steps, part.side), encode(head), layer.ast);
+}
+
+void Precompiler::addLayers(Compilation &compilation) {
+  const Plan &plan = plans_.at(compilation.file);
+  const auto libraries = std::ranges::find(plan.steps, true, &OpeningStep::isLocal);
+  std::set<size_t> missing{0, sharedSteps(plan),
+                           static_cast<size_t>(libraries - plan.steps.begin()), plan.steps.size()};
+  Stack stack;
+  const auto adopt = [&](size_t steps) {
+    Stack found = load(compilation.file, steps, compilation.side);
+    if (found.empty())
+      return false;
+    if (!found.at(steps)->isUsable()) {
+      missing.erase(missing.lower_bound(steps), missing.end());
+      return false;
+    }
+    missing.erase(missing.begin(), missing.upper_bound(steps));
+    stack = std::move(found);
+    compilation.layers.clear();
+    for (const auto &[end, stored] : stack)
+      compilation.layers.push_back({stored->entry.body, stored->head.record, &stored->head.trace});
+    compilation.skippedBytes = steps == 0 ? 0 : plan.steps[steps - 1].end;
+    return true;
+  };
+  for (size_t steps = plan.steps.size(); !adopt(steps) && steps > 0;)
+    --steps;
+  while (!missing.empty() && cache_.isWritable()) {
+    const size_t steps = *missing.begin();
+    build(compilation, stack, steps);
+    if (!adopt(steps))
+      break;
+  }
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,62 @@
+// Keeps the start of each parse in the cache, as a stack of precompiled layers: the CUDA prelude,
+// the includes that the file shares with others, its other library includes, and then its own.
+// An edit costs the layers from the one that read the edited file on.
+#pragma once
+
+#include "lint/cache/Cache.h"
+#include "lint/parse/Opening.h"
+#include "lint/parse/ParseOptions.h"
+#include "lint/parse/Trace.h"
+
+namespace cudalaunch {
+
+struct Compilation;
+
+class Precompiler {
+public:
+  Precompiler(const Cache &cache, Disk &disk) : cache_(cache), disk_(disk) {}
+
+  /// Names a file that is about to be parsed. A zero byte must follow the text.
+  void expect(const std::string &file, std::string_view text, const ParseOptions &options);
+  /// Loads and checks the layers that the file shares, so that forked workers need not each do it.
+  void loadShared(const std::string &file);
+  /// Gives the compilation of an expected file its layers, and makes those that the cache lacks.
+  void addLayers(Compilation &compilation);
+
+private:
+  struct Plan {
+    std::vector<OpeningStep> steps;
+    /// For the layer that ends after each number of steps. The prelude ends after none.
+    std::vector<std::string> keys;
+    int cudaArch = 0;
+  };
+  struct Head {
+    /// Where the layer below ends, and the hash of its AST.
+    size_t baseSteps = 0;
+    uint64_t baseHash = 0;
+    Trace trace;
+    std::string record;
+  };
+  struct Stored {
+    Cache::Entry entry;
+    Head head;
+
+    bool isUsable() const { return !entry.body.empty(); }
+  };
+  /// The layers from the prelude up, by where they end.
+  using Stack = std::map<size_t, const Stored *>;
+
+  static std::string keyOf(const Plan &plan, size_t steps, Side side);
+  size_t sharedSteps(const Plan &plan) const;
+  /// Empty unless the layer and all below it are there and up to date.
+  Stack load(const std::string &file, size_t steps, Side side);
+  void build(const Compilation &compilation, const Stack &base, size_t steps);
+
+  const Cache &cache_;
+  Disk &disk_;
+  std::map<std::string, Plan> plans_;
+  llvm::StringMap<int> users_;
+  std::map<std::string, Stored> loaded_;
+};
+
+} // namespace cudalaunch

@@ -1,0 +1,113 @@
+#include "lint/parse/Recorder.h"
+
+#include <clang/Basic/DiagnosticAST.h>
+#include <clang/Basic/DiagnosticLex.h>
+#include <clang/Basic/DiagnosticParse.h>
+#include <clang/Basic/DiagnosticSema.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace cudalaunch {
+namespace {
+
+namespace diag = clang::diag;
+
+/// Errors that come of reading device code as host code, and that are no fault of the user's.
+bool nvccAccepts(unsigned diagnostic) {
+  return llvm::is_contained<std::initializer_list<unsigned>>(
+      {diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
+       diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
+       diag::err_asm_invalid_escape, diag::err_cuda_ovl_target,
+       diag::err_cuda_device_kernel_launch_require_rdc},
+      diagnostic);
+}
+
+/// What Clang passes over, when the error is one of its limits.
+const char *skippedAfter(unsigned diagnostic) {
+  switch (diagnostic) {
+  case diag::err_bracket_depth_exceeded:
+    return "the rest of the file";
+  case diag::err_pp_include_too_deep:
+    return "this include";
+  case diag::err_template_recursion_depth_exceeded:
+    return "the deeper instances";
+  default:
+    return nullptr;
+  }
+}
+
+} // namespace
+
+class Recorder::Callbacks : public clang::PPCallbacks {
+public:
+  explicit Callbacks(Recorder &recorder) : recorder_(recorder) {}
+
+  // Left fatal, a missing header would stop template instantiation and lose those launches.
+  bool FileNotFound(llvm::StringRef name) override {
+    if (!llvm::is_contained(recorder_.record.missingHeaders, name))
+      recorder_.record.missingHeaders.push_back(name.str());
+    return true;
+  }
+
+  void FileChanged(clang::SourceLocation location, FileChangeReason reason,
+                   clang::SrcMgr::CharacteristicKind, clang::FileID) override {
+    if (reason == EnterFile && !recorder_.manager_->isWrittenInMainFile(location))
+      recorder_.enter(location);
+  }
+
+private:
+  Recorder &recorder_;
+};
+
+void Recorder::start(clang::Preprocessor &preprocessor, const SourceMap &sources) {
+  manager_ = &preprocessor.getSourceManager();
+  sources_ = &sources;
+  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  preprocessor.setTokenWatcher([this](const clang::Token &token) {
+    sawLastLine_ |= token.is(clang::tok::kw_static_assert) &&
+                    manager_->isWrittenInMainFile(token.getLocation());
+    tokens_.add(token);
+  });
+}
+
+void Recorder::enter(clang::SourceLocation file) {
+  if (!sources_->isUser(file))
+    return;
+  record.includes.push_back(sources_->locate(file).file);
+  record.includeStarts.push_back(file);
+  record.testsCudaArch |=
+      manager_->getBufferData(manager_->getFileID(file)).contains("__CUDA_ARCH__");
+}
+
+void Recorder::stop() {
+  hasStopped_ = true;
+  for (WrittenLaunch &launch : tokens_.launches())
+    if (sources_->isUser(launch.location))
+      record.launches.push_back(std::move(launch));
+}
+
+void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
+                                const clang::Diagnostic &diagnostic) {
+  if (level < clang::DiagnosticsEngine::Error || hasStopped_)
+    return;
+  const auto message = [&] {
+    llvm::SmallString<128> text;
+    diagnostic.FormatDiagnostic(text);
+    return text.str().str();
+  };
+  if (!sources_) {
+    flagErrors.push_back(message());
+    return;
+  }
+  const clang::SourceLocation location = diagnostic.getLocation();
+  const char *skipped = skippedAfter(diagnostic.getID());
+  erredInMainFile_ |= sawLastLine_ || skipped || manager_->isWrittenInMainFile(location);
+  if (!sources_->isUser(location))
+    return;
+  record.damage.push_back(location);
+  if (!nvccAccepts(diagnostic.getID()))
+    record.errors.push_back({sources_->locate(location), message()});
+  if (skipped)
+    record.skipped.push_back({sources_->locate(location), skipped + (": " + message())});
+}
+
+} // namespace cudalaunch
