@@ -162,6 +162,15 @@ private:
   struct Generator : clang::PCHGenerator {
     using PCHGenerator::getWriter;
     using PCHGenerator::PCHGenerator;
+
+    void HandleTranslationUnit(clang::ASTContext &context) override {
+      // Every parse would load the functions on this list, to check bodies that were skipped.
+      action->getCompilerInstance().getSema().DeclsToCheckForDeferredDiags.remove_if(
+          [&](clang::Decl *one) { return !action->sources_->isUser(one->getLocation()); });
+      PCHGenerator::HandleTranslationUnit(context);
+    }
+
+    PrecompileAction *action = nullptr;
   };
 
   clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
@@ -173,6 +182,7 @@ private:
         layerPath(compilation_.layers.size()), "", buffer_, compiler.getCodeGenOpts(),
         compiler.getFrontendOpts().ModuleFileExtensions, /*AllowASTWithErrors=*/true,
         /*IncludeTimestamps=*/false);
+    generator->action = this;
     writer_ = &generator->getWriter();
     std::vector<std::unique_ptr<clang::ASTConsumer>> consumers;
     consumers.push_back(std::move(generator));

@@ -1,6 +1,7 @@
 #include "lint/parse/SavedRecord.h"
 
 #include "lint/facts/Encoding.h"
+#include "lint/parse/SourceFileSystem.h"
 
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Serialization/ASTReader.h>
@@ -60,8 +61,7 @@ SavedLaunch saveLaunch(const WrittenLaunch &launch) {
 class Restorer {
 public:
   Restorer(clang::ASTReader &reader, unsigned layer)
-      : reader_(reader),
-        layer_(**std::next(reader.getModuleManager().pch_modules().begin(), layer)),
+      : reader_(reader), layer_(*reader.getModuleManager().lookupByFileName(layerPath(layer))),
         preprocessor_(reader.getPreprocessor()) {}
 
   clang::SourceLocation location(Place place) const {
