@@ -18,6 +18,28 @@
 namespace cudalaunch {
 namespace {
 
+/// Keeps `__CUDA_ARCH__` from the libraries. They declare their device functions to the host too,
+/// and one precompiled copy of them then serves both sides.
+class ArchHider : public clang::PPCallbacks {
+public:
+  ArchHider(clang::Preprocessor &preprocessor, const SourceMap &sources)
+      : macro_(*preprocessor.getIdentifierInfo("__CUDA_ARCH__")), sources_(sources) {}
+
+  void FileChanged(clang::SourceLocation location, FileChangeReason,
+                   clang::SrcMgr::CharacteristicKind, clang::FileID) override {
+    if (std::exchange(isHidden_, false))
+      macro_.setHasMacroDefinition(true);
+    isHidden_ = macro_.hasMacroDefinition() && sources_.originOf(location) == Origin::Library;
+    if (isHidden_)
+      macro_.setHasMacroDefinition(false);
+  }
+
+private:
+  clang::IdentifierInfo &macro_;
+  const SourceMap &sources_;
+  bool isHidden_ = false;
+};
+
 /// What parsing a file and precompiling a layer share.
 class Action : public clang::ASTFrontendAction {
 public:
@@ -99,9 +121,12 @@ protected:
 
   void ExecuteAction() override {
     clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
-    // The prelude has taken in the command line's macros and includes, and serves both sides.
+    // The prelude has taken in the command line's macros and includes.
     std::string predefines = compilation_.layers.empty() ? preprocessor.getPredefines() : "";
-    if (compilation_.side == Side::Device && compilation_.layers.size() <= 1)
+    if (compilation_.side == Side::Device)
+      preprocessor.addPPCallbacks(std::make_unique<ArchHider>(preprocessor, *sources_));
+    if (compilation_.side !=
+        (compilation_.layers.empty() ? Side::Host : compilation_.layers.back().side))
       predefines +=
           "\n#define __CUDA_ARCH__ " + std::to_string(compilation_.options.cudaArch) + "\n";
     preprocessor.setPredefines(predefines);
@@ -193,7 +218,8 @@ private:
   void end() override {
     if (buffer_->IsComplete && recorder_.endedCleanly())
       layer = {{buffer_->Data.begin(), buffer_->Data.end()},
-               saveRecord(recorder_.record, declarations_, *writer_)};
+               saveRecord(recorder_.record, declarations_, *writer_),
+               recorder_.record.testsCudaArch};
   }
 
   std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();

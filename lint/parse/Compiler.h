@@ -24,6 +24,7 @@ llvm::Error compile(const Compilation &compilation, Tracer &tracer,
 
 struct NewLayer {
   std::string ast, record;
+  bool testsCudaArch = false;
 };
 
 /// Compiles `directives` in place of the file, as if they stood in `folder`. The result is empty

@@ -6,7 +6,9 @@
 namespace cudalaunch {
 
 /// Where they appear in the parser's file system. No real file lies under it.
-constexpr std::string_view kEmbeddedRoot = "/<cudalaunch>/";
+constexpr std::string_view kEmbeddedRoot = "/<cudalaunch>/"; /// Under that root.
+constexpr std::string_view kPrelude = "prelude/cudalaunch_prelude.h";
+
 /// Ends the name of the made-up file from which a layer is precompiled.
 constexpr std::string_view kLayerSourceSuffix = "<includes>";
 

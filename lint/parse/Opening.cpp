@@ -1,5 +1,7 @@
 #include "lint/parse/Opening.h"
 
+#include "lint/parse/Embedded.h"
+
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
 
@@ -52,6 +54,14 @@ bool leavesNoPlace(llvm::ArrayRef<llvm::StringRef> words) {
                             words[1]);
 }
 
+/// `assert.h` is read anew each time, for a header before it may have defined NDEBUG.
+bool repeatsPrelude(llvm::StringRef line, bool followsHeader) {
+  const llvm::StringRef prelude =
+      std::ranges::find(ownHeaders(), kPrelude, &EmbeddedFile::name)->text;
+  return line.ends_with(">") && prelude.contains((line + "\n").str()) &&
+         !(followsHeader && line.contains("assert"));
+}
+
 } // namespace
 
 std::vector<OpeningStep> openingOf(std::string_view text) {
@@ -64,6 +74,8 @@ std::vector<OpeningStep> openingOf(std::string_view text) {
     if (words.size() < 2 || !leavesNoPlace(words))
       break;
     const llvm::StringRef line(words.front().begin(), words.back().end() - words.front().begin());
+    if (step.text.empty() && repeatsPrelude(line, !steps.empty()))
+      continue;
     step.text += line.str() + "\n";
     step.isLocal |= line.contains('"') || (words[1] == "include" && !line.ends_with(">"));
     includes |= words[1] == "include";

@@ -40,7 +40,7 @@ std::optional<std::string> findToolkit() {
 
 std::vector<std::string> commandLine(const ParseOptions &options) {
   const std::string embedded(kEmbeddedRoot);
-  const std::string prelude = embedded + "prelude/cudalaunch_prelude.h";
+  const std::string prelude = embedded + std::string(kPrelude);
   std::vector<std::string> command{"/usr/bin/clang++",
                                    "--cuda-host-only",
                                    "-nocudainc",

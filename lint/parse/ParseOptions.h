@@ -13,7 +13,8 @@ class Preamble;
 class Precompiler;
 struct Trace;
 
-/// Both sides are parsed as the host compiler would; Device also defines `__CUDA_ARCH__`.
+/// Both sides are parsed as the host compiler would; Device also defines `__CUDA_ARCH__` in the
+/// user's files.
 enum class Side : uint8_t { Host, Device };
 
 /// Clang recurses once for each term of a long expression.

@@ -22,17 +22,23 @@ void Precompiler::expect(const std::string &file, std::string_view text,
 }
 
 std::string Precompiler::keyOf(const Plan &plan, size_t steps, Side side) {
-  return encode("layer", plan.keys[steps], side == Side::Device && steps > 0 ? plan.cudaArch : 0);
+  return encode("layer", plan.keys[steps], side == Side::Device ? plan.cudaArch : 0);
 }
 
-size_t Precompiler::sharedSteps(const Plan &plan) const {
-  size_t steps = plan.steps.size();
-  while (steps > 0 && users_.lookup(plan.keys[steps]) < 2)
-    --steps;
-  return steps;
+std::set<size_t> Precompiler::branchesOf(const Plan &plan) const {
+  std::set<size_t> branches{0};
+  int further = 1;
+  for (size_t steps = plan.steps.size(); steps > 0; --steps)
+    if (const int users = users_.lookup(plan.keys[steps]); users > std::exchange(further, users))
+      branches.insert(steps);
+  return branches;
 }
 
 Precompiler::Stack Precompiler::load(const std::string &file, size_t steps, Side side) {
+  if (side == Side::Device)
+    if (Stack host = load(file, steps, Side::Host);
+        !host.empty() && !host[steps]->head.testsCudaArch)
+      return host;
   const std::string key = keyOf(plans_.at(file), steps, side);
   if (!loaded_.contains(key)) {
     std::optional<Cache::Entry> entry = cache_.find(key);
@@ -53,9 +59,8 @@ Precompiler::Stack Precompiler::load(const std::string &file, size_t steps, Side
 }
 
 void Precompiler::loadShared(const std::string &file) {
-  for (size_t steps = sharedSteps(plans_.at(file)); load(file, steps, Side::Host).empty(); --steps)
-    if (steps == 0)
-      break;
+  for (const size_t steps : branchesOf(plans_.at(file)))
+    load(file, steps, Side::Host);
 }
 
 void Precompiler::build(const Compilation &compilation, const Stack &base, size_t steps) {
@@ -64,6 +69,7 @@ void Precompiler::build(const Compilation &compilation, const Stack &base, size_
   if (!base.empty()) {
     head.baseSteps = base.rbegin()->first;
     head.baseHash = base.rbegin()->second->entry.bodyHash;
+    head.testsCudaArch = base.rbegin()->second->head.testsCudaArch;
   }
   std::string directives;
   llvm::StringRef folder = llvm::sys::path::parent_path(kEmbeddedRoot);
@@ -77,6 +83,9 @@ void Precompiler::build(const Compilation &compilation, const Stack &base, size_
     part.side = Side::Host;
   Tracer tracer;
   NewLayer layer = precompile(part, tracer, directives, folder);
+  head.side = part.side;
+  // The macro is defined after the prelude, whatever that holds.
+  head.testsCudaArch |= layer.testsCudaArch && steps > 0;
   head.trace = tracer.trace();
   head.record = std::move(layer.record);
   cache_.store(keyOf(plan, steps, part.side), encode(head), layer.ast);
@@ -85,8 +94,8 @@ void Precompiler::build(const Compilation &compilation, const Stack &base, size_
 void Precompiler::addLayers(Compilation &compilation) {
   const Plan &plan = plans_.at(compilation.file);
   const auto libraries = std::ranges::find(plan.steps, true, &OpeningStep::isLocal);
-  std::set<size_t> missing{0, sharedSteps(plan),
-                           static_cast<size_t>(libraries - plan.steps.begin()), plan.steps.size()};
+  std::set<size_t> missing = branchesOf(plan);
+  missing.insert({static_cast<size_t>(libraries - plan.steps.begin()), plan.steps.size()});
   Stack stack;
   const auto adopt = [&](size_t steps) {
     Stack found = load(compilation.file, steps, compilation.side);
@@ -100,7 +109,8 @@ void Precompiler::addLayers(Compilation &compilation) {
     stack = std::move(found);
     compilation.layers.clear();
     for (const auto &[end, stored] : stack)
-      compilation.layers.push_back({stored->entry.body, stored->head.record, &stored->head.trace});
+      compilation.layers.push_back(
+          {stored->entry.body, stored->head.record, &stored->head.trace, stored->head.side});
     compilation.skippedBytes = steps == 0 ? 0 : plan.steps[steps - 1].end;
     return true;
   };

@@ -34,6 +34,9 @@ private:
     /// Where the layer below ends, and the hash of its AST.
     size_t baseSteps = 0;
     uint64_t baseHash = 0;
+    Side side = Side::Host;
+    /// Whether this layer or one below it would differ on the other side.
+    bool testsCudaArch = false;
     Trace trace;
     std::string record;
   };
@@ -47,7 +50,8 @@ private:
   using Stack = std::map<size_t, const Stored *>;
 
   static std::string keyOf(const Plan &plan, size_t steps, Side side);
-  size_t sharedSteps(const Plan &plan) const;
+  /// Where the files that open like this one part ways with it.
+  std::set<size_t> branchesOf(const Plan &plan) const;
   /// Empty unless the layer and all below it are there and up to date.
   Stack load(const std::string &file, size_t steps, Side side);
   void build(const Compilation &compilation, const Stack &base, size_t steps);

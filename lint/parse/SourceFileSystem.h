@@ -17,6 +17,7 @@ constexpr std::string_view kProjectFolder = "/<project>";
 struct Layer {
   std::string_view ast, record;
   const Trace *trace = nullptr;
+  Side side = Side::Host;
 };
 
 /// Where the layer of that index appears.

@@ -26,8 +26,21 @@
 #define __grid_constant__
 #define __cluster_dims__(...)
 
+// A file's own include of one of these does nothing, so files that differ in no other includes
+// share their precompiled headers.
 #include <assert.h>
 #include <cuda_runtime.h>
+#include <cuda_runtime_api.h>
+#include <limits.h>
+#include <math.h>
+#include <stdio.h>
+#include <stdlib.h>
+#include <string.h>
+#include <time.h>
+#include <cassert>
+#include <cmath>
+#include <cstdio>
+#include <cstdlib>
 
 #define __CUDACC_VER_MAJOR__ (CUDART_VERSION / 1000)
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
