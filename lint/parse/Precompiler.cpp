@@ -85,7 +85,8 @@ void Precompiler::build(const Compilation &compilation, const Stack &base, size_
   NewLayer layer = precompile(part, tracer, directives, folder);
   head.side = part.side;
   // The macro is defined after the prelude, whatever that holds.
-  head.testsCudaArch |= layer.testsCudaArch && steps > 0;
+  head.testsCudaArch |=
+      steps > 0 && (layer.testsCudaArch || llvm::StringRef(directives).contains("__CUDA_ARCH__"));
   head.trace = tracer.trace();
   head.record = std::move(layer.record);
   cache_.store(keyOf(plan, steps, part.side), encode(head), layer.ast);
