@@ -1,46 +1,42 @@
-// The step that the fluid_* programs launch: two fluids on a lattice with 27 directions each.
+// The step that the fluid_* programs launch: it mixes heat up and down each column of water.
 #pragma once
 
 #include "demo.cuh"
 
-constexpr int kCells = 1 << 20, kDirections = 27, kValues = 2 * kDirections;
+constexpr int kColumns = 1 << 18, kLayers = 72, kSweeps = 32;
 
-// Relaxes a cell towards its equilibrium. All its values are alive at once, in registers.
-__host__ __device__ inline void collide(const float *in, int cell, double (&f)[kValues]) {
+// The whole column lives in registers, and each layer waits for the one before it.
+__host__ __device__ inline void mix(const float *in, int column, double (&heat)[kLayers]) {
 #pragma unroll
-  for (int k = 0; k < kValues; ++k)
-    f[k] = in[k * kCells + cell];
+  for (int layer = 0; layer < kLayers; ++layer)
+    heat[layer] = in[layer * kColumns + column];
 #pragma unroll 1
-  for (int round = 0; round < 2; ++round) {
-    double density = 1, flow = 0;
+  for (int sweep = 0; sweep < kSweeps; ++sweep) {
 #pragma unroll
-    for (int k = 0; k < kValues; ++k) {
-      density += f[k];
-      flow += (k % 3 - 1) * f[k];
-    }
-    const double speed = flow / density;
+    for (int layer = 1; layer < kLayers; ++layer)
+      heat[layer] += 0.01 * heat[layer - 1];
 #pragma unroll
-    for (int k = 0; k < kValues; ++k)
-      f[k] += 0.6 * (density / kValues * (1 + 3 * (k % 3 - 1) * speed) - f[k]);
+    for (int layer = kLayers - 2; layer >= 0; --layer)
+      heat[layer] -= 0.01 * heat[layer + 1];
   }
 }
 
 __global__ void fluidStep(float *out, const float *in) {
-  const int cell = blockIdx.x * blockDim.x + threadIdx.x;
-  if (cell >= kCells)
+  const int column = blockIdx.x * blockDim.x + threadIdx.x;
+  if (column >= kColumns)
     return;
-  double f[kValues];
-  collide(in, cell, f);
+  double heat[kLayers];
+  mix(in, column, heat);
 #pragma unroll
-  for (int k = 0; k < kValues; ++k)
-    out[k * kCells + cell] = f[k];
+  for (int layer = 0; layer < kLayers; ++layer)
+    out[layer * kColumns + column] = heat[layer];
 }
 
 inline int checkFluid(const float *out, const std::vector<float> &before) {
   const auto expected = [&](size_t i) {
-    double f[kValues];
-    collide(before.data(), i % kCells, f);
-    return float(f[i / kCells]);
+    double heat[kLayers];
+    mix(before.data(), i % kColumns, heat);
+    return float(heat[i / kColumns]);
   };
   return check(out, before.size(), expected, 9973);
 }

@@ -2,10 +2,10 @@
 #include "fluid.cuh"
 
 int main() {
-  const std::vector<float> before = pattern(size_t{kCells} * kValues);
+  const std::vector<float> before = pattern(size_t{kColumns} * kLayers);
   float *in = upload(before), *out = output(before.size());
 
-  const int threads = 64;
-  timeLaunch([&] { fluidStep<<<(kCells + threads - 1) / threads, threads>>>(out, in); });
+  const int threads = 128;
+  timeLaunch([&] { fluidStep<<<(kColumns + threads - 1) / threads, threads>>>(out, in); });
   return checkFluid(out, before);
 }

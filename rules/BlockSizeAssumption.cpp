@@ -5,6 +5,12 @@
 namespace cudalaunch {
 namespace {
 
+struct Breakage {
+  Location location;
+  std::string message;
+  std::optional<Expr> array = {};
+};
+
 /// A block with which the reduction is right. That there is one shows that it is a reduction.
 std::optional<int64_t> rightBlockFor(const Kernel &kernel, const Reduction &reduction,
                                      Shape block) {
@@ -18,8 +24,7 @@ std::optional<int64_t> rightBlockFor(const Kernel &kernel, const Reduction &redu
   return std::nullopt;
 }
 
-/// What goes wrong, and where.
-std::optional<Remark> brokenReduction(const Kernel &kernel, const Shape &block) {
+std::optional<Breakage> brokenReduction(const Kernel &kernel, const Shape &block) {
   for (const SharedArray &array : kernel.sharedArrays) {
     const std::optional<Reduction> reduction = reductionIn(kernel, array);
     const std::optional<Folding> folding =
@@ -27,7 +32,7 @@ std::optional<Remark> brokenReduction(const Kernel &kernel, const Shape &block) 
     const std::optional<int64_t> right =
         folding && !folding->isRight() ? rightBlockFor(kernel, *reduction, block) : std::nullopt;
     if (right)
-      return Remark{
+      return Breakage{
           reduction->steps.front()->location,
           llvm::formatv("the reduction over '{0}' {1} with a {2}; use a block that it suits, "
                         "such as {3}",
@@ -36,12 +41,13 @@ std::optional<Remark> brokenReduction(const Kernel &kernel, const Shape &block) 
                                           : llvm::formatv("reads {0} elements that no thread wrote",
                                                           folding->unwritten)
                                                 .str(),
-                        describe(block), *right)};
+                        describe(block), *right),
+          array.root};
   }
   return std::nullopt;
 }
 
-std::optional<Remark> brokenShuffle(const Kernel &kernel, const Shape &block) {
+std::optional<Breakage> brokenShuffle(const Kernel &kernel, const Shape &block) {
   const int64_t lanes = block.threads() % kWarpSize;
   Execution execution(kernel, {block, {}}, Guesses::Kind::Aligned);
   const Point last{.warp = block.warps() - 1};
@@ -59,7 +65,7 @@ std::optional<Remark> brokenShuffle(const Kernel &kernel, const Shape &block) {
       const int64_t source = isDown ? lane + distances.values[lane] : lane ^ distances.values[lane];
       if (hasLane(active & ~distances.unknown & ~distances.guessed, lane) && source >= lanes &&
           source / event.detail.value() == lane / event.detail.value())
-        return Remark{
+        return Breakage{
             event.location,
             llvm::formatv("a {0} leaves {1} lanes in its last warp, but {2} with a full mask "
                           "reads lane {3}; use a multiple of 32",
@@ -82,7 +88,7 @@ void checkBlockSizeAssumption(const Subject &launch, Findings &findings) {
   if (!cooperates ||
       !llvm::all_of(symbols, [&](const Expr &one) { return isCallersSize(one, variant.launch); }))
     return;
-  std::optional<Remark> broken;
+  std::optional<Breakage> broken;
   const auto breaks = [&](const Values &values) {
     const std::optional<Shape> block = Instance{variant.launch, {}}.with(values).block();
     if (!block || block->threads() == 1)
@@ -99,13 +105,15 @@ void checkBlockSizeAssumption(const Subject &launch, Findings &findings) {
              return withoutCasts(one.second) == withoutCasts(extent);
            });
   });
-  if (const std::optional<Values> witness =
-          isPassedIn ? std::nullopt : findWitness(variant.launch, symbols, {100, 300}, breaks);
-      witness && broken)
-    findings
-        .atLaunch(witness->empty() ? Severity::Warning : Severity::Note, Claim::Cause::WrongShape,
-                  variant.launch, withValues(*witness) + broken->message)
-        .finding.related.push_back({broken->location, "this assumes another block"});
+  const std::optional<Values> witness =
+      isPassedIn ? std::nullopt : findWitness(variant.launch, symbols, {100, 300}, breaks);
+  if (!witness || !broken)
+    return;
+  Claim &claim = findings.atLaunch(witness->empty() ? Severity::Warning : Severity::Note,
+                                   Claim::Cause::WrongShape, variant.launch,
+                                   withValues(*witness) + broken->message);
+  claim.finding.related.push_back({broken->location, "this assumes another block"});
+  claim.array = broken->array;
 }
 
 } // namespace cudalaunch

@@ -37,7 +37,9 @@ const Candidate *changeFor(const Subject &launch, const Costly<Waste> &waste) {
   });
   const Candidate *block = bestOf(launch, changesBlock);
   const bool blockWins =
-      block && (!swap || swap->speedup().value_or(1) < 0.9 * block->speedup().value_or(1) ||
+      block && (!swap ||
+                swap->speedup().value_or(1) <
+                    (block->measuredSpeedup ? 1 : 0.9) * block->speedup().value_or(1) ||
                 (swap->edits.empty() && !block->edits.empty()));
   return blockWins ? block : swap;
 }

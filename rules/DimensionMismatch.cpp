@@ -43,7 +43,7 @@ void checkLacking(const Subject &launch, const Instance &variant, int axis, Find
   if (!witness)
     return;
   findings
-      .atLaunch(Severity::Warning, Claim::Cause::WrongShape, sizes,
+      .atLaunch(Severity::Warning, Claim::Cause::WrongGrid, sizes,
                 llvm::formatv(
                     "the kernel indexes by {0}, but the {1} no {0} axis: {2}only {3} of its "
                     "{4} values of {0} is reached; pass dim3 extents",
@@ -74,7 +74,7 @@ void checkUnguarded(const Subject &launch, const Instance &variant, Findings &fi
                           (row && threads && *threads * store->bytes <= *row);
   findings
       .atLaunch(
-          staysInRow ? Severity::Warning : Severity::Note, Claim::Cause::WrongShape, sizes,
+          staysInRow ? Severity::Warning : Severity::Note, Claim::Cause::WrongGrid, sizes,
           "the kernel indexes by threadIdx.y, but the launch is one-dimensional, so y is always 0; "
           "pass dim3 extents")
       .point(*store, "this address follows threadIdx.y");
@@ -98,11 +98,14 @@ void checkIgnored(const Instance &variant, int axis, Findings &findings) {
   for (const auto &[part, extent, mask, variable] :
        {std::tuple("block", variant.launch.block[axis], usesThread(axis), "threadIdx"),
         std::tuple("grid", variant.launch.grid[axis], usesBlock(axis), "blockIdx")}) {
-    if (!(extent.known() > 1 || quotientOf(extent)) || uses(kernel, mask))
+    const std::optional<Quotient> quotient = quotientOf(extent);
+    const bool coversSize =
+        quotient && quotient->divisor == Polynomial::of(variant.launch.block[axis]);
+    if (!(extent.known() > 1 || coversSize) || uses(kernel, mask))
       continue;
     findings
         .atLaunch(
-            Severity::Warning, Claim::Cause::WrongShape, variant.launch,
+            Severity::Warning, Claim::Cause::WrongGrid, variant.launch,
             llvm::formatv("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its {4} along "
                           "{1} all repeat the same work",
                           part, "xyz"[axis], toString(extent), variable,

@@ -16,14 +16,18 @@ struct Claim {
     Own,
     /// The block or grid is slow.
     SlowShape,
-    /// The block or grid is wrong, so that how slow it is no longer matters.
+    /// The launch is not the one meant, so that how slow it is no longer matters.
     WrongShape,
+    /// The threads do not match the kernel's work, be the block slow or not.
+    WrongGrid,
     /// It would be wrong for some other size, which is not worth telling of one that is wrong now.
     Risk,
   };
   Finding finding;
   Cause cause = Cause::Own;
   std::vector<const Access *> accesses = {};
+  /// The root of the shared array that it is about, if any.
+  std::optional<Expr> array = {};
   /// Whether a later rule's finding of the same severity tells the cause better.
   bool yields = false;
 

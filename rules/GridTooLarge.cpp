@@ -51,7 +51,7 @@ void checkAxis(const Instance &variant, int axis, Findings &findings) {
   findings
       .atLaunch(
           isDerived ? Severity::Warning : Severity::Note,
-          isDerived ? Claim::Cause::WrongShape : Claim::Cause::Risk, launch,
+          isDerived ? Claim::Cause::WrongGrid : Claim::Cause::Risk, launch,
           llvm::formatv("{0}grid.{1} has {2} blocks where {3} cover the kernel's bound of {4}, "
                         "so the rest only start and end; {5}",
                         withValues(*witness), "xyz"[axis], blocks, ceilDiv(bound, perBlock), bound,

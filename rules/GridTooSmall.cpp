@@ -84,7 +84,7 @@ void checkAxis(const Subject &launch, const Instance &variant, int axis, Finding
   if (coverage->isOneEach && coverage->spread.known() > 1 &&
       coverage->spread.known() < step.known()) {
     findings
-        .atLaunch(Severity::Warning, Claim::Cause::WrongShape, sizes,
+        .atLaunch(Severity::Warning, Claim::Cause::WrongGrid, sizes,
                   llvm::formatv("{0} moves by {1} for each block, but a block has {2} threads, so "
                                 "the rest get none; use blockDim.{3} in the kernel",
                                 index, step.value(), coverage->spread.value(), "xyz"[axis]))
@@ -93,11 +93,19 @@ void checkAxis(const Subject &launch, const Instance &variant, int axis, Finding
   }
   const Expr reached = blocks * step + binary(Op::Max, coverage->spread - step, Expr::constant(0));
   const Expr missed = cast(coverage->bound, Type::I64) - reached;
-  if (covers(sizes.grid[axis], Polynomial::of(step), Polynomial::of(coverage->bound)))
+  // `index <= n` is missing-bounds-check's, and no sign that there are n + 1 elements.
+  Polynomial count = Polynomial::of(coverage->bound);
+  if (llvm::any_of(llvm::make_second_range(sizes.arguments), [&](const Expr &argument) {
+        return Polynomial::of(argument) + Polynomial(1) == count;
+      }))
+    count = count - Polynomial(1);
+  if (covers(sizes.grid[axis], Polynomial::of(step), count))
     return;
   const std::optional<Diagnosis> diagnosis = diagnose(variant, axis, *coverage);
   const auto misses = [&](const Values &values) {
-    return evaluate(missed, values) > 0 && evaluate(blocks, values) > 0;
+    const bool wrapsAround =
+        evaluate(blocks, values) != evaluate(Polynomial::of(blocks).toExpr(), values);
+    return evaluate(missed, values) > 0 && evaluate(blocks, values) > 0 && !wrapsAround;
   };
   const std::optional<Values> witness =
       diagnosis ? findWitness(sizes, symbolsOf({&missed, 1}),
@@ -106,7 +114,7 @@ void checkAxis(const Subject &launch, const Instance &variant, int axis, Finding
   if (!witness)
     return;
   Claim &claim = findings.atLaunch(
-      diagnosis->severity, Claim::Cause::WrongShape, sizes,
+      diagnosis->severity, Claim::Cause::WrongGrid, sizes,
       llvm::formatv("{0}{1} runs to {2} of {3}, so the last {4} get no thread; {5}",
                     withValues(*witness), index, evaluate(reached, *witness).value_or(0),
                     evaluate(coverage->bound, *witness).value_or(0),

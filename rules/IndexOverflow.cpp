@@ -54,7 +54,7 @@ void report(const Instance &variant, const Access &access, const Expr &part, Sev
   const Event *cause = nullptr;
   for (const Event &event : variant.kernel.events)
     if (event.kind == Event::Kind::Narrow && event.value.uses(kUsesBlock) &&
-        contains(part, event.value) && (!cause || contains(event.value, cause->value)))
+        contains(part, event.value) && (!cause || event.value.depth() > cause->value.depth()))
       cause = &event;
   Claim &claim = findings.inKernel(
       severity, cause ? cause->location : access.location, variant.launch,

@@ -96,7 +96,11 @@ Severity severityOfEmpty(const Launch &whole, const Launch &variant) {
     return argument.second.is(0) && argument.second.type() != Type::Pointer &&
            open != whole.arguments.end() && !open->second.known();
   });
-  return hasEmptyInput ? Severity::Warning : Severity::Note;
+  // A parser's zero for a malformed number is chosen by no size.
+  const bool isChosenBySize = llvm::all_of(variant.path, [&](const Expr &condition) {
+    return llvm::is_contained(whole.path, condition) || !condition.uses(kUsesUnknown);
+  });
+  return hasEmptyInput && isChosenBySize ? Severity::Warning : Severity::Note;
 }
 
 /// What a caller's size can make of the launch, though the code shows no such size.

@@ -2,6 +2,8 @@
 
 #include "lint/advice/Description.h"
 
+#include <cmath>
+
 namespace cudalaunch {
 namespace {
 
@@ -23,12 +25,12 @@ std::string gainOf(const Subject &launch, const Candidate &candidate) {
 } // namespace
 
 const Candidate *bestOf(const Subject &launch, Mends mends) {
-  constexpr double kNearlyAsGood = 0.7;
+
   const Candidate *best = nullptr;
   for (const Candidate &candidate : llvm::make_filter_range(launch.candidates(), mends)) {
     best = best ? best : &candidate;
     if (isSafeFix(candidate) &&
-        candidate.speedup().value_or(1) >= kNearlyAsGood * best->speedup().value_or(1))
+        candidate.speedup().value_or(1) >= std::sqrt(best->speedup().value_or(1)))
       return &candidate;
   }
   return best;

@@ -11,7 +11,7 @@ inline bool changesBlock(const Candidate &candidate) {
   return candidate.kind == Candidate::Kind::Block;
 }
 
-/// The best of the candidates that mend the finding, or one that is safe and nearly as good.
+/// The best of the candidates that mend the finding, or one that is safe and goes half way.
 const Candidate *bestOf(const Subject &launch, Mends mends);
 
 Shape bestBlockOr(const Subject &launch, const Shape &otherwise);

@@ -1,3 +1,4 @@
+#include "lint/facts/Substitution.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -6,19 +7,22 @@ namespace {
 /// Less than this for each thread stays in L1, and costs little.
 constexpr int64_t kCostlyBytes = 64;
 
-/// Whether the compiler knows how often the loop runs, so that it can unroll it.
-bool unrolls(const Loop &loop) {
-  return llvm::any_of(conjunctsOf(loop.continues), [&](const Expr &test) {
-    return !test.uses(kUsesGeometry | kUsesSize | kUsesData | kUsesLoad);
-  });
+/// The compiler unrolls no loop that is longer than this.
+constexpr int64_t kMaxUnrolled = 256;
+
+bool staysRolled(const Loop &loop) {
+  const Expr late = replace(loop.continues, Expr::leaf(Op::Counter, Type::I64, loop.id),
+                            Expr::constant(kMaxUnrolled));
+  // Any other unknown may be a constant that the walker lost track of.
+  return late.is(1) || late.uses(kUsesGeometry | kUsesParam | kUsesLoad);
 }
 
 bool isDynamic(const Event &index, const Kernel &kernel) {
-  // Data may be a counter that the walker could not solve and the compiler can.
   return index.value.uses(kUsesGeometry | kUsesParam | kUsesLoad) ||
          llvm::any_of(kernel.loops, [&](const Loop &loop) {
-           return loop.continues.uses(kUsesGeometry | kUsesParam | kUsesLoad) && !unrolls(loop) &&
-                  contains(index.value, Expr::leaf(Op::Counter, Type::I64, loop.id));
+           return llvm::is_contained(index.context.loops, loop.id) && staysRolled(loop) &&
+                  (contains(index.value, Expr::leaf(Op::Counter, Type::I64, loop.id)) ||
+                   (index.value.uses(kUsesData) && loop.id == index.context.loops.back()));
          });
 }
 

@@ -19,10 +19,10 @@ constexpr std::array kRules{
          checkDimensionMismatch},
     Rule{"grid-too-small", "elements that get no thread", checkGridTooSmall},
     Rule{"grid-too-large", "blocks that have nothing to do", checkGridTooLarge},
-    Rule{"block-size-assumption", "a reduction or shuffle that this block breaks",
-         checkBlockSizeAssumption},
     Rule{"shared-memory-overrun", "an access past the shared memory of a block",
          checkSharedMemoryOverrun},
+    Rule{"block-size-assumption", "a reduction or shuffle that this block breaks",
+         checkBlockSizeAssumption},
     Rule{"missing-bounds-check", "a thread that runs past the end of the data",
          checkMissingBoundsCheck},
     Rule{"index-overflow", "a 32-bit index for more elements than it can count",
@@ -47,11 +47,15 @@ constexpr std::array kRules{
 
 bool shareCause(const Claim &earlier, const Claim &later) {
   using Cause = Claim::Cause;
+  if (earlier.array && earlier.array == later.array)
+    return earlier.finding.rule != later.finding.rule;
   if (later.cause == Cause::Own)
     return std::ranges::find_first_of(earlier.accesses, later.accesses) != earlier.accesses.end();
   // A shape that is only perhaps wrong is still slow.
   return (earlier.cause == later.cause && later.cause != Cause::Risk) ||
-         (earlier.cause == Cause::WrongShape && earlier.finding.severity != Severity::Note);
+         (earlier.finding.severity != Severity::Note &&
+          (earlier.cause == Cause::WrongShape ||
+           (earlier.cause == Cause::WrongGrid && later.cause == Cause::Risk)));
 }
 
 } // namespace

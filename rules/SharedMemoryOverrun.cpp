@@ -94,6 +94,8 @@ void checkSharedMemoryOverrun(const Subject &launch, Findings &findings) {
       }
       if (!array.isDynamic)
         findings.fold(before, "this access leaves it too");
+      for (Claim &claim : llvm::drop_begin(findings.claims(), before))
+        claim.array = array.root;
     }
   }
 }

@@ -1,5 +1,7 @@
 #include "rules/Rules.h"
 
+#include <llvm/Support/Regex.h>
+
 namespace cudalaunch {
 namespace {
 
@@ -12,6 +14,10 @@ bool isReading(const Effects &effects) { return effects.readsClock && !effects.l
 bool arePaired(const Function &function, size_t start, size_t stop) {
   const std::vector<HostEvent> &events = function.facts->events;
   const HostEvent &first = events[start], &second = events[stop];
+  static const llvm::Regex kStarts("(start|begin|reset|tic)[^:]*\\(", llvm::Regex::IgnoreCase),
+      kStops("(stop|toc)[^:]*\\(", llvm::Regex::IgnoreCase);
+  if (kStops.match(first.name) || kStarts.match(second.name))
+    return false;
   // A timer's own functions: `timer.start()` and `timer.stop()`, or `tic()` and `toc()`.
   if (first.kind == Kind::Call && second.kind == Kind::Call && first.name != second.name &&
       (first.subject == second.subject || first.subject.empty()))

@@ -112,8 +112,8 @@ private:
     const Expr bound = free.bounds.front().toExpr();
     if (upperBoundOf(bound, launch.path).value_or(INT64_MAX) <= kMaxGridExtents[axis] * extent)
       return "";
-    return llvm::formatv("{0} is at most {1}, or grid.{2} passes its limit", toString(bound),
-                         kMaxGridExtents[axis] * extent, "xyz"[axis]);
+    return llvm::formatv("{0} is at most {1}, which keeps grid.{2} within its limit",
+                         toString(bound), kMaxGridExtents[axis] * extent, "xyz"[axis]);
   }
 
   std::string conditionFor(const Shape &block, bool isSwapped) const {
@@ -121,8 +121,9 @@ private:
     for (int axis = 0; axis < 3; ++axis)
       conditions.push_back(limitOn(axis, isSwapped && axis < 2 ? 1 - axis : axis, block[axis]));
     if (block.threads() > safeThreads_)
-      conditions.push_back(
-          llvm::formatv("the kernel needs at most {0} registers, which --ptxas checks",
+      conditions.insert(
+          conditions.begin(),
+          llvm::formatv("the kernel needs at most {0} registers (--ptxas tells)",
                         launch_.gpu().architecture.registersPerBlock / block.threads()));
     llvm::erase(conditions, "");
     return llvm::join(conditions, " and ");

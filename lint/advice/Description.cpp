@@ -141,7 +141,7 @@ std::string assumptionsOf(const Subject &launch) {
   const Values &assumed = launch.problem()->assumed;
   constexpr size_t kMaxNamed = 6;
   const std::string named = assumed.size() <= kMaxNamed ? describe(assumed) : "";
-  return named.empty() && !assumed.empty()
+  return named.empty() && (!assumed.empty() || !launch.instance.grid())
              ? llvm::itostr(launch.problem()->grid.threads()) + " blocks"
              : named;
 }
@@ -155,6 +155,11 @@ void addAdvice(const Subject &launch, LaunchReport &report) {
   if (!launch.configuration.kernel)
     return;
   const Kernel &kernel = launch.instance.kernel;
+  // The checker sees the real block and grid, and needs to know only what the kernel rules out.
+  if (!launch.block && kernel.assumption.empty() && !launch.instance.launch.isSpecial) {
+    const Expr one = Expr::constant(1, Type::U32);
+    report.tie = freedomOf(kernel, {one, one, one}, launch.shape()).tie;
+  }
   report.symbol = kernel.symbol;
   report.sourceHash = sourceHashOf(kernel);
   report.kernelLocation = kernel.location;

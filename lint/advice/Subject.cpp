@@ -56,9 +56,16 @@ const Freedom &Subject::freedom() const {
 }
 
 const Problem *Subject::problem() const {
-  if (!problem_)
-    problem_ =
-        configuration.kernel && instance.block() ? Problem::of(instance, freedom()) : std::nullopt;
+  if (!problem_) {
+    problem_.emplace();
+    // Of a choice of grids, as between an option and its default, the largest known one counts.
+    const Instance *sized = &instance;
+    for (const Instance &variant : variants())
+      if (variant.grid() > sized->grid() && !variant.kernel.accesses.empty())
+        sized = &variant;
+    if (configuration.kernel && instance.block())
+      problem_ = Problem::of(*sized, freedom());
+  }
   return *problem_ ? &**problem_ : nullptr;
 }
 

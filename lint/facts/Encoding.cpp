@@ -37,7 +37,7 @@ void Encoder::writeText(std::string_view text) {
 }
 
 void Encoder::write(const Expr &value) {
-  const size_t earlier = exprs_.lookup(value.hash());
+  const size_t earlier = exprs_.lookup(value.hashWithNames());
   write(earlier);
   if (earlier != kNew)
     return;
@@ -49,7 +49,7 @@ void Encoder::write(const Expr &value) {
   }
   for (const Expr &operand : value.operands())
     write(operand);
-  exprs_.try_emplace(value.hash(), exprs_.size() + 1);
+  exprs_.try_emplace(value.hashWithNames(), exprs_.size() + 1);
 }
 
 void Decoder::giveUp() {

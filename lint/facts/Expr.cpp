@@ -182,8 +182,10 @@ Expr::Expr(Node node) {
   node.hash = mixHash(static_cast<uint64_t>(node.op) << 8 | static_cast<uint64_t>(node.type),
                       static_cast<uint64_t>(node.value));
   node.uses = usesOf(node.op, node.value) | kUsesNode;
+  node.names = node.name.empty() ? 0 : hashText(node.name);
   for (const Expr &operand : node.operands) {
     node.hash = mixHash(node.hash, operand.hash());
+    node.names = node.names * 31 + operand.node_->names;
     node.uses |= operand.node_->uses;
     node.depth = std::max(node.depth, operand.depth() + 1);
   }

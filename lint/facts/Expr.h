@@ -103,6 +103,8 @@ public:
   std::span<const Expr> operands() const;
   const Expr &operator[](size_t index) const { return operands()[index]; }
   uint64_t hash() const;
+  /// Differs with the names too.
+  uint64_t hashWithNames() const;
   bool uses(Uses mask) const;
   int depth() const;
 
@@ -126,7 +128,7 @@ struct Expr::Node {
   int64_t value = 0;
   std::string name = {};
   std::vector<Expr> operands = {};
-  uint64_t hash = 0;
+  uint64_t hash = 0, names = 0;
   Uses uses = 0;
   int depth = 1;
 };
@@ -137,6 +139,7 @@ inline int64_t Expr::value() const { return node_->value; }
 inline const std::string &Expr::name() const { return node_->name; }
 inline std::span<const Expr> Expr::operands() const { return node_->operands; }
 inline uint64_t Expr::hash() const { return node_->hash; }
+inline uint64_t Expr::hashWithNames() const { return (node_->hash ^ node_->names) & INT64_MAX; }
 inline bool Expr::uses(Uses mask) const { return (node_->uses & mask) != 0; }
 inline int Expr::depth() const { return node_->depth; }
 

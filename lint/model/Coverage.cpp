@@ -35,8 +35,21 @@ bool takesTail(const Launch &other, const Polynomial &covered, const Polynomial 
            if (argument.type() == Type::Pointer)
              return !offsetOf(argument).is(0);
            const Polynomial value = Polynomial::of(argument);
-           return value == covered || value == bound - covered || mentionsRemainder(argument);
+           return (covered.known() != 1 && covered != bound &&
+                   (value == covered || value == bound - covered)) ||
+                  mentionsRemainder(argument);
          });
+}
+
+/// The launches just before and just after it in its function.
+std::vector<const Launch *> neighboursOf(const Launch &launch, const FileFacts &file) {
+  std::vector<const Launch *> neighbours;
+  for (size_t next = 1; next < file.launches.size(); ++next) {
+    const Launch &first = file.launches[next - 1], &second = file.launches[next];
+    if (first.owner == second.owner && (first.site == launch.site) != (second.site == launch.site))
+      neighbours.push_back(first.site == launch.site ? &second : &first);
+  }
+  return neighbours;
 }
 
 } // namespace
@@ -102,15 +115,15 @@ bool isPartOfSeveral(const Launch &launch, const Kernel &unbound, const FileFact
   const bool followsBound = llvm::any_of(symbolsOf({&coverage.bound, 1}), [&](const Expr &symbol) {
     return contains(launch.grid[axis], symbol);
   });
-  const bool movesAlong = llvm::any_of(launch.arguments, [](const auto &argument) {
-    return argument.second.type() == Type::Pointer && offsetOf(argument.second).uses(kUsesCounter);
+  const bool startsInside =
+      llvm::any_of(llvm::make_second_range(launch.arguments), [](const Expr &argument) {
+        return argument.type() == Type::Pointer && !offsetOf(argument).is(0);
+      });
+  if ((hasOffset || startsInside) && !followsBound)
+    return true;
+  return llvm::any_of(neighboursOf(launch, file), [&](const Launch *other) {
+    return takesTail(*other, covered, bound) || (hasOffset && other->kernel == launch.kernel);
   });
-  return ((hasOffset || movesAlong) && !followsBound) ||
-         llvm::any_of(file.launches, [&](const Launch &other) {
-           return other.owner == launch.owner && other.site != launch.site &&
-                  (takesTail(other, covered, bound) ||
-                   (hasOffset && other.kernel == launch.kernel));
-         });
 }
 
 } // namespace cudalaunch

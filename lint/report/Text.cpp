@@ -142,7 +142,7 @@ private:
     std::set<Location> blocks;
     std::set<Location> accesses;
     for (const LaunchReport &launch : report_.launches) {
-      if (launch.assumedBlock)
+      if (launch.assumedBlock && llvm::is_contained(launch.block, std::nullopt))
         blocks.insert(launch.location);
       for (const AccessReport &access : launch.accesses)
         if (!access.perRequest && access.space != Space::Constant && access.space != Space::Local)

@@ -1,5 +1,5 @@
 // Missing headers and undeclared names cost as little as they can, and invent nothing.
-// RUN: %expect --ignore=small-block %s
+// RUN: %expect --ignore=dimension-mismatch --ignore=small-block %s
 // RUN: %lint %s | FileCheck %s
 // RUN: %lint --show-errors %s | FileCheck --check-prefix=SHOWN %s
 // CHECK: Worked around {{[0-9]+}} compiler errors and 1 missing header (--show-errors shows them)

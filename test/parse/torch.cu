@@ -1,5 +1,5 @@
 // A PyTorch extension, on a machine without PyTorch's headers.
-// RUN: %expect --no-errors %s
+// RUN: %expect --ignore=missing-bounds-check --no-errors %s
 #include <ATen/cuda/CUDAContext.h>
 #include <torch/extension.h>
 

@@ -1,4 +1,4 @@
-// RUN: %expect --no-errors --ignore=small-block %s
+// RUN: %expect --ignore=dimension-mismatch --no-errors --ignore=small-block %s
 // RUN: %lint %s | FileCheck %s
 
 __global__ void k(float *a, int w) {

@@ -18,6 +18,22 @@ void caught(float *a, int n) {
   plane<<<dim3(64, 64), dim3(2, 6)>>>(a, 128); // expect: small-block
 }
 
+__global__ void heavy(float *a, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int step = 0; step < 1000 && i < n; ++step)
+    a[i] = sinf(a[i]);
+}
+__global__ void tied(float *a) { a[blockIdx.x * 64 + threadIdx.x] = 1; }
+
+void byGain(float *a, int n) {
+  k<<<(n + 31) / 32, 32>>>(a, n);     // expect: small-block
+  k<<<(n + 63) / 64, 64>>>(a, n);     // expect: small-block
+  k<<<16, 64>>>(a, 1024);             // expect: small-block note
+  heavy<<<(n + 63) / 64, 64>>>(a, n); // expect: small-block note
+  tied<<<n, 64>>>(a);                 // expect: small-block note
+  k<<<(n + 127) / 128, 128>>>(a, n);  // silent
+}
+
 void cheapOrDeliberate(float *a, int n, int threads) {
   k<<<1, 1>>>(a, n);   // silent
   k<<<1, 16>>>(a, 16); // expect: small-block note

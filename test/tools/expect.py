@@ -8,6 +8,7 @@
     // advice: 128x2              the advised block, or `none`
     // unanalyzed                 this launch is told as not analysed; any other that is fails
 
+The notes that nearly every bare launch gets count only when --select names their rule.
 Several may share a line, apart by semicolons. Runs with the embedded declarations, and with the
 toolkit's headers too where there is one.
 """
@@ -20,6 +21,7 @@ import sys
 from pathlib import Path
 
 COMMENT = re.compile(r"// ((?:expect:|silent|block:|sectors:|wavefronts:|advice:|unanalyzed).*)")
+EVERYWHERE = {("unchecked-launch", "note"), ("invalid-launch", "note")}
 
 
 def shape(extents):
@@ -81,12 +83,15 @@ def main():
     arguments = sys.argv[1:]
     clean = "--no-errors" in arguments
     arguments = [argument for argument in arguments if argument != "--no-errors"]
-    wanted = list(expectations([Path(a) for a in arguments if Path(a).exists()]))
+    wanted = list(expectations([Path(a) for a in arguments if os.path.exists(a)]))
     assert wanted, "the test expects nothing"
     problems = []
     for headers in [["--cuda-path=none"]] + ([[]] if os.environ.get("WITH_TOOLKIT") else []):
         command = ["cudalaunch-lint", "--format=json", "--fail-on=never", *headers, *arguments]
         report = json.loads(subprocess.run(command, stdout=subprocess.PIPE, check=True).stdout)
+        if not any(argument.startswith("--select") for argument in arguments):
+            found = report["findings"]
+            report["findings"] = [f for f in found if (f["rule"], f["severity"]) not in EVERYWHERE]
         problems += [f"{headers} {problem}" for problem in mismatches(report, wanted)]
         if clean:
             problems += [f"{headers} {e}" for file in report["files"] for e in file["errors"]]

@@ -1,0 +1,22 @@
+// RUN: %expect --no-errors --select=register-spill %s
+
+__global__ void histogram(int *out, const unsigned char *in, int n) { // expect: register-spill
+  int counts[256] = {};
+  for (int i = 0; i < n; ++i) ++counts[in[i * 32 + threadIdx.x]];
+  out[threadIdx.x] = counts[0];
+}
+__global__ void window(float *a, int n) { // expect: register-spill
+  float last[64];
+  for (int i = 0; i < n; ++i) last[i] = a[i];
+  a[threadIdx.x] = last[0];
+}
+__global__ void lookup(float *a) { // expect: register-spill note
+  float weights[8] = {a[0], a[1], a[2]};
+  a[threadIdx.x] = weights[threadIdx.x % 8];
+}
+__global__ void unrolled(float *a, int n) { // silent
+  float sums[64] = {};
+  for (int i = 0; i < n; ++i)
+    for (int k = 0; k < 64; ++k) sums[k] += a[i + k];
+  for (int k = 0; k < 64 && k < n; ++k) a[k] = sums[k];
+}
