@@ -7,6 +7,15 @@ namespace {
 
 constexpr int64_t kMaxSteps = 1'500'000;
 constexpr int kMaxNesting = 2'000;
+constexpr size_t kMaxLoops = 32;
+/// Each operation of a kernel is evaluated under all the conditions on the way to it.
+constexpr size_t kMaxDeviceConditions = 256;
+
+bool isCutShort(const Access &access) {
+  bool found = false;
+  forEachNode(access.address, kUsesData, [&](const Expr &node) { found |= node.isTooDeep(); });
+  return found;
+}
 
 } // namespace
 
@@ -27,6 +36,10 @@ void Walker::run() {
                                             "' is too large or too deeply nested to follow"});
   if (!onDevice())
     return;
+  if (const auto cut = llvm::find_if(kernel_.accesses, isCutShort); cut != kernel_.accesses.end())
+    facts_.skipped.push_back({cut->location, "this address takes more than " +
+                                                 std::to_string(Expr::kMaxDepth) +
+                                                 " operations in a row"});
   for (Access &access : kernel_.accesses)
     access.space = spaceOf(access.address);
   finishEvents();
@@ -66,7 +79,9 @@ Expr Walker::unknown(clang::QualType type) {
 }
 
 bool Walker::step() {
-  const bool allowed = ++steps_ <= kMaxSteps && nesting_ <= kMaxNesting;
+  const bool allowed = ++steps_ <= kMaxSteps && nesting_ <= kMaxNesting &&
+                       loops_.size() <= kMaxLoops &&
+                       (!onDevice() || state_.path.size() <= kMaxDeviceConditions);
   hitLimit_ |= !allowed;
   return allowed;
 }

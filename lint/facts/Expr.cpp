@@ -12,6 +12,7 @@ namespace cudalaunch {
 namespace {
 
 constexpr Uses kUsesNode = 1U << 31;
+constexpr const char *kTooDeep = "...";
 
 Uses usesOf(Op op, int64_t value) {
   switch (op) {
@@ -207,9 +208,11 @@ Expr Expr::make(Op op, Type type, std::vector<Expr> operands) {
     return *simpler;
   Expr result(Node{.op = op, .type = type, .operands = std::move(operands)});
   if (result.depth() > kMaxDepth)
-    return leaf(Op::Data, type, static_cast<int64_t>(result.hash()));
+    return leaf(Op::Data, type, static_cast<int64_t>(result.hash()), kTooDeep);
   return result;
 }
+
+bool Expr::isTooDeep() const { return op() == Op::Data && name() == kTooDeep; }
 
 std::optional<int64_t> Expr::known() const {
   return op() == Op::Const && type() != Type::Float ? std::optional(value()) : std::nullopt;

@@ -111,6 +111,8 @@ public:
   /// The value, if this is an integer constant.
   std::optional<int64_t> known() const;
   bool is(int64_t constant) const { return known() == constant; }
+  /// Whether it stands for an expression that grew past kMaxDepth.
+  bool isTooDeep() const;
   bool isLeaf() const { return operands().empty(); }
 
   bool operator==(const Expr &other) const { return hash() == other.hash(); }
