@@ -170,18 +170,24 @@ std::optional<Traffic> Execution::measure(const Access &access, bool inFirstBloc
       iterations = std::max(iterations, std::min(tripsOf(loop).count, period));
   const int64_t warps = block().warps();
   const int64_t blocks = inFirstBlock || !depends(kUsesBlock) ? 1 : period;
-  const int64_t points = std::min(iterations * warps * blocks, kMaxPoints);
+  const bool shifts = blocks > 1 && access.address.uses(kUsesBlock);
+  // Elements of less than a word have four times the alignments, and few may differ from the rest.
+  const bool isFine = shifts && access.bytes % 4 != 0;
+  const int64_t points = std::min(iterations * warps * blocks, kMaxPoints * (isFine ? 4 : 1));
 
   TrafficSum sum(access);
   int64_t visited = 0;
   int64_t unknown = 0;
+  uint32_t blocksSeen = 0;
   while (visited < points) {
     // Skewed, so that any first few points differ in iteration, warp and block alike.
     const int64_t iteration = visited % iterations;
     const int64_t round = visited / iterations;
     Point point{.warp = (round + iteration) % warps};
+    const int64_t alignment = (round / warps + round % warps + iteration) % blocks;
+    blocksSeen |= 1U << alignment;
     if (!inFirstBlock)
-      point.block = interiorBlock((round / warps + round % warps + iteration) % blocks);
+      point.block = interiorBlock(alignment);
     for (const int64_t loop : access.context.loops)
       point.iterations.emplace_back(loop, iteration % tripsOf(loop).count);
     ++visited;
@@ -191,7 +197,8 @@ std::optional<Traffic> Execution::measure(const Access &access, bool inFirstBloc
     if (request && request->active != 0)
       sum.add(*request, point);
     if (sum.count() == visited && sum.agrees() && block().threads() % kWarpSize == 0 &&
-        visited >= std::max({kAgreeingPoints, iterations, depends(kUsesSelect) ? warps : 0}))
+        visited >= std::max({kAgreeingPoints, iterations, depends(kUsesSelect) ? warps : 0}) &&
+        !isFine && (!shifts || std::popcount(blocksSeen) == blocks))
       break;
   }
   if (sum.count() == 0 && unknown == 0 && !inFirstBlock &&
