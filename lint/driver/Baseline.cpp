@@ -41,7 +41,7 @@ bool fromJSON(const json::Value &value, Entry &entry, json::Path place) {
 }
 
 llvm::Expected<std::vector<Entry>> readEntries(const std::string &path) {
-  llvm::Expected<std::string> text = readTextFile(path);
+  llvm::Expected<std::string> text = readJsonFile(path);
   llvm::Expected<json::Value> value = text ? json::parse(*text) : text.takeError();
   if (!value)
     return value.takeError();

@@ -42,7 +42,7 @@ std::vector<std::string> databasePlaces(const std::string &file) {
 }
 
 llvm::Expected<CompileDatabase> CompileDatabase::load(const std::string &path) {
-  llvm::Expected<std::string> text = readTextFile(path);
+  llvm::Expected<std::string> text = readJsonFile(path);
   auto entries = text ? json::parse<std::vector<Entry>>(*text, "commands") : text.takeError();
   if (!entries)
     return llvm::createStringError("cannot read the compile database '" + path +

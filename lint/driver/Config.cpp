@@ -251,7 +251,7 @@ llvm::Expected<PolicyChange> addFlags(llvm::ArrayRef<std::string> flags,
 }
 
 llvm::Expected<Config> Config::load(const std::string &path) {
-  llvm::Expected<std::string> text = readTextFile(path);
+  llvm::Expected<std::string> text = readSettingsFile(path);
   if (!text)
     return llvm::createFileError(displayPath(path), text.takeError());
   Reader reader(path);

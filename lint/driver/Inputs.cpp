@@ -71,7 +71,7 @@ std::vector<std::string> collectInputs(const std::vector<std::string> &paths,
   std::set<std::string> files;
   for (const std::string &file : named) {
     if (const std::optional<std::string> problem = problemWith(file))
-      failures.push_back({{file}, *problem});
+      failures.push_back({{llvm::sys::path::remove_leading_dotslash(file).str()}, *problem});
     else
       files.insert(realPath(file));
   }

@@ -74,7 +74,11 @@ llvm::Expected<Report> reportOn(std::vector<std::string> inputs, std::vector<Pac
     if (std::optional<Report> report = decode<Report>(entry->body))
       return std::move(*report);
 
-  JobResult result = analyzeTogether(inputs, units, options, workers);
+  WorkerOptions forAll = workers;
+  // nvcc takes seconds for each file.
+  if (options.nvcc)
+    forAll.timeoutSeconds *= units.size();
+  JobResult result = analyzeTogether(inputs, units, options, forAll);
   std::vector<Remark> culprits;
   if (result.end != JobResult::Done) {
     culprits = units.size() == 1 ? std::vector<Remark>{{{units.front().path}, result.bytes}}

@@ -235,7 +235,7 @@ private:
     for (const std::string &name : pathsIn(list, source)) {
       const std::string file = absolutePath(name, directory_);
       flags.optionFiles.push_back(file);
-      llvm::Expected<std::string> text = readTextFile(file);
+      llvm::Expected<std::string> text = readSettingsFile(file);
       if (!text)
         return llvm::createStringError("cannot read the compiler options in '" + file +
                                        "': " + toString(text.takeError()));

@@ -3,6 +3,7 @@
 #include <llvm/Support/ConvertUTF.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/JSON.h>
+#include <llvm/Support/Unicode.h>
 
 #include <filesystem>
 
@@ -30,10 +31,14 @@ std::string relativePath(const std::string &path, const std::string &folder) {
 }
 
 std::string printable(llvm::StringRef text) {
-  std::string shown = llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
-  for (char &byte : shown)
-    if ((static_cast<unsigned char>(byte) < ' ' && byte != '\t') || byte == '\x7f')
-      byte = '?';
+  const std::string valid = llvm::json::isUTF8(text) ? text.str() : llvm::json::fixUTF8(text);
+  std::string shown;
+  for (llvm::StringRef rest = valid; !rest.empty();) {
+    const llvm::StringRef character = rest.take_front(llvm::getNumBytesForUTF8(rest.front()));
+    rest = rest.drop_front(character.size());
+    shown +=
+        character == "\t" || llvm::sys::unicode::columnWidthUTF8(character) >= 0 ? character : "?";
+  }
   return shown;
 }
 

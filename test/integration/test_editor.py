@@ -86,7 +86,6 @@ async def test_unsaved_text_gets_diagnostics_in_utf16_columns(client, tmp_path):
     assert not await buffer.diagnostics()
 
 
-@pytest.mark.xfail(reason="no rule gives advice or a fix yet")
 async def test_quick_fixes_mend_or_hide_the_finding(client, tmp_path):
     text = (KERNEL + LAUNCH).replace("  const dim3 block", "  /* é😀 */ const dim3 block")
     buffer = Buffer(client, tmp_path / "a.cu", text)
@@ -105,7 +104,6 @@ async def test_quick_fixes_mend_or_hide_the_finding(client, tmp_path):
     assert buffer.text == (tmp_path / "a.cu").read_text()
 
 
-@pytest.mark.xfail(reason="no rule gives advice or a fix yet")
 async def test_hover_gives_the_numbers(client, tmp_path):
     buffer = Buffer(client, tmp_path / "a.cu", KERNEL + LAUNCH)
     load = (await buffer.hover("in[y")).contents.value

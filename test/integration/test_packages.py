@@ -62,7 +62,6 @@ def test_a_package_needs_nothing_else(repository, tmp_path, install):
     assert "Worked around" not in output
 
 
-@pytest.mark.xfail(reason="no rule gives advice or a fix yet")
 def test_the_hooks_stop_a_commit_and_mend_it(repository, tmp_path):
     project = tmp_path / "project"
     revision = git("rev-parse", "HEAD", cwd=repository).strip()

@@ -31,7 +31,6 @@ def ends(region):
     return [(region[f"{end}Line"] - 1, region[f"{end}Column"] - 1) for end in ("start", "end")]
 
 
-@pytest.mark.xfail(reason="no rule gives advice or a fix yet")
 def test_sarif_has_places_rules_and_fixes_that_apply(project):
     [log] = json.loads(report(project, "sarif"))["runs"]
     narrow, first, second = log["results"]

@@ -5,6 +5,7 @@ from pathlib import Path
 ROOT = Path(__file__).resolve().parents[2]
 BUILD = Path(os.environ.get("CUDALAUNCH_BUILD", ROOT / "build"))
 LINT = BUILD / "bin" / "cudalaunch-lint"
+os.environ["XDG_CACHE_HOME"] = str(BUILD / "test" / "cache")
 
 # A launch that is free to change, with a block that needs to.
 KERNEL = """\
