@@ -20,7 +20,7 @@ const llvm::ExitOnError kOrExit("fit-profile: ");
 struct Sample {
   std::string name;
   std::map<Shape, double> times = {};
- double best = HUGE_VAL;
+  double best = HUGE_VAL;
   std::map<Shape, Workload> workloads = {};
   std::vector<Trial> trials = {};
 };
@@ -58,7 +58,7 @@ std::vector<Sample> readSamples(const std::string &folder, const std::string &fi
     if (samples.empty() || samples.back().name != fields[0])
       samples.push_back({fields[0].str()});
     samples.back().times[block] = time;
- samples.back().best = std::min(samples.back().best, time);
+    samples.back().best = std::min(samples.back().best, time);
   }
   for (Sample &sample : samples)
     countWork(sample, folder);
@@ -67,12 +67,13 @@ std::vector<Sample> readSamples(const std::string &folder, const std::string &fi
 
 /// Advice needs ratios within a kernel, above all among its good shapes. The level matters little.
 double lossOf(const Sample &sample, const Gpu &gpu) {
-  
+
   std::vector<std::pair<double, double>> errors;
   double weights = 0, level = 0;
   for (const auto &[block, workload] : sample.workloads) {
     const double time = sample.times.at(block);
-    const auto [weight, error] = errors.emplace_back(sample.best / time + 0.1, std::log(costOf(workload, {}, gpu).microseconds / time));
+    const auto [weight, error] = errors.emplace_back(
+        sample.best / time + 0.1, std::log(costOf(workload, {}, gpu).microseconds / time));
     weights += weight;
     level += weight * error;
   }
@@ -128,8 +129,7 @@ public:
   void add(const Sample &sample, const Shape &start, const Shape &end,
            std::optional<double> predicted) {
     const double gain = sample.times.at(start) / sample.times.at(end);
-    const double regret =
-        sample.times.at(end) / sample.best;
+    const double regret = sample.times.at(end) / sample.best;
     regrets_.push_back(std::log(regret));
     worst_ = std::max(worst_, std::pair(regret, sample.name));
     slower_ += gain < 0.95 ? 1 : 0;

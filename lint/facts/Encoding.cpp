@@ -8,6 +8,7 @@ namespace {
 
 /// Stands where the number of an earlier text or expression would. Those count from 1.
 constexpr size_t kNew = 0;
+constexpr size_t kMaxDigits = 10;
 
 size_t operandCount(Op op) {
   if (op == Op::Select)
@@ -22,7 +23,7 @@ bool namesAxis(Op op) { return op >= Op::ThreadIdx && op <= Op::GridDim; }
 } // namespace
 
 void Encoder::writeNumber(int64_t number) {
-  std::array<uint8_t, 10> digits = {};
+  std::array<uint8_t, kMaxDigits> digits = {};
   bytes += llvm::toStringRef(
       llvm::ArrayRef(digits).take_front(llvm::encodeSLEB128(number, digits.data())));
 }
@@ -58,7 +59,8 @@ void Decoder::giveUp() {
 }
 
 int64_t Decoder::readNumber() {
-  const llvm::ArrayRef<uint8_t> bytes = llvm::arrayRefFromStringRef(rest_);
+  // Given more, LLVM would shift by over 64 bits.
+  const llvm::ArrayRef<uint8_t> bytes = llvm::arrayRefFromStringRef(rest_.substr(0, kMaxDigits));
   unsigned length = 0;
   const char *error = nullptr;
   const int64_t number = llvm::decodeSLEB128(bytes.begin(), &length, bytes.end(), &error);
