@@ -90,7 +90,7 @@ void checkBlockSizeAssumption(const Subject &launch, Findings &findings) {
     return;
   std::optional<Breakage> broken;
   const auto breaks = [&](const Values &values) {
-    const std::optional<Shape> block = Instance{variant.launch, {}}.with(values).block();
+    const std::optional<Shape> block = shapeOf(variant.launch).with(values).block();
     if (!block || block->threads() == 1)
       return false;
     const Kernel kernel = variant.with(values).kernel;

@@ -24,15 +24,16 @@ int64_t limitOf(const Expr &part) { return isSigned(part.type()) ? INT32_MAX : U
 /// What the part would be at most if it had 64 bits, for a thread that the guards let pass.
 std::optional<int64_t> exactReach(const Instance &variant, Access access, const Expr &part,
                                   const Values &values) {
+  Instance wide = shapeOf(variant.launch);
+  if (!wide.with(values).grid())
+    return std::nullopt;
   const Expr exact = Polynomial::of(part).toExpr();
   access.address = advance(rootOf(access.address), exact);
   access.context.condition = Polynomial::of(access.context.condition).toExpr();
-  Instance wide{variant.launch, {}};
+
   for (const Loop &loop : variant.kernel.loops)
     if (llvm::is_contained(access.context.loops, loop.id))
       wide.kernel.loops.push_back({loop.id, Polynomial::of(loop.continues).toExpr()});
-  if (!wide.with(values).grid())
-    return std::nullopt;
   const std::optional<Reach> reach = sureReachWith(wide, access, values);
   return reach ? std::optional(reach->end - access.bytes) : std::nullopt;
 }

@@ -111,7 +111,7 @@ Refusal possibleRefusal(const Subject &launch, const Launch &variant) {
   for (const bool isAboutLimits : {true, false}) {
     // A size that overflows on its way is another fault, so grid.x is left out.
     const auto refuses = [&](const Values &values) {
-      const Launch sized = Instance{variant, {}}.with(values).launch;
+      const Launch sized = shapeOf(variant).with(values).launch;
       const bool hasZero = llvm::any_of(values, [](const auto &one) { return one.second.is(0); });
       refusal = isAboutLimits ? overLimit(launch, sized, 1) : empty(sized);
       return refusal && hasZero != isAboutLimits;

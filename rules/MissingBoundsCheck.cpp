@@ -36,7 +36,8 @@ std::optional<Polynomial> stepAlong(const Access &access, const Launch &launch, 
 class Checker {
 public:
   Checker(const Instance &variant, Findings &findings)
-      : variant_(variant), launch_(variant.launch), findings_(findings) {}
+      : variant_(variant), launch_(variant.launch), findings_(findings),
+        counts_{countOf(launch_, 0), countOf(launch_, 1), countOf(launch_, 2)} {}
 
   void check(const Access &access) {
     if (const std::optional<Expr> size = allocationOf(access)) {
@@ -44,11 +45,13 @@ public:
       return;
     }
     for (int axis = 0; axis < 3; ++axis) {
-      const std::optional<Expr> count = countOf(launch_, axis);
+      const std::optional<Expr> &count = counts_[axis];
+      if (!count || !access.address.uses(usesThread(axis)) || !access.address.uses(usesBlock(axis)))
+        continue;
       const std::optional<Polynomial> step = stepAlong(access, launch_, axis);
       if (step && access.context.condition.uses(usesBlock(axis)))
-        checkEdges(access, axis, count, *step);
-      else if (step && count && !access.context.condition.uses(usesThread(axis)))
+        checkEdges(access, axis, *count, *step);
+      else if (step && !access.context.condition.uses(usesThread(axis)))
         checkUnguarded(access, axis, *count);
     }
   }
@@ -99,20 +102,19 @@ private:
   }
 
   /// A guard that lets one thread too many pass, or a neighbour of the first or last element.
-  void checkEdges(const Access &access, int axis, const std::optional<Expr> &count,
-                  const Polynomial &step) {
+  void checkEdges(const Access &access, int axis, const Expr &count, const Polynomial &step) {
     const std::vector<Guard> guards = guardsIn(access.context.condition, axis);
     const int64_t shift = Polynomial::of(offsetOf(access.address)).constantTerm();
-    if (guards.size() != 1 || !count)
+    if (guards.size() != 1)
       return;
-    const std::optional<int64_t> excess = (guards.front().bound - Polynomial::of(*count)).known();
+    const std::optional<int64_t> excess = (guards.front().bound - Polynomial::of(count)).known();
     const bool isPlain =
         guards.front().inner == Polynomial::of(Expr::leaf(Op::ThreadIdx, Type::U32, axis));
-    if (excess == 1 && isPlain && shift == 0 && isPassed(*count)) {
+    if (excess == 1 && isPlain && shift == 0 && isPassed(count)) {
       report(Severity::Warning, access,
              llvm::formatv(
                  "the guard lets the index be {0} itself, one past the last item; test with <",
-                 toString(*count)));
+                 toString(count)));
       return;
     }
     // Offsets, as of a sparse matrix's rows, have one entry more than there are items.
@@ -120,14 +122,14 @@ private:
         std::abs(shift) > kMaxNeighbour * access.bytes ||
         (shift == access.bytes && holdsIntegers(access)))
       return;
-    const Expr size = cast(*count, Type::I64) * Expr::constant(access.bytes);
+    const Expr size = cast(count, Type::I64) * Expr::constant(access.bytes);
     for (const Values &values :
          everydayValues(launch_, symbolsOfReach(variant_, access, size), 1)) {
       const std::optional<Reach> reach = sureReachWith(variant_, access, values);
       const std::optional<int64_t> bytes = evaluate(size, values);
       if (reach && bytes &&
           (reach->begin < 0 ||
-           (reach->end > *bytes && reach->end <= *bytes + shift && isPassed(*count))))
+           (reach->end > *bytes && reach->end <= *bytes + shift && isPassed(count))))
         report(Severity::Note, access,
                llvm::formatv("the {0} thread's neighbour lies outside the array, unless it has a "
                              "margin; guard the edge",
@@ -154,6 +156,7 @@ private:
   const Instance &variant_;
   const Launch &launch_;
   Findings &findings_;
+  std::array<std::optional<Expr>, 3> counts_;
 };
 
 } // namespace

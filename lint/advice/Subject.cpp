@@ -61,7 +61,7 @@ const Problem *Subject::problem() const {
     // Of a choice of grids, as between an option and its default, the largest known one counts.
     const Instance *sized = &instance;
     for (const Instance &variant : variants())
-      if (variant.grid() > sized->grid() && !variant.kernel.accesses.empty())
+      if (!instance.grid() && variant.grid() > sized->grid() && !variant.kernel.accesses.empty())
         sized = &variant;
     if (configuration.kernel && instance.block())
       problem_ = Problem::of(*sized, freedom());
@@ -87,25 +87,28 @@ const std::vector<Candidate> &Subject::candidates() const {
 }
 
 const std::vector<Instance> &Subject::variants() const {
-  constexpr size_t kMaxVariants = 12;
+  constexpr size_t kMaxVariants = 8, kManyAccesses = 200;
   if (variants_)
     return *variants_;
   variants_.emplace();
   if (!configuration.site || configuration.launch.isUnreached)
     return *variants_;
+  const size_t most = instance.kernel.accesses.size() > kManyAccesses ? 2 : kMaxVariants;
   const bool isClear = configuration.kernel && configuration.kernel->assumption.empty() &&
                        !configuration.kernel->isDamaged;
   for (const Launch &way :
        llvm::concat<const Launch>(llvm::ArrayRef(configuration.launch), configuration.repeats)) {
-    for (Launch &variant : variantsOf(way)) {
-      if (variants_->size() == kMaxVariants || !isReachable(variant))
+    if (variants_->size() >= most)
+      break;
+    for (Launch &variant : variantsOf(way, most - variants_->size())) {
+      if (!isReachable(variant))
         continue;
       Kernel bound;
       if (isClear)
         bound = variant.arguments == instance.launch.arguments
                     ? instance.kernel
                     : bindArguments(*configuration.kernel, variant.arguments);
-      bound.work.clear();
+
       variants_->push_back({std::move(variant), std::move(bound)});
     }
   }

@@ -106,6 +106,11 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
                            llvm::all_of(options.settingsByFile, [](const auto &one) {
                              return one.second.gpu.isCalibrated;
                            });
+  for (const Configuration &one : joined.configurations)
+    if (one.isOneOfTooMany)
+      report.skipped.push_back(
+          {one.site->location, "this launch has over " + std::to_string(kMaxConfigurations) +
+                                   " choices of kernel and block, and the rest were not checked"});
   std::vector<Finding> findings = judge(std::move(joined.configurations), options, report);
   llvm::append_range(findings, checkHostCode(units, report));
   std::erase_if(findings, [&](const Finding &finding) {

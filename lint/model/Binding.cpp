@@ -86,6 +86,14 @@ std::vector<Expr> Instance::kernelSymbols() const {
   return symbolsOf(values);
 }
 
+Instance shapeOf(const Launch &launch) {
+  Instance shape;
+  shape.launch.grid = launch.grid;
+  shape.launch.block = launch.block;
+  shape.launch.sharedBytes = launch.sharedBytes;
+  return shape;
+}
+
 std::string describe(const Values &values) {
   std::vector<std::string> parts;
   for (const auto &[symbol, value] : values) {

@@ -29,6 +29,9 @@ struct Instance {
   std::vector<Expr> kernelSymbols() const;
 };
 
+/// Only the launch's grid, block and shared size, which are cheap to try values on.
+Instance shapeOf(const Launch &launch);
+
 /// "n = 1000, m = 3". Empty if a symbol has no name.
 std::string describe(const Values &values);
 

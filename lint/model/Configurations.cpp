@@ -7,7 +7,6 @@
 namespace cudalaunch {
 namespace {
 
-constexpr size_t kMaxConfigurations = 256;
 constexpr int64_t kMaxRounds = 64;
 
 using Bindings = std::vector<std::pair<Expr, Expr>>;
@@ -143,13 +142,15 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
     return condition.op() == Op::Eq && withoutCasts(condition[0]) == withoutCasts(launch.block[0]);
   });
   std::vector<Configuration> done;
-  for (const Configuration &next : split(launch, kernelAndBlock, kMaxConfigurations)) {
+  const std::vector<Configuration> choices = split(launch, kernelAndBlock, kMaxConfigurations);
+  for (const Configuration &next : choices) {
     Bindings bindings;
     for (const Expr &condition : next.launch.path)
       if (!condition.known())
         addConsequences(condition, bindings);
     Configuration refined = bound(next, bindings);
     refined.launch.path = next.launch.path;
+    refined.isOneOfTooMany = choices.size() >= kMaxConfigurations;
     refined.isDispatched = (hasKnownBlock(refined) && !hasKnownBlock(next)) || isSizeCase ||
                            isForTinyInput(next.launch);
     done.push_back(std::move(refined));
@@ -167,10 +168,9 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
   return done;
 }
 
-std::vector<Launch> variantsOf(const Launch &launch) {
-  constexpr size_t kMaxVariants = 32;
+std::vector<Launch> variantsOf(const Launch &launch, size_t most) {
   std::vector<Launch> variants;
-  for (Configuration &variant : split(launch, gridAndShared, kMaxVariants))
+  for (Configuration &variant : split(launch, gridAndShared, most))
     variants.push_back(std::move(variant.launch));
   return variants;
 }

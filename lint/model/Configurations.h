@@ -5,6 +5,8 @@
 
 namespace cudalaunch {
 
+constexpr size_t kMaxConfigurations = 256;
+
 /// One kernel with one block, as far as the code shows them.
 struct Configuration {
   /// Null for a kernel with no launch in sight.
@@ -30,6 +32,8 @@ struct Configuration {
   std::vector<Launch> repeats = {};
   /// Whether the launch has its callers' values, though a file outside the run may call it too.
   bool mayHaveOtherCallers = false;
+  /// Whether the launch has more configurations than are followed.
+  bool isOneOfTooMany = false;
 };
 
 Extents extentsOf(const Dim3 &dim);
@@ -38,7 +42,8 @@ Extents extentsOf(const Dim3 &dim);
 /// arms, and the rounds of a host loop. Drops the combinations that no path reaches.
 std::vector<Configuration> configurationsOf(const Launch &launch);
 
-/// Splits a configuration's launch further, at the choices in its grid and shared size.
-std::vector<Launch> variantsOf(const Launch &launch);
+/// Splits a configuration's launch further, at the choices in its grid and shared size. Past `most`
+/// parts, the choices stay in the expressions.
+std::vector<Launch> variantsOf(const Launch &launch, size_t most);
 
 } // namespace cudalaunch

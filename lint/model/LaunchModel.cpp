@@ -93,7 +93,9 @@ void LaunchModel::bindKernel() {
                ? std::optional(Expr::leaf(Op::Data, node.type(), static_cast<int64_t>(node.hash())))
                : std::nullopt;
   });
-  forEachExpr(kernel, [&](Expr &value) { value = hideShifts(bind(value)); });
+  forEachExpr(kernel, [&](Expr &value) { bind.apply(value); });
+  for (Access &access : kernel.accesses)
+    hideShifts.apply(access.address);
   for (const auto &[name, most] : limited)
     kernel.assumption +=
         (kernel.assumption.empty() ? "" : ", ") + name + " = " + std::to_string(most);

@@ -23,9 +23,7 @@ std::string Overrun::text() const {
 
 std::optional<Reach> sureReachWith(const Instance &launch, const Access &access,
                                    const Values &values) {
-  Instance alone;
-  alone.launch.grid = launch.launch.grid;
-  alone.launch.block = launch.launch.block;
+  Instance alone = shapeOf(launch.launch);
   alone.kernel.accesses = {access};
   llvm::append_range(alone.kernel.loops, loopsAround(launch.kernel, access));
   alone = alone.with(values);

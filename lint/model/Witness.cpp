@@ -9,20 +9,22 @@ namespace {
 
 constexpr size_t kMaxSymbols = 6, kMaxCandidates = 24;
 
-bool isOnlyAbout(const Expr &condition, const Expr &symbol) {
-  return symbolsOf({&condition, 1}) == std::vector{symbol};
-}
-
-/// The wishes, and the values around the constants that the path compares the symbol with, as far
-/// as the conditions on this symbol alone allow them.
-std::vector<Expr> candidatesFor(const Expr &symbol, const Launch &launch,
-                                llvm::ArrayRef<int64_t> wishes) {
-  llvm::SetVector<int64_t> values(wishes.begin(), wishes.end());
-  std::vector<Expr> conditions;
+/// The conditions of the path that are about one symbol alone, by that symbol.
+std::map<Expr, std::vector<Expr>> limitsOf(const Launch &launch) {
+  std::map<Expr, std::vector<Expr>> limits;
   for (const Expr &whole : launch.path)
     for (const Expr &condition : conjunctsOf(whole))
-      if (isOnlyAbout(condition, symbol))
-        conditions.push_back(condition);
+      if (const std::vector<Expr> symbols = symbolsOf({&condition, 1}); symbols.size() == 1)
+        limits[symbols.front()].push_back(condition);
+  return limits;
+}
+
+/// Those of the wishes, and of the values around the conditions' constants, that meet the
+/// conditions.
+std::vector<Expr> candidatesFor(const Expr &symbol, const std::vector<Expr> &conditions,
+                                llvm::ArrayRef<int64_t> wishes, size_t most = kMaxCandidates) {
+  llvm::SetVector<int64_t> values(wishes.begin(), wishes.end());
+
   for (const Expr &condition : conditions)
     forEachNode(condition, kUsesAnything, [&](const Expr &node) {
       if (const std::optional<int64_t> limit = node.known(); limit >= 0 && limit < INT64_MAX / 4)
@@ -32,7 +34,7 @@ std::vector<Expr> candidatesFor(const Expr &symbol, const Launch &launch,
   std::vector<Expr> candidates;
   for (const int64_t value : values) {
     const Expr candidate = Expr::constant(value, symbol.type());
-    if (candidate.is(value) && candidates.size() < kMaxCandidates &&
+    if (candidate.is(value) && candidates.size() < most &&
         llvm::none_of(conditions, [&](const Expr &condition) {
           return evaluate(condition, {{symbol, candidate}}) == 0;
         }))
@@ -62,15 +64,17 @@ std::optional<int64_t> evaluate(const Expr &value, const Values &values) {
 }
 
 bool isReachable(const Launch &launch) {
-  return llvm::all_of(symbolsOf(launch.path), [&](const Expr &symbol) {
-    return symbol.type() == Type::Float || !candidatesFor(symbol, launch, {1000, 1, 0, -1}).empty();
+  return llvm::all_of(limitsOf(launch), [](const auto &limit) {
+    const auto &[symbol, conditions] = limit;
+    return symbol.type() == Type::Float ||
+           !candidatesFor(symbol, conditions, {1000, 1, 0, -1}, 1).empty();
   });
 }
 
 std::optional<Values> findWitness(const Launch &launch, std::span<const Expr> symbols,
                                   llvm::ArrayRef<int64_t> unusual,
                                   llvm::function_ref<bool(const Values &)> test) {
-  if (symbols.size() > kMaxSymbols || !isReachable(launch) ||
+  if (symbols.size() > kMaxSymbols ||
       llvm::any_of(symbols, [](const Expr &symbol) { return symbol.type() == Type::Float; }))
     return std::nullopt;
   const auto passes = [&](const Values &values) {
@@ -78,12 +82,13 @@ std::optional<Values> findWitness(const Launch &launch, std::span<const Expr> sy
   };
   if (symbols.empty())
     return test({}) ? std::optional(Values()) : std::nullopt;
+  std::map<Expr, std::vector<Expr>> limits = limitsOf(launch);
   std::vector<Values> bases;
   for (const auto [size, extent] : {std::pair(1000, 256), {333, 16}, {1, 1}}) {
     Values &base = bases.emplace_back();
     for (const Expr &symbol : symbols) {
-      const std::vector<Expr> candidates =
-          candidatesFor(symbol, launch, {isInBlock(symbol, launch) ? extent : size, 100, 33, 1});
+      const std::vector<Expr> candidates = candidatesFor(
+          symbol, limits[symbol], {isInBlock(symbol, launch) ? extent : size, 100, 33, 1}, 1);
       if (candidates.empty())
         return std::nullopt;
       base.emplace_back(symbol, candidates.front());
@@ -93,7 +98,7 @@ std::optional<Values> findWitness(const Launch &launch, std::span<const Expr> sy
     if (passes(base))
       return base;
   for (size_t index = 0; index < symbols.size() && !unusual.empty(); ++index) {
-    for (const Expr &candidate : candidatesFor(symbols[index], launch, unusual)) {
+    for (const Expr &candidate : candidatesFor(symbols[index], limits[symbols[index]], unusual)) {
       for (Values values : llvm::ArrayRef(bases).take_front(symbols.size() > 1 ? 3 : 1)) {
         values[index].second = candidate;
         if (passes(values))
@@ -108,7 +113,7 @@ std::vector<Values> everydayValues(const Launch &launch, std::span<const Expr> s
                                    size_t count) {
   std::vector<Values> all;
   findWitness(launch, symbols, {}, [&](const Values &values) {
-    if (const Instance sized = Instance{launch, {}}.with(values);
+    if (const Instance sized = shapeOf(launch).with(values);
         sized.block() && (sized.grid() || !symbolsOf(sized.launch.grid).empty()) &&
         !llvm::is_contained(all, values))
       all.push_back(values);
