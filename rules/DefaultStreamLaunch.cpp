@@ -12,8 +12,10 @@ const HostEvent *streamWorkNear(const HostProgram::Function &function, size_t fr
     const HostEvent &event = events[index];
     if (areAlternatives(event, events[from]))
       continue;
-    if ((event.kind == Kind::Launch || event.kind == Kind::StreamWork) && !event.subject.empty() &&
-        event.subject != "0")
+    const bool usesStream = event.kind == Kind::Launch || event.kind == Kind::StreamWork ||
+                            (event.kind == Kind::Wait && direction > 0);
+    if (usesStream && !event.subject.empty() && event.subject != "0" &&
+        event.subject != "cudaStreamPerThread" && event.subject != "cudaStreamLegacy")
       return &event;
     if (function.effects[index].blocker || function.effects[index].recordsEvent)
       return nullptr;
@@ -33,6 +35,9 @@ void checkDefaultStreamLaunch(const HostProgram &, const HostProgram::Function &
     const HostEvent *other = before ? before : streamWorkNear(function, index, 1);
     if (!other && facts.idleStream.empty())
       continue;
+    const char *use = "has the stream";
+    if (other)
+      use = other->kind == Kind::Wait ? "then waits for" : "queues other work on";
     Finding &finding = findings.emplace_back(
         Finding{.rule = {},
                 .location = event.location,
@@ -40,8 +45,7 @@ void checkDefaultStreamLaunch(const HostProgram &, const HostProgram::Function &
                     "this launch runs on the default stream, though the function {0} '{1}', so "
                     "it either stalls other streams or races with that one; pass the stream "
                     "fourth between the chevrons",
-                    other ? "queues other work on" : "has the stream",
-                    other ? other->subject : facts.idleStream)});
+                    use, other ? other->subject : facts.idleStream)});
     if (other)
       finding.related.push_back({other->location, "this is on the stream"});
   }

@@ -27,29 +27,41 @@ const Access *firstStore(const Kernel &kernel, Uses mask) {
 void checkLacking(const Subject &launch, const Instance &variant, int axis, Findings &findings) {
   const Launch &sizes = variant.launch;
   const Access *store = firstStore(variant.kernel, usesBlock(axis));
-  if (!sizes.block[axis].is(1) || !store || !store->address.uses(usesThread(axis)))
+  const Spelling *spelling = launch.configuration.spelling;
+  // A grid that is written with fewer axes than its block, for a size that the code leaves open.
+  const bool gridLacks = sizes.block[axis].known() > 1 && sizes.grid[axis].is(1) &&
+                         quotientOf(sizes.grid[0]) && spelling &&
+                         !spelling->gridTexts[axis].isArgument;
+  if (!(sizes.block[axis].is(1) || gridLacks) || !store || !store->address.uses(usesThread(axis)))
     return;
   const char letter = "xyz"[axis];
   const std::optional<AxisCoverage> coverage = coverageOf(variant, axis);
   if (!coverage || isPartOfSeveral(sizes, *launch.configuration.kernel, *launch.configuration.unit,
                                    axis, *coverage))
     return;
-  const bool skips = coverage->isOneEach && coverage->perBlock.known() > 1;
-  const auto hasMore = [&](const Values &values) { return evaluate(coverage->bound, values) > 1; };
+  if (gridLacks && !isCallersSize(withoutCasts(coverage->bound), sizes))
+    return;
+  const bool skips = !gridLacks && coverage->isOneEach && coverage->perBlock.known() > 1;
+  const int64_t reached = gridLacks ? coverage->spread.known().value_or(INT64_MAX) : 1;
+  const auto hasMore = [&](const Values &values) {
+    return evaluate(coverage->bound, values) > reached;
+  };
   const std::optional<Values> witness =
       skips || sizes.grid[axis].is(1)
           ? findWitness(sizes, symbolsOf({&coverage->bound, 1}), {}, hasMore)
           : std::nullopt;
   if (!witness)
     return;
+  const char *lacking = skips ? "block has" : (gridLacks ? "grid has" : "grid and the block have");
+  const std::string first = gridLacks ? "the first block" : "the first";
   findings
-      .atLaunch(Severity::Warning, Claim::Cause::WrongGrid, sizes,
-                llvm::formatv(
-                    "the kernel indexes by {0}, but the {1} no {0} axis: {2}only {3} of its "
-                    "{4} values of {0} is reached; pass dim3 extents",
-                    letter, skips ? "block has" : "grid and the block have", withValues(*witness),
-                    skips ? "one in every " + toString(coverage->perBlock) : "the first",
-                    evaluate(coverage->bound, *witness).value_or(0)))
+      .atLaunch(
+          Severity::Warning, Claim::Cause::WrongGrid, sizes,
+          llvm::formatv("the kernel indexes by {0}, but the {1} no {0} axis: {2}only {3} of its "
+                        "{4} values of {0} is reached; pass dim3 extents",
+                        letter, lacking, withValues(*witness),
+                        skips ? "one in every " + toString(coverage->perBlock) : first,
+                        evaluate(coverage->bound, *witness).value_or(0)))
       .point(*store, llvm::formatv("this address follows threadIdx.{0} and blockIdx.{0}", letter));
 }
 

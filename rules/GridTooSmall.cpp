@@ -37,6 +37,11 @@ std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCo
                      "the quotient is cut off before ceil sees it, so round up in integers", true};
   if ((lacking && lacking < perBlock.known()) || (divides(bound) && quotient->divisor == perBlock))
     return Diagnosis{Severity::Warning, "round the grid up", true};
+  // `(n + 1) / d`, `round(n / d)` and `(n - 1) / d`. A stencil may leave its margin out on purpose.
+  if (const std::optional<int64_t> added = (dividend - bound).known();
+      added >= (bound.constantTerm() == 0 ? -1 : 0) && quotient && quotient->divisor == perBlock &&
+      coverage.isOneEach)
+    return Diagnosis{Severity::Warning, "round the grid up"};
   for (int other = 0; other < 3; ++other) {
     const std::optional<AxisCoverage> across =
         other == axis ? std::nullopt : coverageOf(launch, other);

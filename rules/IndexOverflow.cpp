@@ -45,8 +45,12 @@ std::vector<Expr> wideCountsFor(const Access &access, const Expr &part) {
     if (differenceOf(term) && contains(term, part))
       bounds.push_back(term);
   std::vector<Expr> counts = symbolsOf(bounds);
-  std::erase_if(counts,
-                [&](const Expr &one) { return bitsOf(one.type()) < 64 || contains(part, one); });
+  // A count that is cut to 32 bits on its way is the usual `int n`.
+  forEachNode(allOf(bounds), kUsesSize, [&](const Expr &node) {
+    if (bitsOf(node.type()) == 32)
+      std::erase_if(counts, [&](const Expr &one) { return contains(node, one); });
+  });
+  std::erase_if(counts, [](const Expr &one) { return bitsOf(one.type()) < 64; });
   return counts;
 }
 

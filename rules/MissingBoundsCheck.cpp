@@ -33,6 +33,22 @@ std::optional<Polynomial> stepAlong(const Access &access, const Launch &launch, 
   return std::nullopt;
 }
 
+/// `x < w || y < h`, or a return on `x >= w && y >= h`, and no other test of the axis.
+bool isEitherGuarded(const Access &access, int axis, const Expr &count) {
+  std::vector<Expr> terms = conjunctsOf(access.context.condition);
+  std::erase_if(terms, [&](const Expr &term) { return !term.uses(usesBlock(axis)); });
+  const std::vector<Expr> stops = terms.size() == 1 ? conjunctsOf(negation(terms.front())) : terms;
+  const auto isOnAxis = [&](const Expr &stop) {
+    const std::vector<Guard> guards = guardsIn(negation(stop), axis);
+    return guards.size() == 1 && guards.front().bound == Polynomial::of(count);
+  };
+  const auto isAcross = [&](const Expr &stop) {
+    return !guardsIn(negation(stop), (axis + 1) % 3).empty() ||
+           !guardsIn(negation(stop), (axis + 2) % 3).empty();
+  };
+  return terms.size() == 1 && llvm::any_of(stops, isOnAxis) && llvm::any_of(stops, isAcross);
+}
+
 class Checker {
 public:
   Checker(const Instance &variant, Findings &findings)
@@ -49,7 +65,11 @@ public:
       if (!count || !access.address.uses(usesThread(axis)) || !access.address.uses(usesBlock(axis)))
         continue;
       const std::optional<Polynomial> step = stepAlong(access, launch_, axis);
-      if (step && access.context.condition.uses(usesBlock(axis)))
+      if (step && isEitherGuarded(access, axis, *count) && spareThreads(axis, *count))
+        report(Severity::Warning, access,
+               "the guard stops only the threads that are past the end on every axis, so this "
+               "runs over the edges; one axis out of range must be enough");
+      else if (step && access.context.condition.uses(usesBlock(axis)))
         checkEdges(access, axis, *count, *step);
       else if (step && !access.context.condition.uses(usesThread(axis)))
         checkUnguarded(access, axis, *count);
@@ -87,18 +107,27 @@ private:
                          isGuarded ? "tighten the guard" : "test the index against the size"));
   }
 
-  void checkUnguarded(const Access &access, int axis, const Expr &count) {
+  /// Sizes under which the launch has more threads than items, and how many more.
+  std::optional<std::pair<Values, int64_t>> spareThreads(int axis, const Expr &count) const {
     const Expr spare = cast(launch_.grid[axis], Type::I64) * cast(launch_.block[axis], Type::I64) -
                        cast(count, Type::I64);
-    if (const std::optional<Values> witness =
-            findWitness(launch_, symbolsOf({&spare, 1}), {},
-                        [&](const Values &values) { return evaluate(spare, values) > 0; }))
-      report(witness->empty() ? Severity::Warning : Severity::Note, access,
-             llvm::formatv(
-                 "the grid is rounded up and nothing guards this {0}: {1}the last {2} threads "
-                 "along {3} are past the {4} items; test the index against their number",
-                 nameOf(access.kind), withValues(*witness), evaluate(spare, *witness).value_or(0),
-                 "xyz"[axis], evaluate(count, *witness).value_or(0)));
+    const std::optional<Values> witness =
+        findWitness(launch_, symbolsOf({&spare, 1}), {},
+                    [&](const Values &values) { return evaluate(spare, values) > 0; });
+    return witness ? std::optional(std::pair(*witness, *evaluate(spare, *witness))) : std::nullopt;
+  }
+
+  void checkUnguarded(const Access &access, int axis, const Expr &count) {
+    const auto found = spareThreads(axis, count);
+    if (!found)
+      return;
+    const auto &[witness, spare] = *found;
+    report(witness.empty() ? Severity::Warning : Severity::Note, access,
+           llvm::formatv(
+               "the grid is rounded up and nothing guards this {0}: {1}the last {2} "
+               "threads along {3} are past the {4} items; test the index against their number",
+               nameOf(access.kind), withValues(witness), spare, "xyz"[axis],
+               evaluate(count, witness).value_or(0)));
   }
 
   /// A guard that lets one thread too many pass, or a neighbour of the first or last element.

@@ -21,7 +21,8 @@ Severity severityOf(const Overrun &overrun, const Access &access) {
   const bool isGross = overrun.reach.end >= 2 * overrun.size - access.bytes;
   if (overrun.witness.empty())
     return Severity::Error;
-  return overrun.isInForm && isGross ? Severity::Warning : Severity::Note;
+  return (overrun.isInForm && isGross) || overrun.needsOnlyWork ? Severity::Warning
+                                                                : Severity::Note;
 }
 
 void checkDynamic(const Subject &launch, const Instance &variant, const Access &access,

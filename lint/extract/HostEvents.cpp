@@ -71,6 +71,9 @@ public:
     for (const clang::ParmVarDecl *parameter : function->parameters())
       if (isStream(parameter->getType()) && !parameter->isReferenced())
         result_.idleStream = parameter->getNameAsString();
+    if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(function))
+      for (const clang::CXXCtorInitializer *part : constructor->inits())
+        visit(part->getInit(), part->getMember() ? part->getMember()->getNameAsString() : "", true);
     visit(function->getBody(), "", false);
     return std::move(result_);
   }
@@ -90,6 +93,11 @@ private:
       return;
     if (const auto *lambda = dyn_cast<clang::LambdaExpr>(node)) {
       pending_.push_back(lambda->getCallOperator());
+    } else if (const auto *member = dyn_cast<clang::CXXDefaultInitExpr>(node)) {
+      visit(member->getExpr(), target, isUsed);
+    } else if (const auto *scope = dyn_cast<clang::CompoundStmt>(node)) {
+      visitParts(*scope, target, false);
+      addDestructors(*scope);
     } else if (const auto *declarations = dyn_cast<clang::DeclStmt>(node)) {
       for (const clang::Decl *declaration : declarations->decls())
         if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
@@ -115,6 +123,26 @@ private:
     if (isStream(variable.getType()) && variable.hasInit() && !variable.isReferenced())
       result_.idleStream = variable.getNameAsString();
     visit(variable.getInit(), variable.getNameAsString(), true);
+  }
+
+  /// A scoped timer reads the clock as it goes.
+  void addDestructors(const clang::CompoundStmt &scope) {
+    for (const clang::Stmt *statement : llvm::reverse(scope.body()))
+      if (const auto *declarations = dyn_cast<clang::DeclStmt>(statement))
+        for (const clang::Decl *declaration : declarations->decls()) {
+          const auto *variable = dyn_cast<clang::VarDecl>(declaration);
+          const clang::CXXRecordDecl *record = variable && variable->hasLocalStorage()
+                                                   ? variable->getType()->getAsCXXRecordDecl()
+                                                   : nullptr;
+          if (record && record->getDestructor() && isOwn(record->getDestructor()))
+            addCall(*statement, record->getDestructor(), variable->getNameAsString());
+        }
+  }
+
+  void addCall(const clang::Stmt &where, Function callee, std::string subject) {
+    add(Kind::Call, where, program_.keyOf(callee), std::move(subject));
+    if (callee->isDefaulted() && callee->getDefinition())
+      pending_.push_back(callee->getDefinition());
   }
 
   void visitArms(llvm::ArrayRef<const clang::Stmt *> arms) {
@@ -158,7 +186,7 @@ private:
       visitCall(*call, target, isUsed);
     else if (const auto *made = dyn_cast<clang::CXXConstructExpr>(&node);
              made && isOwn(made->getConstructor()))
-      add(Kind::Call, node, program_.keyOf(made->getConstructor()), target);
+      addCall(node, made->getConstructor(), target);
     else if (const auto *made = dyn_cast<clang::CXXConstructExpr>(&node);
              made && isInNamespace(*made->getConstructor(), "thrust"))
       add(Kind::MayWait, node);
@@ -221,6 +249,8 @@ private:
           first ? variableIn(call.getArg(name == "clock_gettime" ? 1 : 0)) : target);
     } else if (kind == Kind::StreamWork) {
       add(*kind, call, name, streamOf(first ? call.getArg(call.getNumArgs() - 1) : nullptr));
+    } else if (name == "cudaStreamSynchronize") {
+      add(Kind::Wait, call, name, streamOf(first));
     } else if (kind) {
       add(*kind, call, name);
     } else if (!callee ||
@@ -230,9 +260,14 @@ private:
       add(Kind::Call, call);
     } else if (isOwn(callee)) {
       const bool fillsArgument = first && callee->getReturnType()->isVoidType();
-      add(Kind::Call, call, program_.keyOf(callee),
-          method ? variableIn(method->getImplicitObjectArgument())
-                 : (fillsArgument ? variableIn(first) : target));
+      const bool getsReading =
+          !fillsArgument && !variableIn(first).empty() && subjects_.contains(variableIn(first));
+      addCall(call, callee,
+              method ? variableIn(method->getImplicitObjectArgument())
+                     : (fillsArgument ? variableIn(first) : target));
+      // `secondsSince(start)`.
+      if (getsReading)
+        add(Kind::Difference, call, variableIn(first));
     } else if (mayWait(callee, name)) {
       add(Kind::MayWait, call, name);
     }
@@ -265,19 +300,23 @@ private:
 
   HostLoop describeLoop(const clang::Stmt &loop) const {
     const auto *counted = dyn_cast<clang::ForStmt>(&loop);
+    const auto *plain = dyn_cast<clang::WhileStmt>(&loop);
+    const Ast *condition = counted ? counted->getCond() : (plain ? plain->getCond() : nullptr);
     const auto *test =
-        counted && counted->getCond()
-            ? dyn_cast<clang::BinaryOperator>(counted->getCond()->IgnoreParenImpCasts())
-            : nullptr;
-    HostLoop result{.endsOnCondition = !llvm::isa<clang::CXXForRangeStmt>(loop) &&
-                                       !(test && test->isComparisonOp())};
+        condition ? dyn_cast<clang::BinaryOperator>(condition->IgnoreParenImpCasts()) : nullptr;
+    const bool compares = test && test->isComparisonOp();
+    bool breaks = false, increments = false;
     forEachPart(&loop, [&](const clang::Stmt &part) {
-      result.endsOnCondition |= llvm::isa<clang::BreakStmt>(part);
+      const auto *step = dyn_cast<clang::UnaryOperator>(&part);
+      breaks |= llvm::isa<clang::BreakStmt>(part);
+      increments |= compares && step && step->isIncrementOp() && !variableIn(step).empty() &&
+                    variableIn(step) == variableIn(test->getLHS());
       return true;
     });
-    const auto *step =
-        counted ? llvm::dyn_cast_or_null<clang::UnaryOperator>(counted->getInc()) : nullptr;
-    if (test && step && step->isIncrementOp())
+    const bool counts =
+        llvm::isa<clang::CXXForRangeStmt>(loop) || (counted ? compares : increments);
+    HostLoop result{.endsOnCondition = breaks || !counts};
+    if (increments)
       result.trips = constantOf(test->getRHS()).value_or(0);
     return result;
   }

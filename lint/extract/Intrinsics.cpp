@@ -84,7 +84,9 @@ std::optional<Expr> Walker::callIntrinsic(Function callee, const Arguments &argu
   if (!type || !takesNumbers || (onDevice() && type == Type::Float))
     return std::nullopt;
   const std::optional<Op> op = operationNamed(name);
-  const bool isKnown = op || name == "abs" || name == "__umulhi" || name == "ceil_div";
+  const bool rounds =
+      type == Type::Float && llvm::is_contained({"round", "roundf", "rint", "rintf"}, name);
+  const bool isKnown = op || rounds || name == "abs" || name == "__umulhi" || name == "ceil_div";
   if (!isKnown || arguments.size() > 2)
     return std::nullopt;
   std::vector<Expr> operands;
@@ -96,6 +98,8 @@ std::optional<Expr> Walker::callIntrinsic(Function callee, const Arguments &argu
   Expr result;
   if (op)
     result = Expr::make(*op, *type, operands);
+  else if (rounds)
+    result = Expr::make(Op::Floor, *type, {a + Expr::real(0.5)});
   else if (name == "abs")
     result = binary(Op::Max, a, cast(Expr::constant(0), *type) - a);
   else if (name == "ceil_div")
@@ -103,6 +107,8 @@ std::optional<Expr> Walker::callIntrinsic(Function callee, const Arguments &argu
   else
     result =
         cast(binary(Op::Shr, cast(a, Type::U64) * cast(b, Type::U64), Expr::constant(32)), *type);
+  if (op == Op::Ceil && arguments.front().source->getType()->isFloatingType())
+    noteRoundingUp(*arguments.front().source, result);
   if (call.isPRValue())
     return result;
   const Expr address = newObject(&call);

@@ -141,6 +141,9 @@ const std::string &Program::keyOf(Function function) {
       key << parameter->getType().getCanonicalType().getUnqualifiedType().getAsString();
     });
     key << ")";
+    // A function's lambdas all have one name.
+    if (clang::isLambdaCallOperator(function))
+      key << file.sources.identify(function->getLocation());
   }
   return entry->second;
 }

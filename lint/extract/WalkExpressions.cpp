@@ -395,6 +395,8 @@ Expr Walker::evalBinary(const clang::BinaryOperator &operation) {
     noteNarrowing(operation, result);
   if (operation.getOpcode() == clang::BO_Div)
     noteQuotient(operation, a, b);
+  if (operation.getOpcode() == clang::BO_Add && (a.is(1) || b.is(1)))
+    noteRoundingUp(b.is(1) ? *left : *right, result);
   return result;
 }
 

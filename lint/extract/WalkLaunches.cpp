@@ -126,6 +126,22 @@ void Walker::noteQuotient(const clang::BinaryOperator &division, const Expr &div
         {binary(Op::Div, dividend, divisor), divisor, (Polynomial::of(dividend) - spare).toExpr()});
 }
 
+void Walker::noteRoundingUp(const Ast &quotient, const Expr &rounded) {
+  const auto *division = llvm::dyn_cast<clang::BinaryOperator>(quotient.IgnoreParenImpCasts());
+  if (onDevice() || rounded.op() != Op::Const || !division ||
+      division->getOpcode() != clang::BO_Div || division->HasSideEffects(program_.context) ||
+      division->getType()->isFloatingType() != (rounded.type() == Type::Float))
+    return;
+  const auto wholeOf = [&](const Ast *part) { return convert(valueOf(part), Type::I64); };
+  const Ast *count = division->getLHS();
+  // `(n - 1) / d + 1`.
+  if (const auto *less = llvm::dyn_cast<clang::BinaryOperator>(count->IgnoreParenImpCasts());
+      less && less->getOpcode() == clang::BO_Sub && rounded.type() != Type::Float &&
+      wholeOf(less->getRHS()).is(1))
+    count = less->getLHS();
+  roundedUp_.push_back({convert(rounded, Type::I64), wholeOf(division->getRHS()), wholeOf(count)});
+}
+
 bool Walker::allocate(Function callee, const Arguments &arguments) {
   if (onDevice() || !callee->getIdentifier() || arguments.size() < 2 ||
       arguments[0].value.type() != Type::Pointer ||

@@ -207,6 +207,8 @@ private:
   void readApiLaunch(const clang::CallExpr &call, Launch &launch);
   void noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
                     const Expr &divisor);
+  /// `rounded` is the ceiling of `quotient`, or one more than it.
+  void noteRoundingUp(const Ast &quotient, const Expr &rounded);
   /// Follows `cudaMalloc`, and says whether the call is one.
   bool allocate(Function callee, const Arguments &arguments);
   Dim3 dim3Of(const Ast *expression);

@@ -14,7 +14,7 @@ struct HostEvent {
     Launch,
     /// Other queued work, on the stream `subject`.
     StreamWork,
-    /// A synchronisation, and a copy that blocks.
+    /// A synchronisation, perhaps of the stream `subject` alone, and a copy that blocks.
     Wait,
     Copy,
     /// A library call that may wait.

@@ -26,21 +26,33 @@ std::optional<Polynomial> wholeOf(const Expr &real) {
   return right ? std::optional(*left * *right) : std::nullopt;
 }
 
+/// `n / d` in floating point, rounded up or down. Before rounding down, a constant may be added.
+std::optional<Quotient> realQuotientOf(const Expr &real, Op rounding) {
+  const bool adds = rounding == Op::Floor && real.op() == Op::Add && real[1].op() == Op::Const;
+  const Expr division = adds ? withoutCasts(real[0]) : real;
+  const auto dividend = division.op() == Op::Div ? wholeOf(division[0]) : std::nullopt;
+  const auto divisor = dividend ? wholeOf(division[1]) : std::nullopt;
+  if (!divisor)
+    return std::nullopt;
+  if (rounding == Op::Ceil)
+    return Quotient{*divisor, *dividend};
+  const auto added = adds ? wholeOf(Expr::make(Op::Floor, Type::Float,
+                                               {real[1] * cast(divisor->toExpr(), Type::Float)}))
+                          : Polynomial();
+  if (!added)
+    return std::nullopt;
+  return Quotient{*divisor, *dividend + *added - *divisor + Polynomial(1)};
+}
+
 std::optional<Quotient> quotientOfAtom(const Expr &atom) {
   const Expr value = withoutCasts(atom);
   if (value.op() == Op::Ceil || value.op() == Op::Floor) {
     const Expr inner = withoutCasts(value[0]);
-    if (inner.type() != Type::Float)
-      return quotientOf(inner);
-    const auto dividend = inner.op() == Op::Div ? wholeOf(inner[0]) : std::nullopt;
-    const auto divisor = dividend ? wholeOf(inner[1]) : std::nullopt;
-    if (!divisor)
-      return std::nullopt;
-    return Quotient{*divisor,
-                    value.op() == Op::Ceil ? *dividend : *dividend - *divisor + Polynomial(1)};
+    return inner.type() == Type::Float ? realQuotientOf(inner, value.op()) : quotientOf(inner);
   }
+  // An extent is an integer, so a conversion has cut this off.
   if (value.type() == Type::Float)
-    return std::nullopt;
+    return realQuotientOf(value, Op::Floor);
   if (value.op() == Op::Max && (value[0].is(1) || value[1].is(1)))
     return quotientOf(value[value[0].is(1) ? 1 : 0]);
   const bool shifts = value.op() == Op::Shr && value[1].known() > 0 && value[1].value() < 32;

@@ -1,6 +1,7 @@
 #include "lint/model/Overrun.h"
 
 #include "lint/model/Configurations.h"
+#include "lint/model/Guards.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -79,6 +80,11 @@ std::optional<Overrun> overrunOf(const Instance &launch, const Access &access, c
   for (const Values &values : choices)
     if (const std::optional<Overrun> overrun = overrunWith(values); overrun && count++ == 0)
       found = overrun;
+  // The sizes only say how many blocks are full, and one is enough.
+  if (found)
+    found->needsOnlyWork = count == choices.size() && size.known() && deciding.empty() &&
+                           access.space == Space::Shared && launch.block() &&
+                           quotientOf(launch.launch.grid[0]);
   if (found)
     found->isInForm =
         count == choices.size() && isRelated && llvm::all_of(symbols, [&](const Expr &symbol) {

@@ -14,6 +14,8 @@ struct Overrun {
   Values witness = {};
   /// Whether it happens for every size tried, and all of them also set the array's size.
   bool isInForm = false;
+  /// Whether every block does it that has work for all its threads.
+  bool needsOnlyWork = false;
 
   /// "1024 bytes into an array of 512".
   std::string text() const;

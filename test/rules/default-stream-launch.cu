@@ -18,3 +18,14 @@ void noStream(float *a) { WORK; } // silent
 void onPurpose(float *a, float *host, cudaStream_t stream) { UPLOAD; work<<<1, 32, 0, 0>>>(a); } // silent
 void settled(float *a, float *host, cudaStream_t stream) { WORK; cudaDeviceSynchronize(); UPLOAD; } // silent
 void either(float *a, cudaStream_t stream) { if (stream) work<<<1, 32, 0, stream>>>(a); else WORK; } // silent
+
+__global__ void touch(float *a) { a[threadIdx.x] = 1; }
+void waitsElsewhere(float *a, cudaStream_t stream) {
+  touch<<<1, 32>>>(a); // expect: default-stream-launch
+  cudaStreamSynchronize(stream);
+}
+void waitsFirst(float *a, cudaStream_t stream) {
+  cudaStreamSynchronize(stream);
+  touch<<<1, 32>>>(a); // silent
+  cudaStreamSynchronize(0);
+}

@@ -41,3 +41,16 @@ void run(float *a, int *total, int w, int h) {
   striding<<<(w + 255) / 256, 256>>>(a, w, h);        // silent
   count<<<dim3(4, 4), dim3(8, 8)>>>(total);           // silent
 }
+
+__global__ void plane(float *a, int w, int h) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < w && y < h) a[y * w + x] = 1;
+}
+void flatGrid(float *a, int w, int h) {
+  plane<<<(w + 31) / 32, dim3(32, 8)>>>(a, w, h);          // expect: dimension-mismatch
+}
+void flatOnPurpose(float *a, int w, int h) {
+  plane<<<(w + 31) / 32, dim3(32, 8)>>>(a, w, 8);          // silent
+  plane<<<dim3((w + 31) / 32, 1), dim3(32, 8)>>>(a, w, h); // silent
+  if (h <= 8) plane<<<(w + 31) / 32, dim3(32, 8)>>>(a, w, h); // silent
+}

@@ -32,6 +32,11 @@ void floors(float *a, int n) {
   // FIX: fill<<<((n + 1) + 64 - 1) / 64, 64>>>
   fill<<<ceil((n + 1) / 64), 64>>>(a, n + 1); // expect: grid-too-small
   pairs<<<n / 512, 256>>>(a, n);           // expect: grid-too-small
+  fill<<<round(n / 128.0), 128>>>(a, n);   // expect: grid-too-small
+  fill<<<int(n / 128.0f), 128>>>(a, n);    // expect: grid-too-small
+  fill<<<n / 128.0 + 0.5, 128>>>(a, n);    // expect: grid-too-small
+  fill<<<(n + 1) / 128, 128>>>(a, n);      // expect: grid-too-small
+  fill<<<(n - 1) / 128, 128>>>(a, n);      // expect: grid-too-small
 }
 
 void others(float *a, int n, int w, int h) {
@@ -51,6 +56,7 @@ void right(float *a, int n, int blocks) {
   fill<<<n / 256 + 1, 256>>>(a, n);                  // silent
   fill<<<(n - 1) / 256 + 1, 256>>>(a, n);            // silent
   fill<<<ceil(n / 256.0), 256>>>(a, n);              // silent
+  fill<<<n / 256.0 + 0.999, 256>>>(a, n);            // silent
   fill<<<1024 / 256, 256>>>(a, 1024);                // silent
   fill<<<blocks * 256 / 256, 256>>>(a, blocks * 256); // silent
   fill<<<blocks, 256>>>(a, n);                       // silent

@@ -44,3 +44,4 @@ void run(float *a, char *bytes, size_t n, int few) {
   wideStride<<<1024, 256>>>(a, n);
   hashed<<<1024, 256>>>(a);
 }
+void narrowed(float *a, size_t n) { usual<<<(n + 255) / 256, 256>>>(a, n); }

@@ -1,6 +1,8 @@
 // RUN: %expect --no-errors --select=missing-bounds-check %s
 // RUN: %lint --select=missing-bounds-check --notes %s | FileCheck %s
 
+#include <cmath>
+
 #define I int(blockIdx.x * blockDim.x + threadIdx.x)
 #define UP(n) (((n) + 255) / 256)
 __device__ void put(float *a, int i) { a[i] = 1; } // expect: missing-bounds-check note
@@ -52,4 +54,26 @@ void own(int n) {
   allocated<<<1, 128>>>(small);
   padded<<<UP(1000), 256>>>(large);
   late<<<UP(n), 256>>>(sized, n);
+}
+
+__global__ void plusOne(float *a) { a[I] = 1; } // expect: missing-bounds-check
+__global__ void ceiling(float *a) { a[I] = 1; } // expect: missing-bounds-check
+void constants(float *a) {
+  plusOne<<<1000 / 256 + 1, 256>>>(a);
+  ceiling<<<ceil(1000 / 256.0), 256>>>(a);
+  exact<<<(2048 - 1) / 256 + 1, 256>>>(a);
+  exact<<<ceil(4096 / 256.0), 256>>>(a);
+}
+
+#define J int(blockIdx.y * blockDim.y + threadIdx.y)
+__global__ void corner(float *a, int w, int h) { if (I >= w && J >= h) return; a[J * w + I] = 1; } // expect: missing-bounds-check
+__global__ void either(float *a, int w, int h) { if (I < w || J < h) a[J * w + I] = 1; } // expect: missing-bounds-check
+__global__ void both(float *a, int w, int h) { if (I >= w || J >= h) return; a[J * w + I] = 1; } // silent
+__global__ void tiled(float *a, int w, int h) { if (I < w || J < h) a[J * w + I] = 1; } // silent
+void images(float *a, int w, int h) {
+  const dim3 grid(UP(w), (h + 1) / 2), block(256, 2);
+  corner<<<grid, block>>>(a, w, h);
+  either<<<grid, block>>>(a, w, h);
+  both<<<grid, block>>>(a, w, h);
+  tiled<<<dim3(UP(512), (64 + 1) / 2), block>>>(a, 512, 64);
 }

@@ -43,3 +43,20 @@ void run(float *a, int n, int m, bool stages) {
   open<<<1, 512>>>(n);
   guarded<<<1, 256>>>();
 }
+
+template <int Size> __global__ void staged(float *a, int n) {
+  __shared__ float tile[Size];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] = tile[threadIdx.x] = 1; // expect: shared-memory-overrun
+}
+__global__ void stagedDynamic(float *a, int n) {
+  extern __shared__ float stage[];
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] = stage[threadIdx.x] = 1;
+}
+void underOpenGuard(float *a, int n) {
+  staged<128><<<(n + 255) / 256, 256>>>(a, n);
+  stagedDynamic<<<(n + 255) / 256, 256, 256>>>(a, n);  // expect: shared-memory-overrun
+  stagedDynamic<<<1, 256, 256>>>(a, n);                // expect: shared-memory-overrun note
+  stagedDynamic<<<(n + 255) / 256, 256, 1024>>>(a, n); // silent
+}

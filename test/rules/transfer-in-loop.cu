@@ -29,3 +29,17 @@ void run(float *a, float *host, int n) {
   for (int i = 0; i < n; ++i) { for (int k = 0; k < n; ++k) step(a); FETCH; } // silent
   for (int i = 0; i < n; ++i) { step(a); cudaDeviceSynchronize(); std::chrono::steady_clock::now(); } // silent
 }
+
+__global__ void nudge(float *a) { a[threadIdx.x] += 1; }
+void whileLoops(float *a, float *host) {
+  int round = 0;
+  while (round < 1000) {
+    nudge<<<1, 32>>>(a);
+    cudaMemcpy(host, a, 4, cudaMemcpyDeviceToHost); // expect: transfer-in-loop
+    ++round;
+  }
+  while (*host < 1000) {
+    nudge<<<1, 32>>>(a);
+    cudaMemcpy(host, a, 4, cudaMemcpyDeviceToHost); // expect: transfer-in-loop note
+  }
+}

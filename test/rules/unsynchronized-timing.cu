@@ -49,3 +49,28 @@ auto waitsInside(float *a) { double t = settledSeconds(); WORK; return settledSe
 auto copies(float *a, float *host) { double t = seconds(); WORK; cudaMemcpy(host, a, 4, cudaMemcpyDeviceToHost); return seconds() - t; } // silent
 auto mayWait(float *a) { double t = seconds(); WORK; outOfSight(); return seconds() - t; } // silent
 auto apart(float *a) { double t = seconds(), u = seconds(); WORK; double v = seconds(); WAIT(); return (u - t) + (seconds() - v); } // silent
+
+struct Started {
+  double begin = seconds();
+  double taken() const { return seconds() - begin; }
+};
+struct Scoped {
+  double begin;
+  Scoped() : begin(seconds()) {}
+  ~Scoped() { printf("%f\n", seconds() - begin); }
+};
+struct Settled : Started { ~Settled() { WAIT(); printf("%f\n", taken()); } };
+static double since(double t) { return seconds() - t; }
+template <class F> double timeOf(F run) { double t = seconds(); run(); return seconds() - t; }
+
+auto started(float *a) { Started timer; WORK; return timer.taken(); } // expect: unsynchronized-timing
+void scoped(float *a) { Scoped timer; WORK; } // expect: unsynchronized-timing
+auto handed(float *a) { double t = seconds(); WORK; return since(t); } // expect: unsynchronized-timing
+void lambdas(float *a) {
+  timeOf([&] { WORK; WAIT(); }); // silent
+  timeOf([&] { WORK; });         // expect: unsynchronized-timing
+  timeOf([&] { WORK; WAIT(); }); // silent
+}
+void scopedWaits(float *a) { Scoped timer; WORK; WAIT(); } // silent
+void settled(float *a) { Settled timer; WORK; } // silent
+void ended(float *a) { { Scoped timer; } WORK; WAIT(); } // silent
