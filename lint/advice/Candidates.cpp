@@ -103,14 +103,14 @@ private:
       return llvm::formatv("grid.{0} stays within {1} for every caller", "xyz"[axis],
                            kMaxGridExtents[axis]);
     std::optional<int64_t> threads;
-    if (const std::optional<int64_t> blocks = upperBoundOf(launch.grid[source], launch.path))
+    if (const std::optional<int64_t> blocks = UpperBounds(launch.path).of(launch.grid[source]))
       threads = *blocks * before;
     if (threads && ceilDiv(*threads, extent) <= kMaxGridExtents[axis])
       return "";
     if (free.bounds.size() != 1)
       return llvm::formatv("grid.{0} stays within {1}", "xyz"[axis], kMaxGridExtents[axis]);
     const Expr bound = free.bounds.front().toExpr();
-    if (upperBoundOf(bound, launch.path).value_or(INT64_MAX) <= kMaxGridExtents[axis] * extent)
+    if (UpperBounds(launch.path).of(bound).value_or(INT64_MAX) <= kMaxGridExtents[axis] * extent)
       return "";
     return llvm::formatv("{0} is at most {1}, which keeps grid.{2} within its limit",
                          toString(bound), kMaxGridExtents[axis] * extent, "xyz"[axis]);

@@ -1,7 +1,5 @@
 #include "lint/extract/Walker.h"
 
-#include "lint/facts/Polynomial.h"
-
 #include <llvm/ADT/DenseSet.h>
 
 namespace cudalaunch {
@@ -122,8 +120,8 @@ void Walker::noteQuotient(const clang::BinaryOperator &division, const Expr &div
       inner && inner->getOpcode() == clang::BO_Add && sum->getOpcode() == clang::BO_Sub)
     roundsUp = valueOfPart(inner->getRHS()) - valueOfPart(sum->getRHS()) == spare;
   if (roundsUp)
-    roundedUp_.push_back(
-        {binary(Op::Div, dividend, divisor), divisor, (Polynomial::of(dividend) - spare).toExpr()});
+    roundedUp_.push_back({Polynomial::of(binary(Op::Div, dividend, divisor)),
+                          Polynomial::of(divisor), (Polynomial::of(dividend) - spare).toExpr()});
 }
 
 void Walker::noteRoundingUp(const Ast &quotient, const Expr &rounded) {
@@ -139,7 +137,8 @@ void Walker::noteRoundingUp(const Ast &quotient, const Expr &rounded) {
       less && less->getOpcode() == clang::BO_Sub && rounded.type() != Type::Float &&
       wholeOf(less->getRHS()).is(1))
     count = less->getLHS();
-  roundedUp_.push_back({convert(rounded, Type::I64), wholeOf(division->getRHS()), wholeOf(count)});
+  roundedUp_.push_back({Polynomial::of(convert(rounded, Type::I64)),
+                        Polynomial::of(wholeOf(division->getRHS())), wholeOf(count)});
 }
 
 bool Walker::allocate(Function callee, const Arguments &arguments) {
@@ -167,10 +166,9 @@ void Walker::addLaunch(Launch launch, const WrittenLaunch &written) {
     // A grid of one block is written as a plain 1 too often to be matched by its value.
     for (const auto &[quotient, divisor, count] :
          llvm::ArrayRef(roundedUp_).take_back(kRecentQuotients)) {
-      const auto rounded = std::pair(Polynomial::of(quotient), Polynomial::of(divisor));
-      if (blocks.known() != 1 && rounded == std::pair(blocks, threads))
+      if (blocks.known() != 1 && quotient == blocks && divisor == threads)
         launch.counts[axis] = count;
-      else if (axis == 0 && blocks.known() != 1 && rounded == std::pair(threads, blocks))
+      else if (axis == 0 && blocks.known() != 1 && quotient == threads && divisor == blocks)
         launch.oddities.push_back({.kind = Oddity::Kind::Swapped, .part = "block"});
     }
   }

@@ -9,6 +9,7 @@
 #include "lint/extract/Slice.h"
 #include "lint/extract/State.h"
 #include "lint/facts/Facts.h"
+#include "lint/facts/Polynomial.h"
 
 #include <clang/AST/StmtCXX.h>
 
@@ -254,7 +255,8 @@ private:
   std::vector<std::pair<Expr, Oddity>> oddities_;
 
   struct RoundedUp {
-    Expr quotient, divisor, count;
+    Polynomial quotient, divisor;
+    Expr count;
   };
   /// Constants fold, so a grid's value alone does not tell what it was computed from.
   std::vector<RoundedUp> roundedUp_;

@@ -4,6 +4,7 @@
 #include "lint/facts/Expr.h"
 
 #include <algorithm>
+#include <bit>
 
 namespace cudalaunch {
 
@@ -49,6 +50,9 @@ std::optional<int64_t> power(int64_t base, int64_t exponent);
   case Op::Rem:
     if (b == 0 || (a == INT64_MIN && b == -1))
       return std::nullopt;
+    // Most divisors in index math are powers of two, and a division takes twenty times as long.
+    if (a >= 0 && b > 0 && std::has_single_bit(ub))
+      return op == Op::Div ? a >> std::countr_zero(ub) : a & (b - 1);
     if (wide)
       return static_cast<int64_t>(op == Op::Div ? ua / ub : ua % ub);
     return op == Op::Div ? a / b : a % b;

@@ -139,7 +139,13 @@ bool covers(const Expr &blocks, const Polynomial &perBlock, const Polynomial &bo
          (quotient->covered - bound).known() >= 0;
 }
 
-std::optional<int64_t> upperBoundOf(const Expr &size, std::span<const Expr> conditions) {
+UpperBounds::UpperBounds(std::span<const Expr> conditions) {
+  for (const Expr &condition : conditions)
+    if (std::optional<Polynomial> difference = differenceOf(condition))
+      negatives_.push_back(std::move(*difference));
+}
+
+std::optional<int64_t> UpperBounds::of(const Expr &size) const {
   constexpr int kMaxDepth = 16;
   if (size.known() || size.type() == Type::Float || size.depth() > kMaxDepth)
     return size.known();
@@ -149,16 +155,15 @@ std::optional<int64_t> upperBoundOf(const Expr &size, std::span<const Expr> cond
       least = bound;
   };
   const Polynomial own = Polynomial::of(size);
-  for (const Expr &condition : conditions)
-    if (const std::optional<Polynomial> difference = differenceOf(condition))
-      offer((own - *difference - Polynomial(1)).known());
+  for (const Polynomial &negative : negatives_)
+    offer((own - negative - Polynomial(1)).known());
   if (bitsOf(size.type()) < 32)
     offer((int64_t{1} << bitsOf(size.type())) - 1);
   if (size.isLeaf())
     return least;
-  const std::optional<int64_t> a = upperBoundOf(size[size.op() == Op::Select ? 1 : 0], conditions);
+  const std::optional<int64_t> a = of(size[size.op() == Op::Select ? 1 : 0]);
   const Expr &last = size.operands().back();
-  const std::optional<int64_t> b = size.operands().size() > 1 ? upperBoundOf(last, conditions) : a;
+  const std::optional<int64_t> b = size.operands().size() > 1 ? of(last) : a;
   if (size.op() == Op::Cast || size.op() == Op::Min)
     offer(a);
   if (size.op() == Op::Min || size.op() == Op::Rem)

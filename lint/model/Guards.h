@@ -31,8 +31,15 @@ std::optional<Quotient> quotientOf(const Expr &extent);
 /// Whether it is proven that `blocks * perBlock >= bound`.
 bool covers(const Expr &blocks, const Polynomial &perBlock, const Polynomial &bound);
 
-/// The most that a size can be where the conditions hold. Sizes are taken not to be negative.
-std::optional<int64_t> upperBoundOf(const Expr &size, std::span<const Expr> conditions);
+/// The most that a size can be where some conditions hold. Sizes are taken not to be negative.
+class UpperBounds {
+public:
+  explicit UpperBounds(std::span<const Expr> conditions);
+  std::optional<int64_t> of(const Expr &size) const;
+
+private:
+  std::vector<Polynomial> negatives_;
+};
 
 /// The kernel with the block's extents in place of blockDim.
 Kernel withBlock(Kernel kernel, const Dim3 &block);

@@ -2,6 +2,8 @@
 
 #include "lint/facts/Arithmetic.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 #include <bit>
 
 namespace cudalaunch {
@@ -14,43 +16,37 @@ void setUniform(Lanes &lanes, int64_t value) {
 
 template <class Operation>
 void forEachLane(Lanes &out, const Lanes &a, const Lanes &b, Operation operation) {
-  const int count = a.isUniform && b.isUniform ? 1 : kWarpSize;
   out.isUniform = false;
-  for (int lane = 0; lane < count; ++lane) {
+  LaneMask undefined = 0;
+  for (int lane = 0; lane < kWarpSize; ++lane) {
     const std::optional<int64_t> value = operation(a.values[lane], b.values[lane]);
     out.values[lane] = value.value_or(0);
-    if (!value)
-      out.unknown |= count == 1 ? kAllLanes : LaneMask{1} << lane;
+    undefined |= static_cast<LaneMask>(!value) << lane;
   }
-  if (count == 1)
-    setUniform(out, out.values[0]);
+  out.unknown |= undefined;
+}
+
+/// Calls `run` with the choice as a constant, so that it is not made again for each lane.
+template <auto... Choices> void dispatch(auto choice, auto run) {
+  (void)((choice == Choices && (run.template operator()<Choices>(), true)) || ...);
 }
 
 void wrapAll(Lanes &lanes, Type type) {
-  const int spare = 64 - bitsOf(type);
-  if (type == Type::Bool)
+  using enum Type;
+  dispatch<I32, U32, Bool, I8, U8, I16, U16>(type, [&]<Type Which>() {
     for (int64_t &value : lanes.values)
-      value = wrap(value, Type::Bool);
-  else if (isSigned(type) && spare > 0)
-    for (int64_t &value : lanes.values)
-      value = static_cast<int64_t>(static_cast<uint64_t>(value) << spare) >> spare;
-  else if (spare > 0)
-    for (int64_t &value : lanes.values)
-      value &= static_cast<int64_t>(UINT64_MAX >> spare);
+      value = wrap(value, Which);
+  });
 }
 
 void evaluateInteger(Lanes &out, const Expr &node, const Lanes &a, const Lanes &b) {
-  // One loop an operation, so that the choice among them is not made for each lane.
-  const auto runIf = [&]<Op Which>() {
-    if (node.op() == Which)
-      forEachLane(out, a, b, [operand = node[0].type()](int64_t x, int64_t y) {
-        return applyInteger(Which, operand, x, y);
+  using enum Op;
+  dispatch<Add, Sub, Mul, Div, Rem, Shl, Shr, Pow, And, Or, Xor, Min, Max, Lt, Le, Eq>(
+      node.op(), [&]<Op Which>() {
+        forEachLane(out, a, b, [operand = node[0].type()](int64_t x, int64_t y) {
+          return applyInteger(Which, operand, x, y);
+        });
       });
-  };
-  [&]<Op... Ops>() {
-    (runIf.operator()<Ops>(), ...);
-  }.operator()<Op::Add, Op::Sub, Op::Mul, Op::Div, Op::Rem, Op::Shl, Op::Shr, Op::Pow, Op::And,
-               Op::Or, Op::Xor, Op::Min, Op::Max, Op::Lt, Op::Le, Op::Eq>();
   wrapAll(out, node.type());
 }
 
@@ -60,7 +56,11 @@ void evaluateOperation(Lanes &out, const Expr &node, const Lanes &a, const Lanes
   const Type operand = node[0].type();
   out.unknown = a.unknown | b.unknown;
   out.guessed = a.guessed | b.guessed;
-  if (op == Op::Cast && operand != Type::Float && type != Type::Float) {
+  if (a.isUniform && b.isUniform) {
+    const std::optional<int64_t> value = applyOp(op, type, operand, a.values[0], b.values[0]);
+    setUniform(out, wrap(value.value_or(0), type));
+    out.unknown |= value ? 0 : kAllLanes;
+  } else if (op == Op::Cast && operand != Type::Float && type != Type::Float) {
     out = a;
     wrapAll(out, type);
   } else if (node.operands().size() == 1 || operand == Type::Float)
@@ -151,8 +151,10 @@ LaneProgram::LaneProgram(const Expr &root, const Geometry &geometry, Guesses &gu
       if (op == Op::Object)
         step.result.guessed = 0;
     }
-    if (node.uses(kUsesThread | kUsesBlock | kUsesCounter))
+    if (node.uses(kUsesBlock | kUsesCounter))
       moving_.push_back(steps_.size() - 1);
+    else if (node.uses(kUsesThread))
+      byThread_.push_back(steps_.size() - 1);
     else
       run(step, {});
     // `width / heads` is a size of its own, not the 1 that two unrelated guesses give.
@@ -164,6 +166,12 @@ LaneProgram::LaneProgram(const Expr &root, const Geometry &geometry, Guesses &gu
       step.result.unknown = 0;
     }
   });
+  std::vector<bool> isRead(steps_.size());
+  isRead.back() = true;
+  for (const size_t index : moving_)
+    for (const size_t operand : steps_[index].operands)
+      isRead[operand] = true;
+  llvm::copy_if(byThread_, std::back_inserter(kept_), [&](size_t index) { return isRead[index]; });
 }
 
 void LaneProgram::run(Step &step, const Point &point) {
@@ -210,9 +218,32 @@ void LaneProgram::run(Step &step, const Point &point) {
   }
 }
 
+void LaneProgram::enterWarp(const Point &point) {
+  const auto [entry, isNew] = warps_.try_emplace({point.warp, point.shift});
+  if (isNew) {
+    for (const size_t index : byThread_)
+      run(steps_[index], point);
+    for (const size_t index : kept_)
+      entry->second.push_back(steps_[index].result);
+    return;
+  }
+  for (const auto [index, result] : llvm::zip(kept_, entry->second))
+    steps_[index].result = result;
+}
+
 const Lanes &LaneProgram::at(const Point &point) {
+  Uses changed = 0;
+  if (!last_ || last_->warp != point.warp || last_->shift != point.shift) {
+    changed |= kUsesThread;
+    enterWarp(point);
+  }
+  for (int axis = 0; axis < 3; ++axis)
+    changed |= !last_ || last_->block[axis] != point.block[axis] ? usesBlock(axis) : 0;
+  changed |= !last_ || last_->iterations != point.iterations ? kUsesCounter : 0;
+  last_ = point;
   for (const size_t index : moving_)
-    run(steps_[index], point);
+    if (steps_[index].node.uses(changed))
+      run(steps_[index], point);
   return steps_.back().result;
 }
 

@@ -7,6 +7,8 @@
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
 
+#include <map>
+
 namespace cudalaunch {
 
 /// Stands values in for the sizes that the code does not show.
@@ -71,12 +73,17 @@ private:
     Lanes result = {};
   };
   void run(Step &step, const Point &point);
+  void enterWarp(const Point &point);
 
   Shape block_;
   Role role_;
   std::vector<Step> steps_;
-  /// The steps whose result depends on the point.
-  std::vector<size_t> moving_;
+  /// The steps that follow the thread alone, and those that follow the block or a loop.
+  std::vector<size_t> byThread_, moving_;
+  /// Those of the former that others read, and their results for each warp and shift seen.
+  std::vector<size_t> kept_;
+  std::map<std::pair<int64_t, std::array<int64_t, 3>>, std::vector<Lanes>> warps_;
+  std::optional<Point> last_;
 };
 
 /// The lanes of a warp that exist: the last warp of a block may be partial.

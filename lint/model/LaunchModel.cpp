@@ -62,6 +62,7 @@ void LaunchModel::bindKernel() {
       extents.emplace_back(extent, cast(Expr::leaf(Op::BlockDim, Type::U32, axis), extent.type()));
 
   std::map<std::string, int64_t> limited;
+  const UpperBounds bounds(launch.path);
   Substitution inKernel(extents);
   Substitution bind(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
     const auto found =
@@ -76,9 +77,9 @@ void LaunchModel::bindKernel() {
     if (!value.uses(kUsesInput | kUsesUnknown | kUsesCounter))
       return value;
     // A guess would be far larger than the host allows.
-    if (const std::optional<int64_t> most = upperBoundOf(argument, launch.path);
-        most > 0 && most <= kSmallSize && bitsOf(node.type()) >= 32 &&
-        configuration.repeats.empty()) {
+    if (const std::optional<int64_t> most = bounds.of(argument); most > 0 && most <= kSmallSize &&
+                                                                 bitsOf(node.type()) >= 32 &&
+                                                                 configuration.repeats.empty()) {
       limited[node.name()] = *most;
       return Expr::constant(*most, node.type());
     }

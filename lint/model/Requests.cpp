@@ -12,7 +12,8 @@ constexpr int kBankBytes = 4;
 using Numbers = llvm::SmallVector<int64_t, kWarpSize>;
 
 void keepDistinct(Numbers &numbers) {
-  llvm::sort(numbers);
+  if (!llvm::is_sorted(numbers))
+    std::ranges::sort(numbers);
   numbers.erase(llvm::unique(numbers), numbers.end());
 }
 
