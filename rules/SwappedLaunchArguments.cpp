@@ -47,8 +47,9 @@ void checkSwappedLaunchArguments(const Subject &launch, Findings &findings) {
   const bool gridLooksLikeBlock = meant ? meant->threads() % kWarpSize == 0 : first == Role::Block;
   const bool blockLooksRight = now && now->threads() % kWarpSize == 0;
   const bool formSays = first != Role::Grid && blockIsRoundedUpByGrid(written.launch);
-  if (!gridLooksLikeBlock || !((formSays && (namesSay || !blockLooksRight)) ||
-                               (namesSay && !blockLooksRight && (meant || launch.block))))
+  const bool hasEvidence = (formSays && (namesSay || !blockLooksRight)) ||
+                           (namesSay && !blockLooksRight && (meant || launch.block));
+  if (!gridLooksLikeBlock || !hasEvidence)
     return;
 
   std::string effect = "the block grows with the data, and the launch is refused past 1024 threads";

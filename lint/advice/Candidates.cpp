@@ -117,9 +117,9 @@ private:
   }
 
   std::string conditionFor(const Shape &block, bool isSwapped) const {
-    std::vector<std::string> conditions;
+    std::vector<std::string> conditions(3);
     for (int axis = 0; axis < 3; ++axis)
-      conditions.push_back(limitOn(axis, isSwapped && axis < 2 ? 1 - axis : axis, block[axis]));
+      conditions[axis] = limitOn(axis, isSwapped && axis < 2 ? 1 - axis : axis, block[axis]);
     if (block.threads() > safeThreads_)
       conditions.insert(
           conditions.begin(),

@@ -164,7 +164,9 @@ void addAdvice(const Subject &launch, LaunchReport &report) {
   report.sourceHash = sourceHashOf(kernel);
   report.kernelLocation = kernel.location;
   std::optional<Shape> grid = launch.instance.block() ? launch.instance.grid() : std::nullopt;
-  if (!launch.configuration.site && (grid = gridFromGuards(launch)))
+  if (!launch.configuration.site)
+    grid = gridFromGuards(launch);
+  if (!launch.configuration.site && grid)
     report.grid = {grid->x, grid->y, grid->z};
   addParameters(launch, grid, report);
   for (int axis = 0; axis < 3; ++axis) {

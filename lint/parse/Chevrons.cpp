@@ -3,6 +3,9 @@
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
 
+#include <algorithm>
+#include <span>
+
 namespace cudalaunch {
 namespace {
 
@@ -32,10 +35,9 @@ std::vector<Piece> piecesOf(const std::string &text) {
 }
 
 bool startsWith(const std::vector<Piece> &pieces, size_t index, std::string_view kinds) {
-  for (const char kind : kinds)
-    if (index >= pieces.size() || pieces[index++].kind != kind)
-      return false;
-  return true;
+  return index + kinds.size() <= pieces.size() &&
+         std::ranges::equal(kinds, std::span(pieces).subspan(index, kinds.size()), {}, {},
+                            &Piece::kind);
 }
 
 /// Moves the three brackets at `index` together, onto the first. Line ends stay where they are.
