@@ -63,7 +63,7 @@ void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &
   for (const Unit &unit : units)
     for (const Kernel &kernel : unit.facts.kernels)
       instantiated.insert(kernel.location);
-  for (const auto &[facts, isInput] : units) {
+  for (const FileFacts &facts : llvm::map_range(units, std::mem_fn(&Unit::facts))) {
     FileReport &file = entryFor(facts.path);
     file.parseErrors = facts.errorCount;
     file.errors = facts.errors;
@@ -111,7 +111,7 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
       report.skipped.push_back(
           {one.site->location, "this launch has over " + std::to_string(kMaxConfigurations) +
                                    " choices of kernel and block, and the rest were not checked"});
-  std::vector<Finding> findings = judge(std::move(joined.configurations), options, report);
+  std::vector<Finding> findings = judge(std::move(joined.configurations), units, options, report);
   llvm::append_range(findings, checkHostCode(units, report));
   std::erase_if(findings, [&](const Finding &finding) {
     return !options.settings.rules.contains(finding.rule) || !scope.holds(finding);

@@ -9,38 +9,14 @@ namespace cudalaunch {
 namespace {
 
 constexpr int kMaxCallerDepth = 4;
-constexpr size_t kMaxRepeats = 8;
+/// The instances of a template have the same callers, so a few of them show all the ways.
+constexpr size_t kMaxRepeats = 8, kMaxRepeatsOfTemplate = 128;
 
 /// Something that a file defines or does, with that file.
 template <class T> using Owned = std::pair<const FileFacts *, const T *>;
 
 std::string nameIn(const std::string &key) {
   return key.substr(0, key.find('(', key.starts_with("(anonymous") ? 1 : 0));
-}
-
-/// What of a kernel its analysis depends on. A header's kernel can differ from file to file.
-struct Essence {
-  uint64_t hash = 0;
-  std::set<int64_t> slots;
-};
-
-Essence essenceOf(const Kernel &kernel) {
-  Essence essence;
-  Substitution listParameters(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
-    if (node.op() == Op::Param)
-      essence.slots.insert(node.value());
-    return std::nullopt;
-  });
-  const auto add = [&](const Expr &value) {
-    essence.hash = mixHash(essence.hash, listParameters(value).hash());
-  };
-  for (const Access &access : kernel.accesses) {
-    add(access.address);
-    add(access.context.condition);
-  }
-  for (const Loop &loop : kernel.loops)
-    add(loop.continues);
-  return essence;
 }
 
 /// Equal for configurations whose analysis is the same.
@@ -181,6 +157,17 @@ private:
     configuration.isInDamagedCode = function->second->isDamaged;
   }
 
+  /// Binding rebuilds the same values for each instance of a template. One copy is kept.
+  Expr shared(const Expr &value) {
+    if (const auto found = values_.find(value.hashWithNames()); found != values_.end())
+      return found->second;
+    std::vector<Expr> operands;
+    llvm::transform(value.operands(), std::back_inserter(operands),
+                    [&](const Expr &one) { return shared(one); });
+    return values_[value.hashWithNames()] =
+               value.isLeaf() ? value : Expr::make(value.op(), value.type(), std::move(operands));
+  }
+
   void add(Configuration configuration, const FileFacts &owner) {
     const auto outcome = joined_.sites.find(configuration.launch.site);
     if (outcome == joined_.sites.end())
@@ -205,18 +192,21 @@ private:
     }
     if (!outcome->second.obstacle.empty())
       outcome->second.obstacle = obstacle;
-    const auto [essence, isNew] = essences_.try_emplace(configuration.kernel);
-    if (isNew && configuration.kernel)
-      essence->second = essenceOf(*configuration.kernel);
-    const uint64_t signature = signatureOf(configuration, essence->second);
+    const Kernel *kernel = configuration.kernel;
+    const uint64_t signature = signatureOf(configuration, kernel ? kernel->essence : Essence());
     if (!wordings_.insert(mixHash(signature, wordingOf(configuration.launch))).second)
       return;
+
     const auto [index, isFirst] = seen_.try_emplace(signature, joined_.configurations.size());
     if (isFirst) {
       addSurroundings(configuration, owner);
+      forEachExpr(configuration.launch, [&](Expr &value) { value = shared(value); });
       joined_.configurations.push_back(std::move(configuration));
     } else if (auto &repeats = joined_.configurations[index->second].repeats;
-               repeats.size() < kMaxRepeats) {
+               repeats.size() < kMaxRepeats &&
+               ++repeatCounts_[{configuration.site, kernel ? kernel->location : Location()}] <=
+                   kMaxRepeatsOfTemplate) {
+      forEachExpr(configuration.launch, [&](Expr &value) { value = shared(value); });
       repeats.push_back(std::move(configuration.launch));
     }
   }
@@ -226,9 +216,10 @@ private:
   llvm::StringMap<std::vector<Owned<Call>>> calls_;
   llvm::StringMap<std::set<const FileFacts *>> definers_;
   std::set<Location> launched_;
-  std::map<const Kernel *, Essence> essences_;
+  std::map<std::pair<const Site *, Location>, size_t> repeatCounts_;
   std::map<uint64_t, size_t> seen_;
   std::set<uint64_t> wordings_;
+  llvm::DenseMap<uint64_t, Expr> values_;
   std::map<std::pair<const FileFacts *, uint64_t>, const HostFunction *> functions_;
   /// By kernel key, or by file where the code does not show the kernel.
   llvm::StringMap<int64_t> optIns_;

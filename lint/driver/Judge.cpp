@@ -2,10 +2,12 @@
 
 #include "lint/advice/Candidates.h"
 #include "lint/advice/Description.h"
+#include "lint/driver/KernelStore.h"
 #include "lint/driver/Measurements.h"
 #include "lint/driver/Ptxas.h"
 #include "rules/Rules.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/ThreadPool.h>
 
 namespace cudalaunch {
@@ -13,9 +15,10 @@ namespace {
 
 class Judge {
 public:
-  Judge(std::vector<Configuration> configurations, const AnalysisOptions &options, Report &report)
+  Judge(std::vector<Configuration> configurations, const std::vector<Unit> &units,
+        const AnalysisOptions &options, Report &report)
       : configurations_(std::move(configurations)), options_(options), report_(report),
-        pool_(llvm::hardware_concurrency(options.threads)) {
+        kernels_(units, options.threads), pool_(llvm::hardware_concurrency(options.threads)) {
     std::ranges::stable_sort(configurations_, {}, [](const Configuration &one) {
       return std::pair(!one.site, one.site ? one.site->location : one.kernel->location);
     });
@@ -33,7 +36,11 @@ public:
     if (!options_.measurements.empty())
       loadMeasurements();
     std::vector<Verdict> verdicts(configurations_.size());
-    for (size_t index = 0; index < verdicts.size(); ++index)
+    // File by file, so that each is unpacked once.
+    auto order = llvm::to_vector(llvm::seq(verdicts.size()));
+    std::ranges::stable_sort(order, {},
+                             [&](size_t index) { return configurations_[index].kernelUnit; });
+    for (const size_t index : order)
       pool_.async([this, index, &verdict = verdicts[index]] { verdict = judge(index); });
     pool_.wait();
     std::vector<Finding> findings;
@@ -55,6 +62,17 @@ private:
     std::vector<Finding> findings;
     LaunchReport launch;
   };
+
+  struct Whole {
+    std::shared_ptr<const Kernel> kernel;
+    Configuration configuration;
+  };
+
+  Whole wholeOf(const Configuration &one) {
+    Whole whole{one.kernel ? kernels_.wholeOf(*one.kernelUnit, *one.kernel) : nullptr, one};
+    whole.configuration.kernel = whole.kernel.get();
+    return whole;
+  }
 
   const Settings &settingsOf(const std::string &file) const {
     const auto found = options_.settingsByFile.find(file);
@@ -95,17 +113,19 @@ private:
   }
 
   /// An edit serves every configuration of the site, so each must bear it.
-  bool allAdmit(const Configuration &one, const Candidate &candidate) const {
+  bool allAdmit(const Configuration &one, const Candidate &candidate) {
     return llvm::all_of(bySite_.at(one.site), [&](const Configuration *other) {
-      return other == &one ||
-             admits(Subject(*other, settingsOf(*other), resourcesFor(*other)), candidate);
+      return other == &one || admits(Subject(wholeOf(*other).configuration, settingsOf(*other),
+                                             resourcesFor(*other)),
+                                     candidate);
     });
   }
 
-  Verdict judge(size_t index) const {
+  Verdict judge(size_t index) {
     const Configuration &one = configurations_[index];
     const auto measured = measurements_.byConfiguration.find(index);
-    Subject subject(one, settingsOf(one), resourcesFor(one),
+    const Whole whole = wholeOf(one);
+    Subject subject(whole.configuration, settingsOf(one), resourcesFor(one),
                     measured == measurements_.byConfiguration.end() ? std::vector<Measurement>()
                                                                     : measured->second);
     if (one.site && bySite_.at(one.site).size() > 1)
@@ -119,6 +139,7 @@ private:
   std::vector<Configuration> configurations_;
   const AnalysisOptions &options_;
   Report &report_;
+  KernelStore kernels_;
   llvm::DefaultThreadPool pool_;
   std::map<const Site *, std::vector<const Configuration *>> bySite_;
   std::map<const FileFacts *, ResourcesByKernel> resources_;
@@ -128,8 +149,9 @@ private:
 } // namespace
 
 std::vector<Finding> judge(std::vector<Configuration> configurations,
-                           const AnalysisOptions &options, Report &report) {
-  return Judge(std::move(configurations), options, report).run();
+                           const std::vector<Unit> &units, const AnalysisOptions &options,
+                           Report &report) {
+  return Judge(std::move(configurations), units, options, report).run();
 }
 
 } // namespace cudalaunch

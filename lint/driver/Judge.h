@@ -8,6 +8,7 @@ namespace cudalaunch {
 
 /// Lists the launches in the report, and returns the findings as they come, unmerged.
 std::vector<Finding> judge(std::vector<Configuration> configurations,
-                           const AnalysisOptions &options, Report &report);
+                           const std::vector<Unit> &units, const AnalysisOptions &options,
+                           Report &report);
 
 } // namespace cudalaunch

@@ -1,6 +1,7 @@
 #include "lint/driver/Reporting.h"
 
 #include "lint/cache/Cache.h"
+#include "lint/driver/KernelStore.h"
 #include "lint/driver/Progress.h"
 
 namespace cudalaunch {
@@ -10,10 +11,10 @@ JobResult unpackAndAnalyze(const std::vector<std::string> &inputs,
                            llvm::ArrayRef<PackedUnit> packed, const AnalysisOptions &options) {
   std::vector<Unit> units;
   for (const PackedUnit &unit : packed) {
-    std::optional<FileFacts> facts = deserialize(unit.facts.bytes);
-    if (!facts)
+    std::optional<Unit> unpacked = unpackInPart(unit);
+    if (!unpacked)
       return {JobResult::Failed, "its facts are damaged"};
-    units.push_back({std::move(*facts), unit.isInput});
+    units.push_back(std::move(*unpacked));
   }
   return {JobResult::Done, encode(analyze(inputs, units, options))};
 }

@@ -2,6 +2,7 @@
 
 #include "lint/extract/HostEvents.h"
 #include "lint/extract/Walker.h"
+#include "lint/facts/Substitution.h"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
@@ -10,11 +11,6 @@ namespace cudalaunch {
 namespace {
 
 constexpr size_t kMaxKeptErrors = 100;
-
-bool isInMainFile(const Program &program, Function function) {
-  const clang::SourceManager &sources = program.context.getSourceManager();
-  return sources.isInMainFile(sources.getExpansionLoc(function->getLocation()));
-}
 
 /// A header's template may be instantiated by another file, so it is read as written only here in
 /// the main file, or when an error ruined its instances.
@@ -163,6 +159,25 @@ void extractSpellings(Program &program, Function owner, FileFacts &facts) {
   }
 }
 
+Essence essenceOf(const Kernel &kernel) {
+  Essence essence;
+  Substitution listParameters(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
+    if (node.op() == Op::Param)
+      essence.slots.insert(node.value());
+    return std::nullopt;
+  });
+  const auto add = [&](const Expr &value) {
+    essence.hash = mixHash(essence.hash, listParameters(value).hash());
+  };
+  for (const Access &access : kernel.accesses) {
+    add(access.address);
+    add(access.context.condition);
+  }
+  for (const Loop &loop : kernel.loops)
+    add(loop.continues);
+  return essence;
+}
+
 void extractKernels(Program &program, FileFacts &facts) {
   const llvm::SetVector<Function> written = program.kernels();
   for (const Function kernel : written) {
@@ -263,6 +278,8 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
   }
   if (failure)
     return failure;
+  for (Kernel &kernel : facts.kernels)
+    kernel.essence = essenceOf(kernel);
   return facts;
 }
 

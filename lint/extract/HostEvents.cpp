@@ -141,8 +141,8 @@ private:
 
   void addCall(const clang::Stmt &where, Function callee, std::string subject) {
     add(Kind::Call, where, program_.keyOf(callee), std::move(subject));
-    if (callee->isDefaulted() && callee->getDefinition())
-      pending_.push_back(callee->getDefinition());
+    if (Function definition = nullptr; callee->getBody(definition))
+      pending_.push_back(definition);
   }
 
   void visitArms(llvm::ArrayRef<const clang::Stmt *> arms) {
@@ -334,7 +334,13 @@ private:
 } // namespace
 
 void extractHostEvents(Program &program, FileFacts &facts) {
-  std::vector<Function> pending(program.functions().rbegin(), program.functions().rend());
+  // Any other function matters only if one of these calls it, and most of a header's are unused.
+  std::vector<Function> pending;
+  for (const Function function : llvm::reverse(program.functions()))
+    if ((function->isExternallyVisible() && !function->isInlined()) ||
+        function->isVirtualAsWritten() || program.leadsToLaunch(function) ||
+        isInMainFile(program, function))
+      pending.push_back(function);
   llvm::DenseSet<Function> seen;
   while (!pending.empty()) {
     const Function function = pending.back();

@@ -57,6 +57,11 @@ Function ownerOf(Function function) {
   return outer && clang::isLambdaCallOperator(function) ? ownerOf(outer) : function;
 }
 
+bool isInMainFile(const Program &program, Function function) {
+  const clang::SourceManager &sources = program.context.getSourceManager();
+  return sources.isInMainFile(sources.getExpansionLoc(function->getLocation()));
+}
+
 bool isInNamespace(const clang::Decl &declaration, llvm::StringRef name) {
   for (const clang::DeclContext *scope = declaration.getDeclContext(); scope;
        scope = scope->getParent())

@@ -118,4 +118,6 @@ bool isInNamespace(const clang::Decl &declaration, llvm::StringRef name);
 /// Where a call's `<<<` or launch function is written. Invalid for any other call.
 clang::SourceLocation launchLocation(const clang::CallExpr &call);
 
+bool isInMainFile(const Program &program, Function function);
+
 } // namespace cudalaunch

@@ -72,6 +72,8 @@ public:
       value.clear();
       for (size_t left = readAtMost(rest_.size()); left > 0 && isSound_; --left)
         readItem(value);
+      if constexpr (requires { value.shrink_to_fit(); })
+        value.shrink_to_fit();
     } else {
       auto &[... parts] = value;
       (read(parts), ...);

@@ -4,6 +4,8 @@
 #include "lint/facts/Expr.h"
 #include "lint/facts/Location.h"
 
+#include <set>
+
 namespace cudalaunch {
 
 enum class Space : uint8_t { Global, Shared, Constant, Local, Unknown };
@@ -104,6 +106,13 @@ struct Parameter {
   Value element = {};
 };
 
+/// What of a kernel its analysis depends on. A header's kernel can differ from file to file.
+struct Essence {
+  uint64_t hash = 0;
+  /// The parameters that its addresses and guards read.
+  std::set<int64_t> slots;
+};
+
 struct Kernel {
   /// Tells it from its overloads and other instantiations, in any file.
   std::string key;
@@ -130,6 +139,7 @@ struct Kernel {
   std::vector<Loop> loops;
   std::vector<Event> events;
   std::vector<Work> work;
+  Essence essence;
 };
 
 /// Calls `visit` on each expression of the fact, so that it can be rewritten in place.

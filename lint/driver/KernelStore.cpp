@@ -1,0 +1,37 @@
+#include "lint/driver/KernelStore.h"
+
+namespace cudalaunch {
+
+std::optional<Unit> unpackInPart(const PackedUnit &packed) {
+  std::optional<FileFacts> facts = deserialize(packed.facts.bytes);
+  if (!facts)
+    return std::nullopt;
+  for (Kernel &kernel : facts->kernels) {
+    kernel.events = std::vector<Event>();
+    kernel.work = std::vector<Work>();
+    forEachExpr(kernel, [](Expr &value) { value = Expr(); });
+  }
+  return Unit{std::move(*facts), packed.isInput, packed.facts.bytes};
+}
+
+KernelStore::KernelStore(const std::vector<Unit> &units, unsigned threads) : recent_(threads + 1) {
+  for (const Unit &unit : units)
+    entries_.try_emplace(&unit.facts, unit.packed);
+}
+
+std::shared_ptr<const Kernel> KernelStore::wholeOf(const FileFacts &file, const Kernel &kernel) {
+  const std::scoped_lock lock(mutex_);
+  Entry &entry = entries_.at(&file);
+  std::shared_ptr<const std::vector<Kernel>> kernels = entry.kernels.lock();
+  if (entry.packed.empty())
+    return {kernels, &kernel};
+  if (!kernels) {
+    recent_.pop_front();
+    kernels =
+        std::make_shared<const std::vector<Kernel>>(deserialize(entry.packed).value().kernels);
+    entry.kernels = recent_.emplace_back(kernels);
+  }
+  return {kernels, &(*kernels)[&kernel - file.kernels.data()]};
+}
+
+} // namespace cudalaunch

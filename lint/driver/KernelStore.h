@@ -1,0 +1,34 @@
+// Most of a file's facts are what its kernels do, which only the rules read. So a large
+// run keeps that packed, and has a few files unpacked at a time.
+#pragma once
+
+#include "lint/driver/Units.h"
+
+#include <deque>
+#include <mutex>
+
+namespace cudalaunch {
+
+/// Without the kernels' events, work and expressions. The packed unit must outlive the result.
+std::optional<Unit> unpackInPart(const PackedUnit &packed);
+
+class KernelStore {
+public:
+  /// The units must outlive it.
+  KernelStore(const std::vector<Unit> &units, unsigned threads);
+
+  /// All that is known of one of the file's kernels. Safe to call from several threads.
+  std::shared_ptr<const Kernel> wholeOf(const FileFacts &file, const Kernel &kernel);
+
+private:
+  struct Entry {
+    std::string_view packed;
+    std::weak_ptr<const std::vector<Kernel>> kernels = {};
+  };
+
+  std::mutex mutex_;
+  std::map<const FileFacts *, Entry> entries_;
+  std::deque<std::shared_ptr<const std::vector<Kernel>>> recent_;
+};
+
+} // namespace cudalaunch
