@@ -8,18 +8,19 @@ std::string remedy(const Subject &launch, const Access &access, const Conflict &
   const int64_t apart = conflict.laneStride;
   if (conflict.mayVanish)
     return "move each lane's elements as one vector, unless the compiler already does";
-  if (apart >= 16 * int64_t{access.bytes}) {
+  const bool isRowApart = apart >= 16 * int64_t{access.bytes};
+  if (isRowApart && conflict.padding) {
     const auto array =
         std::ranges::find(launch.kernel.sharedArrays, rootOf(access.address), &SharedArray::root);
     const bool isOneRow =
         array != launch.kernel.sharedArrays.end() && array->columns * array->elementBytes == apart;
-    const int64_t padded = (apart + std::max(access.bytes, 4)) / access.bytes;
+    const int64_t padded = (apart + *conflict.padding) / access.bytes;
     return llvm::formatv(
         isOneRow ? "lanes are {0} elements apart, so pad each row to {1}"
                  : "lanes are {0} elements apart, so pad the array until they are {1} apart",
         apart / access.bytes, padded);
   }
-  if (apart > access.bytes)
+  if (apart > access.bytes && !isRowApart)
     return llvm::formatv("lanes are {0} bytes apart, so give adjacent lanes adjacent elements",
                          apart);
   return "pad or reorder the array so that the lanes fall into different banks";

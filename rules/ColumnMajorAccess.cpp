@@ -55,9 +55,12 @@ void checkColumnMajorAccess(const Subject &launch, Findings &findings) {
         cost.walkingAxis ? std::string("threadIdx.") + "xyz"[*cost.walkingAxis] : "a loop";
     const bool mayBeFine =
         !cost.walkingAxis && waste.strideIsGuessed && mayBeWindow(*waste.access, launch.kernel);
+    // Short rows would fill the sectors, and long ones waste only half.
+    const bool isMild =
+        waste.strideIsGuessed && cost.excess() <= 2 && launch.block && launch.block->isNarrow();
     const Candidate *change = changeFor(launch, waste);
     Claim &claim = findings.atAccess(
-        cost.hasFewLanes() || mayBeFine ? Severity::Note : Severity::Warning, waste,
+        cost.hasFewLanes() || mayBeFine || isMild ? Severity::Note : Severity::Warning, waste,
         llvm::formatv(
             "adjacent lanes are a row ({0} bytes) apart while {1} walks along it: {2}; {3}",
             cost.laneStride, walker, describe(waste),

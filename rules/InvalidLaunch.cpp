@@ -84,9 +84,32 @@ Refusal empty(const Launch &sized) {
   return block ? block : emptyExtent("grid", extentsOf(sized.grid));
 }
 
+/// Whether the block is the cap on a value that no caller chooses, such as the device's warp size.
+bool isCapOnHiddenValue(const Launch &variant) {
+  Values cases;
+  for (const Expr &condition : variant.path)
+    if (condition.op() == Op::Eq && condition[1].known())
+      cases.emplace_back(condition[0], condition[1]);
+  return llvm::any_of(variant.path, [&](const Expr &condition) {
+    const bool isNegated = condition.op() == Op::Not;
+    const Expr test = isNegated ? condition[0] : condition;
+    if (test.op() != Op::Lt && test.op() != Op::Le)
+      return false;
+    const Expr larger = withoutCasts(test[isNegated ? 0 : 1]);
+    const std::optional<int64_t> cap = evaluate(test[isNegated ? 1 : 0], cases);
+    return cap && llvm::is_contained(extentsOf(variant.block), cap) && larger.op() == Op::Unknown &&
+           !isCallersSize(larger, variant);
+  });
+}
+
 /// A zero on one of several paths may be a variable's start, which no real input leaves in place.
 /// It is meant when the kernel is also told that there is nothing to do.
 Severity severityOfEmpty(const Launch &whole, const Launch &variant) {
+  // The zero that stands in for a member of a null pointer.
+  if (llvm::any_of(variant.path, [](const Expr &one) {
+        return one.op() == Op::Eq && one[0].type() == Type::Pointer;
+      }))
+    return Severity::Note;
   const bool isAlways =
       llvm::all_of(variant.path, [](const Expr &one) { return one.known().has_value(); });
   if (isAlways || llvm::is_contained(extentsOf(whole.grid), 0))
@@ -134,7 +157,8 @@ void checkInvalidLaunch(const Subject &launch, Findings &findings) {
       findings.atLaunch(severity, Claim::Cause::WrongShape, variant, std::move(message));
     };
     if (const Refusal refusal = overLimit(launch, variant, 0))
-      report(Severity::Error, "the launch is refused: " + *refusal);
+      report(isCapOnHiddenValue(variant) ? Severity::Note : Severity::Error,
+             "the launch is refused: " + *refusal);
     else if (const Refusal zero = empty(variant))
       report(severityOfEmpty(launch.configuration.launch, variant),
              "the launch is refused: " + *zero);

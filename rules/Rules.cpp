@@ -1,6 +1,7 @@
 #include "rules/Rules.h"
 
 #include "lint/facts/EmbeddedFile.h"
+#include "rules/Precedence.h"
 
 namespace cudalaunch {
 
@@ -45,19 +46,6 @@ constexpr std::array kRules{
     Rule{"unchecked-launch", "a launch whose error nothing reads", nullptr, checkUncheckedLaunch},
 };
 
-bool shareCause(const Claim &earlier, const Claim &later) {
-  using Cause = Claim::Cause;
-  if (earlier.array && earlier.array == later.array)
-    return earlier.finding.rule != later.finding.rule;
-  if (later.cause == Cause::Own)
-    return std::ranges::find_first_of(earlier.accesses, later.accesses) != earlier.accesses.end();
-  // A shape that is only perhaps wrong is still slow.
-  return (earlier.cause == later.cause && later.cause != Cause::Risk) ||
-         (earlier.finding.severity != Severity::Note &&
-          (earlier.cause == Cause::WrongShape ||
-           (earlier.cause == Cause::WrongGrid && later.cause == Cause::Risk)));
-}
-
 } // namespace
 
 std::span<const Rule> allRules() { return kRules; }
@@ -80,27 +68,7 @@ std::vector<Finding> check(const Subject &launch) {
     if (rule.check)
       rule.check(launch, findings);
   }
-  std::vector<Claim> kept;
-  for (Claim &claim : findings.claims()) {
-    const auto rival =
-        llvm::find_if(kept, [&](const Claim &earlier) { return shareCause(earlier, claim); });
-    if (rival == kept.end()) {
-      kept.push_back(std::move(claim));
-    } else if (claim.cause != Claim::Cause::Own) {
-      // The graver finding tells of the cause, with the accesses of both.
-      if (claim.finding.severity > rival->finding.severity ||
-          (claim.finding.severity == rival->finding.severity && rival->yields))
-        std::swap(claim, *rival);
-      llvm::append_range(rival->accesses, claim.accesses);
-      if (rival->cause == Claim::Cause::SlowShape)
-        llvm::append_range(rival->finding.related, claim.finding.related);
-    }
-  }
-  std::vector<Finding> result;
-  result.reserve(kept.size());
-  for (Claim &claim : kept)
-    result.push_back(std::move(claim.finding));
-  return result;
+  return settle(launch, std::move(findings.claims()));
 }
 
 std::vector<Finding> check(const HostProgram &program) {

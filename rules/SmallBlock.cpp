@@ -18,7 +18,8 @@ void checkUnderOneWarp(const Subject &launch, const Shape &block, Findings &find
 }
 
 void checkFewWarps(const Subject &launch, const Shape &block, Findings &findings) {
-  const bool pays = gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup;
+  const bool pays = gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup &&
+                    bestBlockOr(launch, block).threads() > block.threads();
   Claim &claim = findings.atBlock(
       pays ? Severity::Warning : Severity::Note,
       llvm::formatv("{0} has only {1} warp{2}, {3}", describe(block), block.warps(),

@@ -1,4 +1,3 @@
-
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -12,6 +11,12 @@ void checkStridedAccess(const Subject &launch, Findings &findings) {
         waste.strideIsGuessed &&
         (!indexesRows(*waste.access) || mayBeWindow(*waste.access, launch.kernel));
     const bool isScattered = cost.laneStride <= waste.access->bytes;
+    const char *remedy =
+        "give adjacent lanes adjacent elements, with one array for each field if these are records";
+    if (isScattered)
+      remedy = "give each run at least 32 contiguous bytes";
+    else if (cost.laneStride > kRecordBytes)
+      remedy = "let the lanes run along a row of the array, or store it transposed";
     findings.atAccess(
         cost.sharedUse <= 1 - launch.settings.thresholds.wastedShare && !mayBeUnitStride &&
                 !cost.hasFewLanes()
@@ -23,10 +28,7 @@ void checkStridedAccess(const Subject &launch, Findings &findings) {
             isScattered
                 ? "the lanes fall into short runs far apart"
                 : llvm::formatv("adjacent lanes are {0} bytes apart", cost.laneStride).str(),
-            describe(waste),
-            isScattered ? "give each run at least 32 contiguous bytes"
-                        : "give adjacent lanes adjacent elements, with one array for each "
-                          "field if these are records"));
+            describe(waste), remedy));
   }
 }
 

@@ -122,8 +122,9 @@ std::vector<Configuration> split(const Launch &launch, Deciders deciders, size_t
     pending.pop_back();
     if (isUnreachable(next.launch))
       continue;
-    std::optional<std::vector<Configuration>> parts;
-    if (done.size() + pending.size() < most && !(parts = splitAtLoop(next, deciders)))
+    const bool hasRoom = done.size() + pending.size() < most;
+    auto parts = hasRoom ? splitAtLoop(next, deciders) : std::nullopt;
+    if (hasRoom && !parts)
       parts = splitAtChoice(next, deciders);
     if (parts)
       pending.insert(pending.end(), parts->rbegin(), parts->rend());
@@ -141,6 +142,8 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
   const bool isSizeCase = llvm::any_of(launch.path, [&](const Expr &condition) {
     return condition.op() == Op::Eq && withoutCasts(condition[0]) == withoutCasts(launch.block[0]);
   });
+  const bool isSwept =
+      llvm::any_of(launch.block, [](const Expr &one) { return one.uses(kUsesCounter); });
   std::vector<Configuration> done;
   const std::vector<Configuration> choices = split(launch, kernelAndBlock, kMaxConfigurations);
   for (const Configuration &next : choices) {
@@ -152,7 +155,7 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
     refined.launch.path = next.launch.path;
     refined.isOneOfTooMany = choices.size() >= kMaxConfigurations;
     refined.isDispatched = (hasKnownBlock(refined) && !hasKnownBlock(next)) || isSizeCase ||
-                           isForTinyInput(next.launch);
+                           (isSwept && choices.size() > 2) || isForTinyInput(next.launch);
     done.push_back(std::move(refined));
   }
   // Beside known alternatives, an unknown one is mostly a variable before its first assignment.

@@ -15,8 +15,8 @@ struct Configuration {
   const Kernel *kernel = nullptr;
   std::string kernelName = {};
   Launch launch = {};
-  /// Whether the code picks this block on purpose: by testing for that very size, or for an input
-  /// of a few elements.
+  /// Whether the code picks this block on purpose: by testing for that very size, for an input
+  /// of a few elements, or as one of several that a loop tries.
   bool isDispatched = false;
   /// The file whose parse holds the launch, and the one that holds the kernel.
   const FileFacts *unit = nullptr, *kernelUnit = nullptr;

@@ -128,6 +128,11 @@ void LaunchModel::chooseShapes() {
   } else {
     shapes_ = {{32, 8}, {16, 16}, {4, 64}};
   }
+  const auto isRefused = [&](const Shape &one) { return one.threads() > kernel.maxThreads; };
+  if (kernel.maxThreads > 0 && !llvm::all_of(shapes_, isRefused))
+    std::erase_if(shapes_, isRefused);
+  else if (kernel.maxThreads > 0 && !fits(x) && shape().x == shape().threads())
+    shapes_ = {{kernel.maxThreads}};
   shapesCoverLaunch_ = configuration.site != nullptr && !block;
   if (!shapesCoverLaunch_)
     shapes_.resize(1);
@@ -172,15 +177,17 @@ std::optional<Costly<Cost>> LaunchModel::confirm(const Access &access,
 std::string LaunchModel::guessedSizesOf(const Access &access, Guesses::Kind kind) {
   std::set<std::string> sizes;
   const Polynomial offset = Polynomial::of(offsetOf(access.address));
+  std::vector<Expr> factors;
   for (const auto &[atoms, coefficient] : offset.terms())
     if (llvm::any_of(atoms, [](const Expr &atom) { return atom.uses(kUsesThread); }))
-      for (const Expr &atom : atoms)
-        forEachNode(atom, kUsesParam | kUsesInput | kUsesUnknown, [&](const Expr &node) {
-          if (node.isLeaf() && !node.name().empty() && node.type() != Type::Pointer &&
-              sizes.size() < 3)
-            sizes.insert(node.name() + " = " +
-                         std::to_string(execution(shape(), kind).guessFor(node)));
-        });
+      llvm::append_range(factors, atoms);
+  // A stride says more of the figures than a divisor does.
+  std::ranges::stable_partition(factors, &Expr::isLeaf);
+  for (const Expr &factor : factors)
+    forEachNode(factor, kUsesSize, [&](const Expr &node) {
+      if (node.isLeaf() && !node.name().empty() && node.type() != Type::Pointer && sizes.size() < 4)
+        sizes.insert(node.name() + " = " + std::to_string(execution(shape(), kind).guessFor(node)));
+    });
   return sizes.empty() ? "large sizes" : llvm::join(sizes, ", ");
 }
 

@@ -10,8 +10,6 @@
 namespace cudalaunch {
 namespace {
 
-/// A lane's own stretch of up to this many bytes is a record, such as R, G and B. More is a row.
-constexpr int64_t kRecordBytes = 64;
 /// With fewer different addresses a request is a broadcast or an edge case, and cheap.
 constexpr int kMinAddresses = 8;
 
@@ -133,6 +131,22 @@ std::optional<Wavefronts> mergedWavefronts(const Access &access, Execution &exec
   return std::nullopt;
 }
 
+std::optional<int64_t> paddingFor(const Access &access, const Request &request, int64_t stride) {
+  constexpr int64_t kAllBanksBytes = 128;
+  const int64_t step = std::max(access.bytes, 4);
+  for (int64_t padding = step; padding < kAllBanksBytes && stride > step; padding += step) {
+    Request padded = request;
+    // Arrays start at multiples of a large power of two.
+    for (int64_t &address : padded.addresses)
+      address += (address & INT32_MAX) / stride * padding;
+    if (const Wavefronts passes =
+            wavefrontsOf(padded, access.width, access.kind == AccessKind::Load);
+        passes.actual == passes.ideal)
+      return padding;
+  }
+  return std::nullopt;
+}
+
 } // namespace
 
 int Waste::idealSectors() const {
@@ -188,7 +202,8 @@ std::optional<Conflict> conflictOf(const Access &access, Execution &execution) {
     return std::nullopt;
   return Conflict{
       worst, laneStrideOf(request),
-      !isConflict(mergedWavefronts(access, execution, point, request, true).value_or(worst))};
+      !isConflict(mergedWavefronts(access, execution, point, request, true).value_or(worst)),
+      paddingFor(access, request, laneStrideOf(request))};
 }
 
 bool indexesRows(const Access &access) {

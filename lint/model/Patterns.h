@@ -5,6 +5,9 @@
 
 namespace cudalaunch {
 
+/// A lane's own stretch of up to this many bytes is a record, such as R, G and B. More is a row.
+constexpr int64_t kRecordBytes = 64;
+
 /// A global access that moves at least twice the bytes it uses.
 struct Waste {
   Traffic traffic;
@@ -29,6 +32,8 @@ struct Conflict {
   int64_t laneStride = 0;
   /// Whether it vanishes once the compiler merges a short loop's accesses into wide ones.
   bool mayVanish = false;
+  /// The fewest bytes after each `laneStride` that end it, if some do.
+  std::optional<int64_t> padding = {};
 
   double excess() const { return 1.0 * worst.actual / worst.ideal; }
 };

@@ -69,3 +69,21 @@ void run(float *a, float *b, int n, int threads, dim3 shape) {
   anyWidth<<<n, threads>>>(a, n);
   anyShape<<<n, shape>>>(a, n);
 }
+
+__global__ void rowSums(float *out, const float *in) {
+  const int row = blockIdx.x * blockDim.x + threadIdx.x;
+  float most = 0;
+  for (int k = 0; k < 1024; ++k)
+    if (in[row * 1024 + k] > most) // expect: column-major-access
+      most = in[row * 1024 + k];   // expect: column-major-access note
+  out[row * 1024] = most;          // expect: strided-access note
+}
+__global__ void pointerTable(double *out, int rows, int columns) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < rows && y < columns)
+    out[x * columns + y] = 0; // expect: column-major-access note
+}
+void minorCosts(float *a, double *b, int rows, int columns) {
+  rowSums<<<4096, 256>>>(a, a);
+  pointerTable<<<dim3((rows + 15) / 16, (columns + 15) / 16), dim3(16, 16)>>>(b, rows, columns);
+}

@@ -43,3 +43,9 @@ void cheapOrDeliberate(float *a, int n, int threads) {
   k<<<n, n < 16 ? 16 : 256>>>(a, n); // expect: small-block note
   k<<<n, threads>>>(a, n);            // silent
 }
+
+__global__ void swept(float *a) { a[blockIdx.x * blockDim.x + threadIdx.x] = 1; }
+void sweep(float *a) {
+  for (int threads = 16; threads <= 256; threads *= 2)
+    swept<<<(1 << 24) / threads, threads>>>(a); // expect: small-block note
+}
