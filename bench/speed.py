@@ -13,7 +13,8 @@ from pathlib import Path
 
 from timing import Timing, common_options, lint_command, median, tidy_command, timed
 
-TIDY, EMPTY, TWO = "clang-tidy", "empty cache", "empty cache, 2 threads"
+TIDY, EMPTY, EDITED, UNCACHED = "clang-tidy", "empty cache", "every file edited", "--no-cache"
+CASES = [EMPTY, EDITED, "nothing changed", UNCACHED]
 
 
 def edit(file: Path) -> None:
@@ -27,21 +28,23 @@ def measure(options: argparse.Namespace, scratch: Path) -> Iterator[tuple[str, T
     shutil.copytree(options.folder, scratch / "copy", ignore=shutil.ignore_patterns(".git"))
     os.chdir(scratch / "copy")
     files = sorted(Path().rglob("*.cu"))
+    reports: dict[bool, str] = {}
 
     def lint(*more: str) -> Timing:
         return timed(lint_command(options, *more, "--notes", *files))
 
     yield TIDY, timed(tidy_command(options, files))
-    yield EMPTY, (empty := lint("-j1", "--cache-dir=../one"))
-    yield TWO, (two := lint("-j2", "--cache-dir=../two"))
-    for file in files:
-        file.chmod(0o644)
-        edit(file)
-    yield "every file edited", (edited := lint("-j1", "--cache-dir=../one"))
-    yield "nothing changed", (unchanged := lint("-j1", "--cache-dir=../one"))
-    yield "--no-cache", (plain := lint("-j1", "--no-cache"))
-    if empty.output != two.output or not edited.output == unchanged.output == plain.output:
-        sys.exit("the runs' reports differ")
+    for case in CASES:
+        if case == EDITED:
+            for file in files:
+                file.chmod(0o644)
+                edit(file)
+        for threads in (1, 2):
+            cache = "--no-cache" if case == UNCACHED else f"--cache-dir=../{threads}"
+            timing = lint(f"-j{threads}", cache)
+            if timing.output != reports.setdefault(case == EMPTY, timing.output):
+                sys.exit("the runs' reports differ")
+            yield f"{case}, -j{threads}", timing
 
 
 def main() -> None:
@@ -67,7 +70,9 @@ def main() -> None:
     for name, one in results.items():
         print(f"{name:24}{one.wall:9.3f}{tidy.wall / one.wall:8.1f}", end="")
         print(f"{one.cpu:9.3f}{tidy.cpu / one.cpu:8.1f}{one.peak_mib:10.0f}")
-    print(f"two threads over one: {results[EMPTY].wall / results[TWO].wall:.2f}")
+    for case in CASES:
+        gain = results[f"{case}, -j1"].wall / results[f"{case}, -j2"].wall
+        print(f"two threads over one, {case}: {gain:.2f}")
 
 
 if __name__ == "__main__":
