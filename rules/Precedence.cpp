@@ -1,5 +1,7 @@
 #include "rules/Precedence.h"
 
+#include "lint/facts/Polynomial.h"
+
 namespace cudalaunch {
 namespace {
 
@@ -16,32 +18,44 @@ bool shareCause(const Claim &earlier, const Claim &later) {
            (earlier.cause == Cause::WrongGrid && later.cause == Cause::Risk)));
 }
 
-/// Leaves the warning to the access that costs the time. One beside it that runs far less often,
-/// or that loads the same address again, becomes a note, and is listed under it.
+/// The same load again, or the next element's access beside it.
+bool areTwins(const Access &a, const Access &b) {
+  return a.kind == b.kind && rootOf(a.address) == rootOf(b.address) &&
+         ((a.kind == AccessKind::Load && a.address == b.address) ||
+          (a.context.loops == b.context.loops &&
+           (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address))).known()));
+}
+
+/// Leaves the warning to the access that costs the time. One that costs far less, or is its twin,
+/// becomes a note, and is listed under it.
 void demoteMinorAccesses(const Subject &launch, std::vector<Claim> &claims) {
   constexpr double kFarLess = 64;
+  struct Weighed {
+    Claim &claim;
+    const Access &access;
+    double cost;
+  };
   Execution execution(launch.kernel, {launch.shape(), launch.grid}, Guesses::Kind::Aligned);
-  std::vector<std::pair<double, Claim *>> weighed;
-  for (Claim &claim : claims) {
-    if (claim.finding.severity != Severity::Warning || claim.cause != Claim::Cause::Own ||
-        claim.accesses.size() != 1 || claim.accesses.front()->space != Space::Global)
-      continue;
-    weighed.emplace_back(execution.repeatsOf(claim.accesses.front()->context) * claim.finding.cost,
-                         &claim);
-  }
-  for (const auto [index, minor] : llvm::enumerate(weighed)) {
-    const Access &own = *minor.second->accesses.front();
-    for (const auto [other, major] : llvm::enumerate(weighed)) {
-      const Access &access = *major.second->accesses.front();
-      const bool repeatsIt = other < index && own.kind == AccessKind::Load &&
-                             access.kind == own.kind && access.address == own.address;
-      if (major.second->finding.severity == Severity::Warning &&
-          access.location.line != own.location.line &&
-          (repeatsIt || major.first >= kFarLess * minor.first)) {
-        minor.second->finding.severity = Severity::Note;
-        major.second->point(own, "this access too, at less cost");
-        break;
-      }
+  std::vector<Weighed> all;
+  for (Claim &claim : claims)
+    if (claim.finding.severity == Severity::Warning && claim.cause == Claim::Cause::Own &&
+        claim.accesses.size() == 1) {
+      const Access &access = *claim.accesses.front();
+      const double share = execution.trafficOf(access).value_or(Traffic()).share;
+      all.push_back(
+          {claim, access, execution.repeatsOf(access.context) * share * claim.finding.cost});
+    }
+  for (Weighed &minor : all) {
+    const auto major = llvm::find_if(all, [&](const Weighed &other) {
+      return other.claim.finding.severity == Severity::Warning &&
+             other.access.space == minor.access.space &&
+             other.access.location.line != minor.access.location.line &&
+             (other.cost >= kFarLess * minor.cost ||
+              (&other < &minor && areTwins(other.access, minor.access)));
+    });
+    if (major != all.end()) {
+      minor.claim.finding.severity = Severity::Note;
+      major->claim.point(minor.access, "this access too");
     }
   }
 }

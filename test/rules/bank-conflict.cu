@@ -51,3 +51,21 @@ void run(float *out, int n) {
   reduce<<<n, 256, 1024>>>(out);
   widths<<<n, 256>>>(n);
 }
+
+__global__ void transposedStores(const float4 *in) {
+  __shared__ float tile[32 * 32];
+  const float4 value = in[threadIdx.x];
+  tile[threadIdx.x * 32] = value.x;     // expect: bank-conflict
+  tile[threadIdx.x * 32 + 5] = value.y; // expect: bank-conflict note
+}
+__global__ void epilogue(const float *in) {
+  __shared__ float sums[32 * 32];
+  float sum = 0;
+  for (int k = 0; k < 4096; ++k)
+    sum += in[k * 32 + threadIdx.x];
+  sums[threadIdx.x * 32] = sum; // expect: bank-conflict note
+}
+void minorCosts(float *a) {
+  transposedStores<<<4096, 32>>>(reinterpret_cast<float4 *>(a));
+  epilogue<<<4096, 32>>>(a);
+}
