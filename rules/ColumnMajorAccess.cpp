@@ -55,9 +55,9 @@ void checkColumnMajorAccess(const Subject &launch, Findings &findings) {
         cost.walkingAxis ? std::string("threadIdx.") + "xyz"[*cost.walkingAxis] : "a loop";
     const bool mayBeFine =
         !cost.walkingAxis && waste.strideIsGuessed && mayBeWindow(*waste.access, launch.kernel);
-    // Short rows would fill the sectors, and long ones waste only half.
-    const bool isMild =
-        waste.strideIsGuessed && cost.excess() <= 2 && launch.block && launch.block->isNarrow();
+    // Short rows would fill the sectors, and long ones waste only half. No row is one vector long.
+    const bool isMild = waste.access->bytes < 16 && waste.strideIsGuessed && cost.excess() <= 2 &&
+                        launch.block && launch.block->isNarrow();
     const Candidate *change = changeFor(launch, waste);
     Claim &claim = findings.atAccess(
         cost.hasFewLanes() || mayBeFine || isMild ? Severity::Note : Severity::Warning, waste,

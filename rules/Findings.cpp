@@ -12,6 +12,8 @@ void addCalls(Finding &finding, const std::vector<Location> &calls, const char *
     finding.related.push_back({call, message});
 }
 
+bool neverRuns(const Launch &launch) { return launch.isUnreached || launch.isUncalled; }
+
 bool onlyPrints(const Kernel &kernel) {
   return kernel.accesses.empty() &&
          llvm::any_of(kernel.events, [](const Event &event) { return event.name == "printf"; });
@@ -45,7 +47,7 @@ Claim &Findings::atLaunch(Severity severity, Claim::Cause cause, const Launch &l
 Claim &Findings::atBlock(Severity severity, std::string message) {
   const Configuration &configuration = launch_.configuration;
   const bool isMinor = launch_.isSingleBlock() || configuration.isDispatched ||
-                       configuration.launch.isUnreached || onlyPrints(launch_.instance.kernel);
+                       neverRuns(configuration.launch) || onlyPrints(launch_.instance.kernel);
   Claim &claim = atLaunch(isMinor ? Severity::Note : severity, Claim::Cause::SlowShape,
                           configuration.launch, std::move(message));
   // One wrapper launches many kernels with many blocks. A template's instances count as one.
@@ -69,7 +71,7 @@ Claim &Findings::atAccess(Severity severity, const Access &access, const std::st
   if (!assumed.empty())
     message += " (assuming " + llvm::join(assumed, "; ") + ")";
   const bool isCheap = (launch_.isSingleBlock() && access.context.loops.empty()) ||
-                       isSparse(access) || configuration.launch.isUnreached;
+                       isSparse(access) || neverRuns(configuration.launch);
   Claim &claim = at(isCheap ? Severity::Note : severity, access.location, std::move(message));
   claim.accesses = {&access};
   addCalls(claim.finding, access.calls, "reached through this call");

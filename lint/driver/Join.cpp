@@ -34,7 +34,8 @@ uint64_t signatureOf(const Configuration &configuration, const Essence &kernel) 
       add(argument);
   for (const Oddity &oddity : launch.oddities)
     hash = mixHash(hash, hashText(oddity.part + oddity.text));
-  return mixHash(hash, (configuration.isDispatched ? 1 : 0) + (launch.isUnreached ? 2 : 0));
+  return mixHash(hash, (configuration.isDispatched ? 1 : 0) + (launch.isUnreached ? 2 : 0) +
+                           (launch.isUncalled ? 4 : 0));
 }
 
 /// Unknowns have other ids in every file and walk, but the same names.
@@ -119,6 +120,7 @@ private:
       Launch called = launch;
       forEachExpr(called, [&](Expr &value) { bind.apply(value); });
       called.entry = call->entry;
+      called.isUncalled = false;
       called.calls.insert(called.calls.begin(), call->location);
       const size_t before = reached_;
       addThroughCallers(called, owner, *file, depth + 1);

@@ -71,7 +71,17 @@ private:
   }
 
   void walk(Function function, Walker::Mode mode) {
+    const size_t first = facts_.launches.size();
     Walker(program_, function, mode, facts_, coverage_).run();
+    for (Launch &launch : llvm::drop_begin(facts_.launches, first))
+      launch.isUncalled = isUncalled(function);
+  }
+
+  /// A method may be called through its base, and a compiler error may hide a call.
+  bool isUncalled(Function function) const {
+    return isWholeProgram_ && !function->isMain() && !function->isReferenced() &&
+           !function->isUsed() && !isa<clang::CXXMethodDecl>(function) &&
+           !function->hasAttr<clang::ConstructorAttr>();
   }
 
   /// Keeps only the sites that no better-informed walk has seen.
@@ -113,6 +123,9 @@ private:
   Program &program_;
   FileFacts &facts_;
   Coverage coverage_;
+  const bool isWholeProgram_ =
+      program_.file.record.damage.empty() &&
+      llvm::any_of(program_.functions(), [](Function function) { return function->isMain(); });
 };
 
 /// Walks one function on its own with its knobs left open, to see what follows from each.

@@ -58,6 +58,8 @@ struct Launch {
   bool isSpecial = false;
   /// Whether the values that the code shows lead past it, so that it never runs with them.
   bool isUnreached = false;
+  /// Whether its file holds `main`, and nothing calls the function that leads here.
+  bool isUncalled = false;
   /// By axis: the number of items that the grid was rounded up from.
   std::map<int64_t, Expr> counts;
   /// By slot: the size in bytes of the allocation that a pointer argument lies in.

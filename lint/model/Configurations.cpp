@@ -47,6 +47,9 @@ bool isForTinyInput(const Launch &launch) {
     if (test.op() != Op::Lt && test.op() != Op::Le && (test.op() != Op::Eq || negated))
       return false;
     const Expr size = withoutCasts(test[negated ? 1 : 0]);
+    // A loop's own bound says how often it launches, not on how much.
+    if (size.uses(kUsesCounter) && !size.uses(kUsesSize))
+      return false;
     return test[negated ? 0 : 1].known().value_or(INT64_MAX) <= kTiny &&
            bitsOf(size.type()) >= 32 && llvm::any_of(launch.arguments, [&](const auto &argument) {
              const Expr value = withoutCasts(argument.second);

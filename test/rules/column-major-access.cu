@@ -87,3 +87,8 @@ void minorCosts(float *a, double *b, int rows, int columns) {
   rowSums<<<4096, 256>>>(a, a);
   pointerTable<<<dim3((rows + 15) / 16, (columns + 15) / 16), dim3(16, 16)>>>(b, rows, columns);
 }
+
+__global__ void vectorTable(float4 *out, int columns) {
+  out[X * columns + 2 * Y] = {}; // expect: column-major-access
+}
+void vectors(float4 *a, int n) { vectorTable<<<dim3(n, n), dim3(16, 16)>>>(a, n); }

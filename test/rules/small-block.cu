@@ -49,3 +49,8 @@ void sweep(float *a) {
   for (int threads = 16; threads <= 256; threads *= 2)
     swept<<<(1 << 24) / threads, threads>>>(a); // expect: small-block note
 }
+
+void fewRounds(float *a) {
+  for (int round = 0; round < 2; ++round)
+    k<<<4096, 16>>>(a, round); // expect: small-block
+}
