@@ -266,6 +266,8 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
     const ParseRecord &record = parsed.record;
     facts.includes = record.includes;
     facts.missingHeaders = record.missingHeaders;
+    // Precompiled layers may take includes in another order.
+    llvm::sort(facts.missingHeaders);
     facts.errorCount = static_cast<int>(record.errors.size());
     llvm::append_range(facts.errors, llvm::ArrayRef(record.errors).take_front(kMaxKeptErrors));
     facts.skipped = record.skipped;

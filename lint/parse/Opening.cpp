@@ -4,6 +4,7 @@
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/Support/Regex.h>
 
 namespace cudalaunch {
 namespace {
@@ -62,6 +63,26 @@ bool repeatsPrelude(llvm::StringRef line, bool followsHeader) {
          !(followsHeader && line.contains("assert"));
 }
 
+/// Puts the libraries that take seconds before the standard headers, so that files which differ
+/// only in those share them. All of these work in any order, and ignore a second include.
+void hoistLargeLibraries(std::vector<OpeningStep> &steps) {
+  static const llvm::Regex kLarge(
+      "^#include <(cooperative_groups|cub/|thrust/|cuda/std/)[^>]*>\n$");
+  static const llvm::Regex kStandard(
+      "^#include <([a-z_]+|(sys/[a-z]+|std[a-z]+|assert|ctype|errno|float|omp|unistd|cuda|"
+      "cublas_v2|cuda_fp16|cuda_bf16|cufft|curand|device_launch_parameters)\\.h)>\n$");
+  const auto isLarge = [](const OpeningStep &step) { return kLarge.match(step.text); };
+  const auto run = llvm::MutableArrayRef(steps).take_while(
+      [&](const OpeningStep &step) { return isLarge(step) || kStandard.match(step.text); });
+  if (std::ranges::is_partitioned(run, isLarge))
+    return;
+  const unsigned end = run.back().end;
+  std::ranges::stable_partition(run, isLarge);
+  for (OpeningStep &step : run)
+    step.end = 0;
+  run.back().end = end;
+}
+
 } // namespace
 
 std::vector<OpeningStep> openingOf(std::string_view text) {
@@ -85,6 +106,7 @@ std::vector<OpeningStep> openingOf(std::string_view text) {
       steps.push_back(std::exchange(step, {}));
     }
   }
+  hoistLargeLibraries(steps);
   return steps;
 }
 

@@ -11,7 +11,7 @@ namespace cudalaunch {
 struct OpeningStep {
   /// Without comments between the lines.
   std::string text;
-  /// Where the rest of the file starts.
+  /// Where the rest of the file starts; 0 if an include before it has yet to come.
   unsigned end = 0;
   /// Whether what it includes may depend on the file's folder.
   bool isLocal = false;

@@ -109,6 +109,19 @@ def test_files_that_open_alike_keep_their_own_headers(tmp_path):
     assert blocks(tmp_path, "-j1") == [100, 100, 200, 200]
 
 
+def test_files_share_a_large_library_after_different_standard_headers(tmp_path):
+    def source(*headers):
+        return "".join(f"#include <{name}>\n" for name in headers) + size(100) + SIZED
+
+    large = ["cooperative_groups.h", "thrust/absent.h"]
+    write(tmp_path, {"a.cu": source("float.h", "absent", *large), "b.cu": source(*large)})
+    assert blocks(tmp_path, "-j1") == [100, 100]
+    before = entries(tmp_path)
+    write(tmp_path, {"c.cu": source("float.h", large[0], "absent", large[1])})
+    assert blocks(tmp_path, "-j1") == [100, 100, 100]
+    assert len(entries(tmp_path)) - len(before) == 2, "the facts and the report, but no layer"
+
+
 STRIDED = "__global__ void s(float *a) { a[threadIdx.x * STEP] = 0; }\n"
 TEMPLATES = """\
 template <int N> __global__ void t(float *a) { a[threadIdx.x * N] = 0; }
