@@ -167,7 +167,7 @@ private:
     llvm::transform(value.operands(), std::back_inserter(operands),
                     [&](const Expr &one) { return shared(one); });
     return values_[value.hashWithNames()] =
-               value.isLeaf() ? value : Expr::make(value.op(), value.type(), std::move(operands));
+               value.isLeaf() ? value : Expr::make(value.op(), value.type(), operands);
   }
 
   void add(Configuration configuration, const FileFacts &owner) {
