@@ -9,6 +9,7 @@
 #include <clang/Lex/PreprocessorOptions.h>
 #include <llvm/ADT/SmallVectorExtras.h>
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalaunch {
 
@@ -49,11 +50,15 @@ std::vector<std::string> libraryFolders(const clang::HeaderSearchOptions &search
   std::vector<std::string> folders;
   for (const auto &entry : search.UserEntries) {
     const auto namesEntry = [&](llvm::StringRef flag) { return flag.ends_with(entry.Path); };
-    if (entry.Path != kProjectFolder && llvm::none_of(options.flags, namesEntry))
+    // The folders of CPATH and its kin come in other groups.
+    const bool isSystem =
+        entry.Group == clang::frontend::System || entry.Group == clang::frontend::ExternCSystem;
+    if ((isSystem && llvm::none_of(options.flags, namesEntry)) || holdsToolkitHeaders(entry.Path)) {
       folders.push_back(realPath(entry.Path) + "/");
+      if (llvm::sys::path::is_absolute(entry.Path))
+        folders.push_back(withoutDots(entry.Path) + "/");
+    }
   }
-  if (const auto headers = options.toolkit ? toolkitHeaders(*options.toolkit) : std::nullopt)
-    folders.push_back(*headers + "/");
   return folders;
 }
 

@@ -11,8 +11,8 @@ namespace cudalaunch {
 llvm::Expected<std::unique_ptr<clang::CompilerInvocation>>
 invocationFor(const ParseOptions &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files);
 
-/// The folders that the driver and the toolkit add. The user's own -isystem folders are not among
-/// them, since launches and helpers live there too.
+/// The folders that the driver and the toolkit add. The user's own, from -isystem or CPATH, are
+/// not among them, since launches and helpers live there too.
 std::vector<std::string> libraryFolders(const clang::HeaderSearchOptions &search,
                                         const ParseOptions &options);
 

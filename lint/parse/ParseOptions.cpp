@@ -13,12 +13,16 @@
 
 namespace cudalaunch {
 
+bool holdsToolkitHeaders(const std::string &folder) {
+  return llvm::sys::fs::exists(folder + "/cuda_runtime.h") &&
+         llvm::sys::fs::exists(folder + "/crt/host_defines.h");
+}
+
 std::optional<std::string> toolkitHeaders(const std::string &root) {
   // Conda keeps them under targets/ only.
   for (const char *folder :
        {"/include", "/targets/x86_64-linux/include", "/targets/sbsa-linux/include"})
-    if (llvm::sys::fs::exists(root + folder + "/cuda_runtime.h") &&
-        llvm::sys::fs::exists(root + folder + "/crt/host_defines.h"))
+    if (holdsToolkitHeaders(root + folder))
       return realPath(root + folder);
   return std::nullopt;
 }

@@ -38,6 +38,8 @@ struct ParseOptions {
   std::vector<Trace> *traces = nullptr;
 };
 
+bool holdsToolkitHeaders(const std::string &folder);
+
 /// The folder of a toolkit's `cuda_runtime.h`, if `root` is a toolkit.
 std::optional<std::string> toolkitHeaders(const std::string &root);
 

@@ -34,6 +34,12 @@ std::string realPath(llvm::StringRef file) {
   return fs::real_path(file, real) ? file.str() : real.str().str();
 }
 
+std::string withoutDots(llvm::StringRef file) {
+  llvm::SmallString<256> plain(file);
+  path::remove_dots(plain, true);
+  return plain.str().str();
+}
+
 std::string absolutePath(llvm::StringRef file, llvm::StringRef folder) {
   llvm::SmallString<256> absolute(file);
   path::make_absolute(folder, absolute);

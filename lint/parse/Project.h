@@ -13,6 +13,9 @@ namespace cudalaunch {
 /// The path with links resolved, as facts name it.
 std::string realPath(llvm::StringRef path);
 
+/// The path with its `.` and `..` parts worked out, and its links left alone.
+std::string withoutDots(llvm::StringRef path);
+
 /// `path` as seen from `folder`, without `.` parts or a slash at its end.
 std::string absolutePath(llvm::StringRef path, llvm::StringRef folder);
 

@@ -22,7 +22,11 @@ const SourceMap::File &SourceMap::fileOf(clang::SourceLocation location) const {
   if (!source)
     return file;
   file.path = realPath(source->getName());
-  const auto holdsFile = [&](const std::string &folder) { return file.path.starts_with(folder); };
+  // Nix, Spack and Stow fill a library's folder with links to files that lie elsewhere.
+  const std::string link = withoutDots(source->getName());
+  const auto holdsFile = [&](const std::string &folder) {
+    return file.path.starts_with(folder) || link.starts_with(folder);
+  };
   if (file.path.starts_with(kEmbeddedRoot) || file.path.ends_with(kLayerSourceSuffix))
     file.origin = Origin::StandIn;
   else if (id == sources_.getMainFileID() || llvm::none_of(libraryFolders_, holdsFile))
