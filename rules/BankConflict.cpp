@@ -29,7 +29,7 @@ std::string remedy(const Subject &launch, const Access &access, const Conflict &
 /// Whether it runs once, beside a loop that is known to go through memory many times.
 bool isBesideLongLoop(const Subject &launch, const Access &access) {
   constexpr double kManyRounds = 256;
-  Execution execution(launch.kernel, {launch.shape(), launch.grid}, Guesses::Kind::Aligned);
+  Execution &execution = launch.execution(launch.shape());
   return access.context.loops.empty() &&
          llvm::any_of(launch.kernel.accesses, [&](const Access &other) {
            return llvm::none_of(other.context.loops,

@@ -35,7 +35,7 @@ void demoteMinorAccesses(const Subject &launch, std::vector<Claim> &claims) {
     const Access &access;
     double cost;
   };
-  Execution execution(launch.kernel, {launch.shape(), launch.grid}, Guesses::Kind::Aligned);
+  Execution &execution = launch.execution(launch.shape());
   std::vector<Weighed> all;
   for (Claim &claim : claims)
     if (claim.finding.severity == Severity::Warning && claim.cause == Claim::Cause::Own &&
@@ -85,6 +85,20 @@ std::vector<Finding> settle(const Subject &launch, std::deque<Claim> claims) {
   for (Claim &claim : kept)
     result.push_back(std::move(claim.finding));
   return result;
+}
+
+void dropImplied(std::vector<Finding> &findings) {
+  for (const auto &[telling, implied] : {std::pair("column-major-access", "strided-access"),
+                                         {"shared-memory-overrun", "block-size-assumption"}}) {
+    std::map<Location, Severity> told;
+    for (const Finding &finding : findings)
+      if (finding.rule == telling)
+        told[finding.location] = std::max(told[finding.location], finding.severity);
+    std::erase_if(findings, [&](const Finding &finding) {
+      return finding.rule == implied && told.contains(finding.location) &&
+             told[finding.location] >= finding.severity;
+    });
+  }
 }
 
 } // namespace cudalaunch

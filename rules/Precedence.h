@@ -1,11 +1,14 @@
-// Keeps one finding for each cause, among those of one launch.
+// Keeps one finding for each cause.
 #pragma once
 
 #include "rules/Findings.h"
 
 namespace cudalaunch {
 
-/// The claims come in the order of the rules.
+/// The claims are those of one launch, in the order of the rules.
 std::vector<Finding> settle(const Subject &launch, std::deque<Claim> claims);
+
+/// What one rule says of a place under one launch, another need not say under the next.
+void dropImplied(std::vector<Finding> &findings);
 
 } // namespace cudalaunch

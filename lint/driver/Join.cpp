@@ -195,7 +195,8 @@ private:
     if (!outcome->second.obstacle.empty())
       outcome->second.obstacle = obstacle;
     const Kernel *kernel = configuration.kernel;
-    const uint64_t signature = signatureOf(configuration, kernel ? kernel->essence : Essence());
+    static const Essence kOutOfSight;
+    const uint64_t signature = signatureOf(configuration, kernel ? kernel->essence : kOutOfSight);
     if (!wordings_.insert(mixHash(signature, wordingOf(configuration.launch))).second)
       return;
 

@@ -1,5 +1,7 @@
 #include "lint/driver/Merge.h"
 
+#include "rules/Precedence.h"
+
 #include <llvm/ADT/STLExtras.h>
 
 #include <set>
@@ -37,18 +39,7 @@ std::vector<Finding> merged(std::vector<Finding> findings) {
     finding.launches.erase(llvm::unique(finding.launches), finding.launches.end());
     result.push_back(std::move(finding));
   }
-  // What one rule says of a place under one launch, the other need not say under the next.
-  for (const auto &[telling, implied] : {std::pair("column-major-access", "strided-access"),
-                                         {"shared-memory-overrun", "block-size-assumption"}}) {
-    std::map<Location, Severity> told;
-    for (const Finding &finding : result)
-      if (finding.rule == telling)
-        told[finding.location] = std::max(told[finding.location], finding.severity);
-    std::erase_if(result, [&](const Finding &finding) {
-      return finding.rule == implied && told.contains(finding.location) &&
-             told[finding.location] >= finding.severity;
-    });
-  }
+  dropImplied(result);
   llvm::stable_sort(result,
                     [](const Finding &a, const Finding &b) { return a.location < b.location; });
   return result;

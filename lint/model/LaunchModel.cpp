@@ -138,7 +138,7 @@ void LaunchModel::chooseShapes() {
     shapes_.resize(1);
 }
 
-Execution &LaunchModel::execution(const Shape &shape, Guesses::Kind kind) {
+Execution &LaunchModel::execution(const Shape &shape, Guesses::Kind kind) const {
   return executions_.try_emplace({shape, kind}, kernel, Geometry{shape, grid}, kind).first->second;
 }
 

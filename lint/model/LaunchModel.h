@@ -48,7 +48,7 @@ public:
   bool isSingleBlock() const { return grid == Extents{1, 1, 1}; }
   /// The block that the figures are for: the real one, or else the likeliest.
   const Shape &shape() const { return shapes_.front(); }
-  Execution &execution(const Shape &shape, Guesses::Kind kind = Guesses::Kind::Aligned);
+  Execution &execution(const Shape &shape, Guesses::Kind kind = Guesses::Kind::Aligned) const;
 
   const std::vector<Costly<Waste>> &wastes() const { return wastes_; }
   const std::vector<Costly<Conflict>> &conflicts() const { return conflicts_; }
@@ -68,7 +68,7 @@ private:
 
   std::vector<Shape> shapes_;
   bool shapesCoverLaunch_ = true;
-  std::map<std::pair<Shape, Guesses::Kind>, Execution> executions_;
+  mutable std::map<std::pair<Shape, Guesses::Kind>, Execution> executions_;
   std::vector<Costly<Waste>> wastes_;
   std::vector<Costly<Conflict>> conflicts_;
   std::optional<Widening> widening_;
