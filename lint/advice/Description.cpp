@@ -86,14 +86,14 @@ std::optional<Shape> gridFromGuards(const Subject &launch) {
   return grid;
 }
 
-std::optional<int64_t> extentOf(Execution &execution, int64_t parameter) {
+std::optional<int64_t> extentOf(Execution &execution, int64_t pointerSlot) {
   int64_t extent = 0;
   for (const Access &access : execution.kernel().accesses) {
     const Expr root = rootOf(access.address);
     if (root.op() != Op::Param &&
-        !contains(root, Expr::leaf(Op::Param, Type::Pointer, slot(parameter, 0))))
+        !contains(root, Expr::leaf(Op::Param, Type::Pointer, pointerSlot)))
       continue;
-    if (root.op() == Op::Param && root.value() != slot(parameter, 0))
+    if (root.op() == Op::Param && root.value() != pointerSlot)
       continue;
     const std::optional<Reach> reach =
         root.op() == Op::Load ? std::nullopt : widestReachOf(execution, access);
@@ -102,6 +102,24 @@ std::optional<int64_t> extentOf(Execution &execution, int64_t parameter) {
     extent = std::max(extent, reach->end);
   }
   return extent;
+}
+
+/// `execution` is null when the grid is not known.
+ParameterReport reportOn(Parameter parameter, int64_t index, const Launch &launch,
+                         Execution *execution) {
+  const std::vector<Parameter> fields = std::exchange(parameter.fields, {});
+  const int64_t place = slot(index, parameter.offset);
+  const Parameter::Kind kind = parameter.value.kind;
+  ParameterReport entry{std::move(parameter)};
+  const auto argument = launch.arguments.find(place);
+  if (kind == Parameter::Kind::Pointer && execution)
+    entry.extentBytes = extentOf(*execution, place);
+  else if (kind != Parameter::Kind::Struct && argument != launch.arguments.end() &&
+           argument->second.op() == Op::Const)
+    entry.value = std::bit_cast<double>(cast(argument->second, Type::Float).value());
+  for (const Parameter &field : fields)
+    entry.fields.push_back(reportOn(field, index, launch, execution));
+  return entry;
 }
 
 void addParameters(const Subject &launch, const std::optional<Shape> &grid, LaunchReport &report) {
@@ -120,15 +138,9 @@ void addParameters(const Subject &launch, const std::optional<Shape> &grid, Laun
       missing.insert(symbol.name());
   report.missing.assign(missing.begin(), missing.end());
 
-  for (const auto [index, parameter] : llvm::enumerate(instance.kernel.parameters)) {
-    ParameterReport &entry = report.parameters.emplace_back(parameter);
-    const auto argument = instance.launch.arguments.find(slot(static_cast<int64_t>(index), 0));
-    if (parameter.value.kind == Parameter::Kind::Pointer && grid)
-      entry.extentBytes = extentOf(execution, static_cast<int64_t>(index));
-    else if (parameter.value.kind != Parameter::Kind::Struct &&
-             argument != instance.launch.arguments.end() && argument->second.op() == Op::Const)
-      entry.value = std::bit_cast<double>(cast(argument->second, Type::Float).value());
-  }
+  for (const auto [index, parameter] : llvm::enumerate(instance.kernel.parameters))
+    report.parameters.push_back(reportOn(parameter, static_cast<int64_t>(index), instance.launch,
+                                         grid ? &execution : nullptr));
 }
 
 } // namespace

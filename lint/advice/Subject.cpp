@@ -125,18 +125,23 @@ Configuration withSizes(Configuration configuration, const std::map<std::string,
                : std::nullopt;
   };
   Values values;
+  const auto give = [&](int64_t index, const Parameter &scalar) {
+    const Parameter::Kind kind = scalar.value.kind;
+    const std::optional<Expr> given =
+        valueFor(scalar.name, kind == Parameter::Kind::Float ? Type::Float : Type::I64);
+    if (!given || (kind != Parameter::Kind::Integer && kind != Parameter::Kind::Float))
+      return;
+    // The host's value for the parameter is most likely in the grid too.
+    Expr &argument = launch.arguments.try_emplace(slot(index, scalar.offset), *given).first->second;
+    if (const Expr open = withoutCasts(argument); open.op() != Op::Const)
+      values.emplace_back(open, cast(*given, open.type()));
+  };
   for (int64_t index = 0;
        configuration.kernel && index < std::ssize(configuration.kernel->parameters); ++index) {
     const Parameter &parameter = configuration.kernel->parameters[index];
-    const std::optional<Expr> given = valueFor(
-        parameter.name, parameter.value.kind == Parameter::Kind::Float ? Type::Float : Type::I64);
-    if (!given || (parameter.value.kind != Parameter::Kind::Integer &&
-                   parameter.value.kind != Parameter::Kind::Float))
-      continue;
-    // The host's value for the parameter is most likely in the grid too.
-    Expr &argument = launch.arguments.try_emplace(slot(index, 0), *given).first->second;
-    if (const Expr open = withoutCasts(argument); open.op() != Op::Const)
-      values.emplace_back(open, cast(*given, open.type()));
+    give(index, parameter);
+    for (const Parameter &field : parameter.fields)
+      give(index, field);
   }
   Substitution byParameter(values);
   Substitution byName(kUsesSize, [&](const Expr &node) {

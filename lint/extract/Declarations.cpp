@@ -24,6 +24,18 @@ Parameter::Value valueOf(Program &program, clang::QualType type) {
       kind, program.layout.sizeOf(type)};
 }
 
+Parameter parameterOf(Program &program, std::string name, clang::QualType type) {
+  Parameter parameter{std::move(name), valueOf(program, type)};
+  if (type->isPointerType())
+    parameter.element = valueOf(program, type->getPointeeType());
+  if (parameter.value.kind == Parameter::Kind::Struct)
+    for (const Scalar &scalar : program.layout.scalarsOf(type))
+      parameter.fields
+          .emplace_back(parameterOf(program, parameter.name + scalar.path, scalar.declared))
+          .offset = scalar.offset;
+  return parameter;
+}
+
 std::string symbolOf(Program &program, Function kernel) {
   if (kernel->isDependentContext() || kernel->isInvalidDecl() ||
       !kernel->hasAttr<clang::CUDAGlobalAttr>() ||
@@ -165,12 +177,9 @@ void describeKernel(Program &program, Function definition, Kernel &kernel) {
   kernel.assumesSize = assumption.coversSize;
   kernel.maxThreads = maxThreadsOf(program.context, definition);
   kernel.axisLetters = axisLettersOf(program, definition);
-  for (const clang::ParmVarDecl *declared : definition->parameters()) {
-    Parameter &parameter = kernel.parameters.emplace_back(declared->getNameAsString(),
-                                                          valueOf(program, declared->getType()));
-    if (declared->getType()->isPointerType())
-      parameter.element = valueOf(program, declared->getType()->getPointeeType());
-  }
+  for (const clang::ParmVarDecl *declared : definition->parameters())
+    kernel.parameters.push_back(
+        parameterOf(program, declared->getNameAsString(), declared->getType()));
 }
 
 SharedArray describeShared(Program &program, const clang::VarDecl &variable, const Expr &root) {

@@ -93,7 +93,7 @@ void Layout::flatten(clang::QualType type, int64_t offset, const std::string &pa
   if (size == 0 || scalars.size() >= kMaxScalars)
     return;
   if (const std::optional<Type> scalar = scalarType(type)) {
-    scalars.push_back({offset, *scalar, static_cast<int>(size), path});
+    scalars.push_back({offset, *scalar, static_cast<int>(size), path, type});
   } else if (const clang::ConstantArrayType *array = context_.getAsConstantArrayType(type)) {
     const uint64_t count = array->getZExtSize();
     for (uint64_t i = 0; i < count && count <= kMaxArrayScalars; ++i)

@@ -17,6 +17,7 @@ struct Scalar {
   int bytes = 0;
   /// How it is reached from the whole, such as ".size.x".
   std::string path;
+  clang::QualType declared;
 };
 
 class Layout {

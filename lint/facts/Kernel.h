@@ -104,6 +104,9 @@ struct Parameter {
   Value value;
   /// What a pointer points to.
   Value element = {};
+  /// For a struct: its scalars, named as in "image.size.x", each with its offset.
+  std::vector<Parameter> fields = {};
+  int64_t offset = 0;
 };
 
 /// What of a kernel its analysis depends on. A header's kernel can differ from file to file.

@@ -115,6 +115,8 @@ struct ParameterReport {
   std::optional<double> value = {};
   /// For a pointer: how far the accesses reach.
   std::optional<int64_t> extentBytes = {};
+  /// In the place of the parameter's own.
+  std::vector<ParameterReport> fields = {};
 };
 
 /// One configuration of a site.

@@ -2,6 +2,7 @@
 #include "lint/report/Formats.h"
 #include "lint/report/Sources.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
 
 #include <cmath>
@@ -97,7 +98,7 @@ Json candidateJson(const Candidate &candidate) {
 }
 
 Json parameterJson(const ParameterReport &entry) {
-  const auto &[name, value, element] = entry.parameter;
+  const auto &[name, value, element, fields, offset] = entry.parameter;
   const bool isPointer = value.kind == Parameter::Kind::Pointer;
   return {{"name", name},
           {"type", value.type},
@@ -107,7 +108,9 @@ Json parameterJson(const ParameterReport &entry) {
           {"element_type", orNull(element.type)},
           {"element_kind", isPointer ? Json(nameOf(element.kind)) : Json()},
           {"element_bytes", isPointer ? Json(element.bytes) : Json()},
-          {"extent_bytes", orNull(entry.extentBytes)}};
+          {"extent_bytes", orNull(entry.extentBytes)},
+          {"offset", offset},
+          {"fields", listOf(entry.fields, parameterJson)}};
 }
 
 Json occupancyJson(const Occupancy &occupancy) {
@@ -151,21 +154,40 @@ Json launchJson(const LaunchReport &launch) {
              {"missing", launch.missing}});
 }
 
+std::string textOf(const Json &json) {
+  return json.dump(2, ' ', false, Json::error_handler_t::replace);
+}
+
+/// Item by item, since the tree of a large project's whole report takes a gigabyte.
+template <class Items, class Convert>
+void writeList(llvm::raw_ostream &out, const char *key, const Items &items, Convert convert) {
+  out << ",\n  \"" << key << "\": [";
+  llvm::ListSeparator comma(",");
+  for (const auto &item : items) {
+    const std::string text = textOf(convert(item));
+    out << comma;
+    for (const llvm::StringRef line : llvm::split(text, '\n'))
+      out << "\n    " << line;
+  }
+  out << (items.empty() ? "]" : "\n  ]");
+}
+
 } // namespace
 
 void writeJson(const Report &report, llvm::raw_ostream &out) {
-  const Json json{{"version", kVersion},
-                  {"gpu", report.gpu},
-                  {"gpu_calibrated", report.gpuIsCalibrated},
-                  {"measured_on", orNull(report.measuredOn)},
-                  {"directory", std::filesystem::current_path().string()},
-                  {"files", listOf(report.files, fileJson)},
-                  {"findings", listOf(report.findings, findingJson)},
-                  {"launches", listOf(report.launches, launchJson)},
-                  {"unlaunched", listOf(report.unlaunched, launchJson)},
-                  {"unanalyzed", listOf(report.unanalyzed, remarkJson)},
-                  {"skipped", listOf(report.skipped, remarkJson)}};
-  out << json.dump(2, ' ', false, Json::error_handler_t::replace) << '\n';
+  const std::string head = textOf({{"version", kVersion},
+                                   {"gpu", report.gpu},
+                                   {"gpu_calibrated", report.gpuIsCalibrated},
+                                   {"measured_on", orNull(report.measuredOn)},
+                                   {"directory", std::filesystem::current_path().string()}});
+  out << llvm::StringRef(head).rtrim("\n}");
+  writeList(out, "files", report.files, fileJson);
+  writeList(out, "findings", report.findings, findingJson);
+  writeList(out, "launches", report.launches, launchJson);
+  writeList(out, "unlaunched", report.unlaunched, launchJson);
+  writeList(out, "unanalyzed", report.unanalyzed, remarkJson);
+  writeList(out, "skipped", report.skipped, remarkJson);
+  out << "\n}\n";
 }
 
 } // namespace cudalaunch

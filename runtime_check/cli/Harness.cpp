@@ -5,32 +5,46 @@
 #include <algorithm>
 
 namespace cudalaunch::check {
+namespace {
+
+bool canMakeUp(const Parameter &scalar, const Parameter &whole) {
+  return scalar.kind != ParameterKind::Struct && !scalar.pointsToPointers && scalar.bytes <= 8 &&
+         scalar.offset >= 0 && scalar.offset <= whole.bytes - scalar.bytes;
+}
+
+/// Takes in what the options give, and adds what it still lacks to `values` or `lengths`.
+void complete(Parameter &scalar, const Options &options, std::vector<std::string> &values,
+              std::vector<std::string> &lengths) {
+  const std::string &name = scalar.name;
+  const bool isPointer = scalar.kind == ParameterKind::Pointer;
+  if (const auto count = options.elements.find(name); count != options.elements.end())
+    scalar.extentBytes = count->second * scalar.elementBytes;
+  if (const auto given = options.values.find(name); given != options.values.end() && !isPointer) {
+    scalar.value = given->second;
+    std::erase(values, name);
+  }
+  if (isPointer && !scalar.extentBytes)
+    lengths.push_back("--elements " + name + "=COUNT");
+  else if (!isPointer && !scalar.value && std::ranges::count(values, name) == 0)
+    values.push_back(name);
+}
+
+} // namespace
 
 std::string completeForHarness(Site &site, const Options &options) {
   std::vector<std::string> values = site.missing, lengths;
-  for (Parameter &parameter : site.parameters) {
-    const std::string &name = parameter.name;
-    const bool isPointer = parameter.kind == ParameterKind::Pointer;
-    if (parameter.kind == ParameterKind::Struct || parameter.pointsToPointers ||
-        parameter.bytes > 8 || (parameter.kind == ParameterKind::Float && parameter.bytes < 4))
-      return "no value can be made up for '" + name + "'; add a main that launches the kernel";
-
-    if (const auto count = options.elements.find(name); count != options.elements.end())
-      parameter.extentBytes = count->second * parameter.elementBytes;
-    if (const auto given = options.values.find(name); given != options.values.end() && !isPointer) {
-      parameter.value = given->second;
-      std::erase(values, name);
+  for (Parameter &parameter : site.parameters)
+    for (Parameter &scalar : scalarsOf(parameter)) {
+      if (!canMakeUp(scalar, parameter))
+        return "no value can be made up for '" + scalar.name +
+               "'; add a main that launches the kernel";
+      // A parameter without a name is never used.
+      if (parameter.name.empty()) {
+        scalar.value = 0;
+        scalar.extentBytes = 0;
+      }
+      complete(scalar, options, values, lengths);
     }
-    // A parameter without a name is never used.
-    if (name.empty()) {
-      parameter.value = 0;
-      parameter.extentBytes = 0;
-    }
-    if (isPointer && !parameter.extentBytes)
-      lengths.push_back("--elements " + name + "=COUNT");
-    else if (!isPointer && !parameter.value && std::ranges::count(values, name) == 0)
-      values.push_back(name);
-  }
 
   for (std::string &name : values)
     name = "--set " + name + "=VALUE";

@@ -81,8 +81,11 @@ const Flag kFlags[] = {
      [](Options &o, Text t) { o.report = t; }},
     {"notes", "", "Check notes too", [](Options &o, Text) { o.notes = true; }},
     {"all", "", "Check every launch, flagged or not", [](Options &o, Text) { o.all = true; }},
-    {"sweep", "", "Try every block shape and show a heat map; implies --all",
-     [](Options &o, Text) { o.all = o.settings.sweep = true; }},
+    {"sweep", "[=coarse|every]", "Try many or all block shapes, and show a heat map; implies --all",
+     [](Options &o, Text t) {
+       o.all = o.settings.sweep = true;
+       o.settings.sweepsEveryShape = !t.empty() && choice(t, {"coarse", "every"}) == 1;
+     }},
     {"block", "=XxYxZ", "Also try this block (repeatable)", addBlock},
     {"set", "=NAME=VALUE", "Give a size or a scalar argument (repeatable)", setValue},
     {"elements", "=NAME=COUNT", "Give the length of a generated buffer (repeatable)", setElements},

@@ -17,7 +17,7 @@ struct Geometry {
   Dim3 block = {1, 1, 1};
   int64_t sharedBytes = 0;
 
-  bool operator==(const Geometry &) const = default;
+  auto operator<=>(const Geometry &) const = default;
 };
 
 inline int64_t volume(const Dim3 &extents) { return extents[0] * extents[1] * extents[2]; }

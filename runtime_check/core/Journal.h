@@ -9,7 +9,7 @@
 namespace cudalaunch::check {
 
 /// Who asked for a trial.
-enum class Origin : uint8_t { Program, Rebuilt, Linter, User, Common, Sweep };
+enum class Origin : uint8_t { Program, Rebuilt, Linter, User, Common, Sweep, FullSweep };
 enum class Status : uint8_t { Pending, Timed, NotRun, Refused, Crashed, Hung };
 /// From best to worst.
 enum class Output : uint8_t { Same, WithinTolerance, Unverified, Differs };

@@ -4,6 +4,7 @@
 #include "runtime_check/core/Element.h"
 #include "runtime_check/core/Geometry.h"
 
+#include <span>
 #include <vector>
 
 namespace cudalaunch::check {
@@ -23,7 +24,15 @@ struct Parameter {
   int elementBytes = 0;
   bool pointsToPointers = false;
   std::optional<int64_t> extentBytes = {};
+  /// For a struct: its scalars, each with its offset.
+  std::vector<Parameter> fields = {};
+  int offset = 0;
 };
+
+/// The parameter itself, or else its fields.
+template <class P> std::span<P> scalarsOf(P &parameter) {
+  return parameter.fields.empty() ? std::span(&parameter, 1) : std::span(parameter.fields);
+}
 
 struct Edit {
   std::string file;
@@ -72,6 +81,8 @@ struct Site {
 
 struct Settings {
   bool sweep = false;
+  /// Whether a sweep also tries the shapes between those of its heat map.
+  bool sweepsEveryShape = false;
   std::vector<Dim3> blocks = {};
   bool coldCache = true;
   int maxReplays = 8;

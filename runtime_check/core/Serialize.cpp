@@ -9,11 +9,12 @@ namespace cudalaunch::check {
 
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 FIELDS(Geometry, grid, block, sharedBytes)
-FIELDS(Parameter, name, kind, bytes, value, element, elementBytes, extentBytes)
+FIELDS(Parameter, name, kind, bytes, value, element, elementBytes, extentBytes, fields, offset)
 FIELDS(Candidate, kind, grid, block, image, problem)
 FIELDS(Site, file, line, kernel, symbol, grid, block, sharedBytes, tiedBy, gridFollowsBlock,
        parameters, candidates, wanted, rebuiltImage)
-FIELDS(Settings, sweep, blocks, coldCache, maxReplays, budgetSeconds, timeoutSeconds, tolerance)
+FIELDS(Settings, sweep, sweepsEveryShape, blocks, coldCache, maxReplays, budgetSeconds,
+       timeoutSeconds, tolerance)
 FIELDS(Plan, settings, journal, sites)
 FIELDS(Trial, origin, candidate, geometry, status, detail, output, registers, occupancy,
        microseconds)

@@ -1,6 +1,7 @@
 #include "runtime_check/core/Trials.h"
 
 #include <algorithm>
+#include <set>
 
 namespace cudalaunch::check {
 namespace {
@@ -56,6 +57,15 @@ std::vector<Dim3> sweepShapes(const Dim3 &reach) {
   return shapes;
 }
 
+std::vector<Dim3> everyShape(const Dim3 &reach) {
+  std::vector<Dim3> shapes;
+  for (int64_t z = 1; z <= reach[2]; ++z)
+    for (int64_t y = 1; y <= reach[1]; ++y)
+      for (int64_t x = 1; x * y * z <= kMaxThreads; ++x)
+        shapes.push_back({x, y, z});
+  return shapes;
+}
+
 std::vector<Dim3> commonShapes(const Dim3 &reach) {
   if (reach[1] == 1)
     return {{128, 1, 1}, {256, 1, 1}, {512, 1, 1}};
@@ -93,7 +103,7 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
   std::vector<Trial> trials = {{.origin = Origin::Program, .geometry = original}};
   if (!site.rebuiltImage.empty())
     trials.push_back({.origin = Origin::Rebuilt, .geometry = original});
-  std::vector<Geometry> tried = {original};
+  std::set<Geometry> tried = {original};
 
   for (int i = 0; i < std::ssize(site.candidates); ++i) {
     const Candidate &candidate = site.candidates[i];
@@ -101,7 +111,7 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
     if (!candidate.changesKernel()) {
       if (geometry == original)
         continue;
-      tried.push_back(geometry);
+      tried.insert(geometry);
     }
     trials.push_back({.origin = Origin::Linter,
                       .candidate = i,
@@ -113,10 +123,8 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
   const auto addBlocks = [&](Origin origin, const std::vector<Dim3> &blocks) {
     for (const Dim3 &block : blocks) {
       const Geometry geometry = withBlock(site, original, block, false);
-      if (std::ranges::count(tried, geometry) > 0)
-        continue;
-      tried.push_back(geometry);
-      trials.push_back({.origin = origin, .geometry = geometry});
+      if (tried.insert(geometry).second)
+        trials.push_back({.origin = origin, .geometry = geometry});
     }
   };
   const bool nothingProposed = tried.size() == 1;
@@ -125,6 +133,8 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
     addBlocks(Origin::Sweep, sweepShapes(reachOf(site, original)));
   else if (nothingProposed && site.tiedBy.empty())
     addBlocks(Origin::Common, commonShapes(reachOf(site, original)));
+  if (settings.sweepsEveryShape)
+    addBlocks(Origin::FullSweep, everyShape(reachOf(site, original)));
   return trials;
 }
 
@@ -147,7 +157,7 @@ void avoidFaults(std::vector<Trial> &trials, const Journal &journal, int site) {
       ++met;
       trial.status = same->status;
       trial.detail = same->detail;
-    } else if (trial.origin == Origin::Sweep && (smaller >= 2 || met >= kMaxFaults)) {
+    } else if (trial.origin >= Origin::Sweep && (smaller >= 2 || met >= kMaxFaults)) {
       trial.status = Status::NotRun;
       trial.detail = smaller >= 2 ? "two smaller blocks failed" : "too many blocks failed";
     }

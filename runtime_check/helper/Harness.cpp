@@ -4,6 +4,10 @@
 
 #include <algorithm>
 #include <bit>
+#include <cstring>
+#include <cuda_bf16.h>
+#include <cuda_fp16.h>
+#include <deque>
 
 namespace cudalaunch::check {
 namespace {
@@ -15,9 +19,10 @@ constexpr size_t kMargin = 1 << 20;
 uint64_t integerLimit(const Site &site) {
   int64_t limit = 256;
   for (const Parameter &parameter : site.parameters)
-    if (parameter.kind == ParameterKind::Pointer)
-      if (const int64_t count = *parameter.extentBytes / parameter.elementBytes; count > 1)
-        limit = std::min(limit, count);
+    for (const Parameter &scalar : scalarsOf(parameter))
+      if (scalar.kind == ParameterKind::Pointer)
+        if (const int64_t count = *scalar.extentBytes / scalar.elementBytes; count > 1)
+          limit = std::min(limit, count);
   return limit;
 }
 
@@ -53,6 +58,9 @@ uint64_t bitsOf(const Parameter &scalar) {
   const double value = *scalar.value;
   if (scalar.kind == ParameterKind::Integer)
     return value < 0 ? uint64_t(int64_t(value)) : uint64_t(value);
+  if (scalar.bytes == 2)
+    return scalar.element == Element::BFloat16 ? __nv_bfloat16_raw(__double2bfloat16(value)).x
+                                               : __half_raw(__double2half(value)).x;
   return scalar.bytes == sizeof(float) ? std::bit_cast<uint32_t>(float(value))
                                        : std::bit_cast<uint64_t>(value);
 }
@@ -78,16 +86,17 @@ void launchAlone(const Queue &queue, const Site &site, const std::vector<std::st
             "asking for shared memory");
 
   std::vector<DeviceMemory> buffers;
-  std::vector<uint64_t> values(places.size());
-  for (size_t i = 0; i < places.size(); ++i) {
-    const Parameter &parameter = site.parameters[i];
-    if (parameter.kind == ParameterKind::Pointer) {
-      buffers.push_back(variedBuffer(queue, parameter, integerLimit(site), i));
-      values[i] = buffers.back().address() + kMargin;
-    } else {
-      values[i] = bitsOf(parameter);
+  std::deque<std::string> arguments;
+  for (const Parameter &parameter : site.parameters) {
+    std::string &argument = arguments.emplace_back(parameter.bytes, '\0');
+    call.arguments.emplace_back(argument);
+    for (const Parameter &scalar : scalarsOf(parameter)) {
+      const bool isPointer = scalar.kind == ParameterKind::Pointer;
+      if (isPointer)
+        buffers.push_back(variedBuffer(queue, scalar, integerLimit(site), buffers.size()));
+      const uint64_t bits = isPointer ? buffers.back().address() + kMargin : bitsOf(scalar);
+      memcpy(&argument[scalar.offset], &bits, scalar.bytes);
     }
-    call.arguments.emplace_back(reinterpret_cast<const char *>(&values[i]), places[i].bytes);
   }
   require(enqueue(call, queue.stream()), "launching the kernel");
   require(cuStreamSynchronize(queue.stream()), "running the kernel on generated data");

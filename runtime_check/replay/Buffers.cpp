@@ -72,6 +72,13 @@ Region *regionAt(Regions &regions, CUdeviceptr address) {
   return &std::prev(after)->second;
 }
 
+Element pointeeAt(const Parameter &parameter, size_t offset) {
+  for (const Parameter &scalar : scalarsOf(parameter))
+    if (scalar.kind == ParameterKind::Pointer && size_t(scalar.offset) == offset)
+      return scalar.element;
+  return Element::Unknown;
+}
+
 /// Marks the regions that the arguments point into, and returns a buffer for each such pointer.
 std::vector<Buffer> followArguments(Regions &regions, const Inventory &inventory, const Site &site,
                                     const Call &call) {
@@ -88,7 +95,7 @@ std::vector<Buffer> followArguments(Regions &regions, const Inventory &inventory
       memcpy(&word, &call.arguments[i][offset], sizeof word);
       if (Region *region = regionAt(regions, word)) {
         region->reached = true;
-        pointers.push_back({word, 0, name, isPointer ? parameter.element : Element::Unknown});
+        pointers.push_back({word, 0, name, pointeeAt(parameter, offset)});
       } else if (inventory.surfaces.contains(word)) {
         throw Error(name + " may be a surface, whose array cannot be saved");
       } else if (word && !regionAt(regions, word - 1) &&

@@ -37,7 +37,9 @@ std::vector<HeatMap> heatMapsOf(const LaunchResult &launch) {
   std::array<std::set<int64_t>, 3> extents;
   for (size_t i = 0; i < launch.rows.size(); ++i) {
     const Row &row = launch.rows[i];
-    if (row.candidate.kind != "block" || row.trial.origin == Origin::Rebuilt)
+    // Thousands of cells fit no screen.
+    const bool isBetween = row.trial.origin == Origin::FullSweep && launch.best != i;
+    if (row.candidate.kind != "block" || row.trial.origin == Origin::Rebuilt || isBetween)
       continue;
     const Dim3 &block = row.trial.geometry.block;
     cells.emplace(block, cellOf(row, launch.best == i, fastest));

@@ -47,21 +47,37 @@ Element elementOf(const std::string &kind, const std::string &type, int bytes) {
   return kind == "float" ? Element::Float : Element::Unknown;
 }
 
-Parameter parameterOf(const Json &json) {
+Parameter scalarOf(const Json &json) {
   const auto kind = field<std::string>(json, "kind");
   const auto elementType = field<std::string>(json, "element_type");
   const int elementBytes = std::max(1, field<int>(json, "element_bytes"));
-  return {.name = field<std::string>(json, "name"),
-          .kind = kind == "pointer"   ? ParameterKind::Pointer
-                  : kind == "integer" ? ParameterKind::Integer
-                  : kind == "float"   ? ParameterKind::Float
-                                      : ParameterKind::Struct,
-          .bytes = field<int>(json, "bytes"),
-          .value = field<std::optional<double>>(json, "value"),
-          .element = elementOf(field<std::string>(json, "element_kind"), elementType, elementBytes),
-          .elementBytes = elementBytes,
-          .pointsToPointers = elementType.find('*') != std::string::npos,
-          .extentBytes = field<std::optional<int64_t>>(json, "extent_bytes")};
+  Parameter scalar{
+      .name = field<std::string>(json, "name"),
+      .kind = kind == "pointer"   ? ParameterKind::Pointer
+              : kind == "integer" ? ParameterKind::Integer
+              : kind == "float"   ? ParameterKind::Float
+                                  : ParameterKind::Struct,
+      .bytes = field<int>(json, "bytes"),
+      .value = field<std::optional<double>>(json, "value"),
+      .element = elementOf(field<std::string>(json, "element_kind"), elementType, elementBytes),
+      .elementBytes = elementBytes,
+      .pointsToPointers = elementType.find('*') != std::string::npos,
+      .extentBytes = field<std::optional<int64_t>>(json, "extent_bytes"),
+      .offset = field<int>(json, "offset")};
+  if (scalar.kind != ParameterKind::Pointer)
+    scalar.element = elementOf(kind, field<std::string>(json, "type"), scalar.bytes);
+  // To the compiler, `half` is a struct.
+  if (scalar.kind == ParameterKind::Struct && scalar.bytes == 2 &&
+      scalar.element != Element::Unknown)
+    scalar.kind = ParameterKind::Float;
+  return scalar;
+}
+
+Parameter parameterOf(const Json &json) {
+  Parameter parameter = scalarOf(json);
+  if (parameter.kind == ParameterKind::Struct)
+    parameter.fields = listAt(json, "fields", scalarOf);
+  return parameter;
 }
 
 Edit editOf(const Json &json) {

@@ -98,7 +98,7 @@ std::vector<const Row *> listedRows(const LaunchResult &launch) {
   std::vector<const Row *> rows;
   for (size_t i = 0; i < launch.rows.size(); ++i) {
     const Trial &trial = launch.rows[i].trial;
-    if (trial.origin != Origin::Sweep || launch.best == i || trial.status >= Status::Crashed)
+    if (trial.origin < Origin::Sweep || launch.best == i || trial.status >= Status::Crashed)
       rows.push_back(&launch.rows[i]);
   }
   return rows;

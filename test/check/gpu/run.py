@@ -193,6 +193,10 @@ class Outputs(Case):
         self.assertEqual((self.status, self.findings[0]["verdict"]), (0, "output differs"))
         self.assertEqual(set(self.outputs()), {"differs"})
 
+    def test_full_sweep_tries_every_block(self):
+        self.check("device", BUMP, options=["--sweep=every"])
+        self.assertEqual(self.outputs(), ["same"] * 1023)
+
     def test_changed_kernel_gets_the_programs_variables(self):
         header = (INPUTS / "include/tile.cuh").read_text()
 
@@ -288,6 +292,15 @@ class FromSource(Case):
         self.run_checker(source, "--set=n=1000000", "--set=gain=0.5", "--elements=in=4096")
         self.assertEqual(set(self.outputs()), {"same"})
         self.assertEqual(self.launches[0]["grid"], [125000, 1, 1])
+
+    def test_fills_in_structs_and_halves(self):
+        source = INPUTS / "struct_argument.cu"
+        self.run_checker(source)
+        self.assertIn("--set m.rows=VALUE", self.log)
+        sizes = ["--set=m.rows=2048", "--set=m.columns=1024"]
+        self.run_checker(source, *sizes, "--set=gain=2.5", "--set=bias=0.25")
+        self.assertEqual(set(self.outputs()), {"same"})
+        self.assertEqual(self.launches[0]["grid"], [256, 32, 1])
 
     def test_launches_a_kernel_that_nothing_launches(self):
         self.run_checker(INPUTS / "kernel_only.cu", "--set=width=4096", "--set=height=2048")

@@ -103,6 +103,13 @@ TEST(Trials, ATiedBlockChangesOnlyInASweep) {
   EXPECT_EQ(planTrials(tied, kPlane, {.sweep = true}).size(), 66);
 }
 
+TEST(Trials, AFullSweepTriesEachLegalShapeOnce) {
+  const Settings every{.sweep = true, .sweepsEveryShape = true};
+  EXPECT_EQ(planTrials({}, kLine, every).size(), 1024);
+  // The sum of 1024 / y, rounded down, over y from 1 to 1024.
+  EXPECT_EQ(planTrials({}, kPlane, every).size(), 7262);
+}
+
 TEST(Trials, AFaultIsNotRepeated) {
   std::vector<Trial> trials = planTrials({}, kLine, {.sweep = true});
   const auto withBlock = [&](int64_t x) {

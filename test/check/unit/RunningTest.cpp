@@ -120,6 +120,25 @@ TEST(Harness, AsksForWhatIsMissingByName) {
   EXPECT_THAT(completeForHarness(site, options), HasSubstr("'config'"));
 }
 
+TEST(Harness, AsksForTheFieldsOfAStruct) {
+  const Parameter rows{.name = "m.rows", .kind = ParameterKind::Integer, .bytes = 4};
+  const Parameter data{
+      .name = "m.data", .kind = ParameterKind::Pointer, .bytes = 8, .elementBytes = 4, .offset = 8};
+  Site site{.file = "a.cu",
+            .grid = {9, 1, 1},
+            .block = {8, 1, 1},
+            .sharedBytes = 0,
+            .parameters = {{.name = "m", .bytes = 16, .fields = {rows, data}}}};
+  Options options;
+  EXPECT_EQ(completeForHarness(site, options), "give --set m.rows=VALUE");
+  options.values["m.rows"] = 5;
+  options.elements["m.data"] = 10;
+  EXPECT_EQ(completeForHarness(site, options), "");
+  EXPECT_EQ(site.parameters[0].fields[1].extentBytes, 40);
+  site.parameters[0].fields[1].offset = 12;
+  EXPECT_THAT(completeForHarness(site, options), HasSubstr("'m.data'"));
+}
+
 TEST(Ptx, SwapsXAndYOnly) {
   EXPECT_EQ(withAxesSwapped("%tid.x %tid.y %ntid.x %ctaid.y %nctaid.x %tid.z v.x"),
             "%tid.y %tid.x %ntid.y %ctaid.x %nctaid.y %tid.z v.x");

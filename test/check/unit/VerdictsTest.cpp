@@ -138,6 +138,15 @@ TEST_F(Verdicts, ASweepShowsAHeatMap) {
   EXPECT_THAT(toHtml(results), AllOf(HasSubstr("<svg"), HasSubstr("rgb(90,165,240)'>*2.00")));
 }
 
+TEST_F(Verdicts, TheMapOfAFullSweepAddsOnlyTheBestShape) {
+  results.settings.sweep = true;
+  verdictOn({timed(Origin::Sweep, 64, 50), timed(Origin::FullSweep, 65, 80),
+             timed(Origin::FullSweep, 90, 25)});
+  EXPECT_THAT(toText(results, false), HasSubstr("    y\\x      8     64     90\n"
+                                                "      1 [1.00]   2.00  *4.00\n"));
+  EXPECT_EQ(results.launches.at(0).rows.size(), 4);
+}
+
 TEST_F(Verdicts, UsersTextStaysText) {
   const std::string name = "<script>\x1b[2J\"\xff";
   results.report.sites[0].kernel = results.report.sites[0].file = name;
