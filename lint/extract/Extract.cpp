@@ -113,6 +113,8 @@ private:
       const char *obstacle = "no path through its function reaches it";
       if (!owner)
         obstacle = "a compiler error hides it; --show-errors prints them";
+      else if (program_.isDamaged(owner))
+        obstacle = "a compiler error in its function may hide it; --show-errors prints them";
       else if (owner->isDependentContext())
         obstacle = "it is in a template, or a branch of one, that is never instantiated";
       facts_.sites.push_back(

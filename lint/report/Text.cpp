@@ -148,9 +148,11 @@ private:
         if (!access.perRequest && access.space != Space::Constant && access.space != Space::Local)
           accesses.insert(access.location);
     }
+    const bool hasErrors =
+        llvm::any_of(report_.files, [](const auto &file) { return file.parseErrors > 0; });
     if (!blocks.empty())
-      out_ << "The block of " << counted(blocks.size(), "launch", "es")
-           << " is chosen at run time, and was not checked\n";
+      out_ << "The block of " << counted(blocks.size(), "launch", "es") << " is chosen at run time"
+           << (hasErrors ? " or hidden by a compiler error" : "") << ", and was not checked\n";
     if (!accesses.empty())
       out_ << "No figure for " << counted(accesses.size(), "access", "es")
            << ": the address depends on data, or no sampled warp gets there\n";
