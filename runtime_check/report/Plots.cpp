@@ -58,7 +58,9 @@ std::string speedupPlot(const LaunchResult &launch) {
     content += label("end", kLeft - 8, y + 4, changeOf(*row)) + line(style, kLeft, y, x(value), y) +
                line("interval", x(low), y, x(high), y) +
                label("start", x(std::max(high, predicted.value_or(0))) + 10, y + 4,
-                     factor(value) + (row->acceptable ? "" : " (not usable)"));
+                     factor(value) + (!row->acceptable ? " (not usable)"
+                                      : predicted      ? " measured"
+                                                       : ""));
     if (predicted)
       content += dot("predicted", x(*predicted), y, "predicted " + factor(predicted));
     y += kStep;
