@@ -26,26 +26,13 @@ std::string remedy(const Subject &launch, const Access &access, const Conflict &
   return "pad or reorder the array so that the lanes fall into different banks";
 }
 
-/// Whether it runs once, beside a loop that is known to go through memory many times.
-bool isBesideLongLoop(const Subject &launch, const Access &access) {
-  constexpr double kManyRounds = 256;
-  Execution &execution = launch.execution(launch.shape());
-  return access.context.loops.empty() &&
-         llvm::any_of(launch.kernel.accesses, [&](const Access &other) {
-           return llvm::none_of(other.context.loops,
-                                [&](int64_t loop) { return execution.tripsOf(loop).isGuess; }) &&
-                  execution.repeatsOf(other.context) * other.bytes >= kManyRounds * access.bytes;
-         });
-}
-
 } // namespace
 
 void checkBankConflict(const Subject &launch, Findings &findings) {
   for (const Costly<Conflict> &conflict : launch.conflicts()) {
     const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
-    const bool isGrave = cost.excess() >= launch.settings.thresholds.bankWays && !cost.mayVanish &&
-                         !isBesideLongLoop(launch, access);
+    const bool isGrave = cost.excess() >= launch.settings.thresholds.bankWays && !cost.mayVanish;
     Claim &claim = findings.atAccess(
         isGrave ? Severity::Warning : Severity::Note, conflict,
         llvm::formatv("{0}-way bank conflict: this shared {1} takes {2}{3} wavefronts where {4} "

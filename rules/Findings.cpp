@@ -15,7 +15,8 @@ void addCalls(Finding &finding, const std::vector<Location> &calls, const char *
 bool neverRuns(const Launch &launch) { return launch.isUnreached || launch.isUncalled; }
 
 bool onlyPrints(const Kernel &kernel) {
-  return kernel.accesses.empty() &&
+  return llvm::all_of(kernel.accesses,
+                      [](const Access &access) { return access.kind == AccessKind::Load; }) &&
          llvm::any_of(kernel.events, [](const Event &event) { return event.name == "printf"; });
 }
 

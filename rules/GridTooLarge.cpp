@@ -15,8 +15,8 @@ std::string causeOf(int64_t blocks, int64_t perBlock, int64_t bound) {
   for (const int64_t factor : {2, 4, 8, 16})
     if (blocks == ceilDiv(bound * factor, perBlock) || blocks == bound * factor / perBlock ||
         blocks == ceilDiv(bound, perBlock) * factor)
-      return llvm::formatv("the grid is sized for {0} times as many, as from bytes or from another "
-                           "block size",
+      return llvm::formatv("the grid is sized for {0} times as many, as from bytes, from another "
+                           "block size, or from a whole that is launched in parts",
                            factor);
   return "";
 }

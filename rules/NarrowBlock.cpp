@@ -34,8 +34,9 @@ void checkNarrowBlock(const Subject &launch, Findings &findings) {
     for (const Widening::Change &change : wider->changes)
       claim.relate(
           *change.access,
-          llvm::formatv("this {0} takes {1} sectors a warp, and {2} with 32 threads along x",
-                        nameOf(change.access->kind), figure(change.before), figure(change.after)));
+          llvm::formatv("this {0} takes {1} sector{2} a warp, and {3} with 32 threads along x",
+                        nameOf(change.access->kind), figure(change.before),
+                        figure(change.before) == "1" ? "" : "s", figure(change.after)));
 }
 
 } // namespace cudalaunch

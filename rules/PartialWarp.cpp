@@ -13,15 +13,15 @@ void checkPartialWarp(const Subject &launch, Findings &findings) {
   const int64_t lanes = block.warps() * kWarpSize;
   // The kernel itself then asks for just this block.
   const bool isDeliberate = launch.kernel.maxThreads == threads;
+  const Shape next = block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()};
   Claim &claim = findings.atBlock(
       isDeliberate ? Severity::Note : Severity::Warning,
       llvm::formatv(
           "{0} leaves {1} lanes of its last warp idle, "
-          "{2:P0} of all; use a multiple of 32, such as {3}",
+          "{2:P0} of all; {3}",
           describe(block), lanes - threads,
           static_cast<double>(lanes - threads) / static_cast<double>(lanes),
-          bestBlockOr(launch, block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()})
-              .text()));
+          useOrRework(launch, "a multiple of 32, such as " + bestBlockOr(launch, next).text())));
   recommendBlock(claim, launch);
 }
 

@@ -18,12 +18,28 @@ bool shareCause(const Claim &earlier, const Claim &later) {
            (earlier.cause == Cause::WrongGrid && later.cause == Cause::Risk)));
 }
 
-/// The same load again, or the next element's access beside it.
+/// The same load again, a load of what was just stored, or the next element's access beside it.
 bool areTwins(const Access &a, const Access &b) {
+  if (a.kind == AccessKind::Store && b.kind == AccessKind::Load && a.space == Space::Global &&
+      &a < &b && a.address == b.address && a.context.loops == b.context.loops)
+    return true;
   return a.kind == b.kind && rootOf(a.address) == rootOf(b.address) &&
          ((a.kind == AccessKind::Load && a.address == b.address) ||
           (a.context.loops == b.context.loops &&
            (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address))).known()));
+}
+
+/// Whether it runs once, beside loops that go through many times as much memory.
+bool isBesideLongLoops(const Access &access, Execution &execution) {
+  constexpr double kManyTimes = 256;
+  if (!access.context.loops.empty())
+    return false;
+  double bytes = 0;
+  for (const Access &other : execution.kernel().accesses)
+    if (!other.context.loops.empty())
+      bytes += execution.repeatsOf(other.context) * other.bytes *
+               execution.trafficOf(other).value_or(Traffic{.share = 1}).share;
+  return bytes >= kManyTimes * access.bytes;
 }
 
 /// Leaves the warning to the access that costs the time. One that costs far less, or is its twin,
@@ -58,6 +74,9 @@ void demoteMinorAccesses(const Subject &launch, std::vector<Claim> &claims) {
       major->claim.point(minor.access, "this access too");
     }
   }
+  for (Weighed &one : all)
+    if (isBesideLongLoops(one.access, execution))
+      one.claim.finding.severity = Severity::Note;
 }
 
 } // namespace

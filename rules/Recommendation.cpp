@@ -41,6 +41,11 @@ Shape bestBlockOr(const Subject &launch, const Shape &otherwise) {
   return best ? blockOf(*best) : otherwise;
 }
 
+std::string useOrRework(const Subject &launch, const std::string &advice) {
+  const bool isTied = launch.freedom().tie && launch.configuration.kernel;
+  return (isTied ? "rework the kernel and its launch for " : "use ") + advice;
+}
+
 std::optional<double> gainOfBestBlock(const Subject &launch) {
   if (launch.freedom().axes[0].kind == AxisFreedom::Kind::Fixed || launch.freedom().tie ||
       !launch.problem())

@@ -16,6 +16,9 @@ const Candidate *bestOf(const Subject &launch, Mends mends);
 
 Shape bestBlockOr(const Subject &launch, const Shape &otherwise);
 
+/// "use `advice`", unless the kernel is tied to its block, so that just another one would break it.
+std::string useOrRework(const Subject &launch, const std::string &advice);
+
 /// What the best block gains. Nothing when the block is tied, or no honest figure exists.
 std::optional<double> gainOfBestBlock(const Subject &launch);
 

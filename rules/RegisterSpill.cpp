@@ -7,6 +7,9 @@ namespace {
 /// Less than this for each thread stays in L1, and costs little.
 constexpr int64_t kCostlyBytes = 64;
 
+/// What each of 128 threads can have of a block's 48 KiB of shared memory.
+constexpr int64_t kSharedShare = 384;
+
 /// The compiler unrolls no loop that is longer than this.
 constexpr int64_t kMaxUnrolled = 256;
 
@@ -52,8 +55,9 @@ void checkRegisterSpill(const Subject &launch, Findings &findings) {
     Claim &claim = findings.at(
         isCostly ? Severity::Warning : Severity::Note, kernel->location,
         llvm::formatv("the array '{0}' ({1} bytes a thread) is indexed by a run-time value, so it "
-                      "lives in local memory; index it by constants, or move it to shared memory",
-                      index.name, bytes));
+                      "lives in local memory; index it by constants, or {2}",
+                      index.name, bytes,
+                      bytes <= kSharedShare ? "move it to shared memory" : "make it smaller"));
     claim.finding.subject = index.name;
     claim.finding.related.push_back({index.location, "this index is not known when compiling"});
   }

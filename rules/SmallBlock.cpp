@@ -11,9 +11,9 @@ void checkUnderOneWarp(const Subject &launch, const Shape &block, Findings &find
   recommendBlock(
       findings.atBlock(
           Severity::Warning,
-          llvm::formatv("{0} leaves {1} of the 32 lanes of every warp idle; use a block of {2}",
-                        describe(block), kWarpSize - block.threads(),
-                        bestBlockOr(launch, usual).text())),
+          llvm::formatv("{0} leaves {1} of the 32 lanes of every warp idle; {2}", describe(block),
+                        kWarpSize - block.threads(),
+                        useOrRework(launch, "a block of " + bestBlockOr(launch, usual).text()))),
       launch);
 }
 

@@ -8,8 +8,8 @@ void checkStridedAccess(const Subject &launch, Findings &findings) {
     if (cost.sharedUse > 0.5)
       continue;
     const bool mayBeUnitStride =
-        waste.strideIsGuessed &&
-        (!indexesRows(*waste.access) || mayBeWindow(*waste.access, launch.kernel));
+        waste.strideIsGuessed && (!indexesRows(*waste.access) || hasNamedStep(*waste.access) ||
+                                  mayBeWindow(*waste.access, launch.kernel));
     const bool isScattered = cost.laneStride <= waste.access->bytes;
     const char *remedy =
         "give adjacent lanes adjacent elements, with one array for each field if these are records";

@@ -57,6 +57,7 @@ public:
   /// How often a warp runs through the loops.
   double repeatsOf(const Context &context);
   int64_t guessFor(const Expr &symbol) { return guesses_.valueOf(symbol); }
+  bool hasGuessed(const Expr &value) const { return guesses_.has(value); }
 
 private:
   LaneProgram &programFor(const Expr &value, LaneProgram::Role role = LaneProgram::Role::Value);

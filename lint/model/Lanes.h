@@ -20,6 +20,7 @@ public:
   explicit Guesses(Kind kind) : kind_(kind) {}
   /// Different symbols get different values, by the order in which they are asked for.
   int64_t valueOf(const Expr &symbol);
+  bool has(const Expr &symbol) const { return order_.contains(symbol.hash()); }
 
 private:
   Kind kind_;

@@ -183,11 +183,24 @@ std::string LaunchModel::guessedSizesOf(const Access &access, Guesses::Kind kind
       llvm::append_range(factors, atoms);
   // A stride says more of the figures than a divisor does.
   std::ranges::stable_partition(factors, &Expr::isLeaf);
+  Execution &run = execution(shape(), kind);
+  std::vector<Expr> guessed;
   for (const Expr &factor : factors)
     forEachNode(factor, kUsesSize, [&](const Expr &node) {
-      if (node.isLeaf() && !node.name().empty() && node.type() != Type::Pointer && sizes.size() < 4)
-        sizes.insert(node.name() + " = " + std::to_string(execution(shape(), kind).guessFor(node)));
+      if (node.isLeaf() && !node.name().empty() && node.type() != Type::Pointer)
+        guessed.push_back(node);
     });
+  // A quotient such as `n / 64` may have a guess of its own, which that of `n` would contradict.
+  forEachNode(offsetOf(access.address), kUsesSize, [&](const Expr &node) {
+    if (!node.isLeaf() && node.op() != Op::Load && run.hasGuessed(node) &&
+        llvm::any_of(guessed, [&](const Expr &size) { return contains(node, size); }))
+      guessed.push_back(node);
+  });
+  for (const Expr &size : guessed)
+    if (sizes.size() < 4 && llvm::none_of(guessed, [&](const Expr &whole) {
+          return whole != size && contains(whole, size);
+        }))
+      sizes.insert(toString(size) + " = " + std::to_string(run.guessFor(size)));
   return sizes.empty() ? "large sizes" : llvm::join(sizes, ", ");
 }
 

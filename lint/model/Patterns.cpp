@@ -3,6 +3,7 @@
 #include "lint/facts/Polynomial.h"
 
 #include <llvm/ADT/DenseSet.h>
+#include <llvm/Support/Regex.h>
 
 #include <bit>
 #include <cmath>
@@ -250,6 +251,14 @@ bool mayBeWindow(const Access &access, const Kernel &kernel) {
         atoms, [](const Expr &atom) { return atom.op() == Op::Max && atom.uses(kUsesThread); });
   }
   return access.kind == AccessKind::Load && hasWindowParts;
+}
+
+bool hasNamedStep(const Access &access) {
+  static const llvm::Regex kStep("^(stride|dilation)(_?[hwxy])?$", llvm::Regex::IgnoreCase);
+  bool found = false;
+  forEachNode(offsetOf(access.address), kUsesSize,
+              [&](const Expr &node) { found |= node.isLeaf() && kStep.match(node.name()); });
+  return found;
 }
 
 bool splitsOverRows(const Access &access, Execution &execution) {

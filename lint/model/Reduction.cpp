@@ -108,7 +108,15 @@ std::optional<Reduction> reductionIn(const Kernel &kernel, const SharedArray &ar
     if (!isLoad(access) && llvm::is_contained(reduction.steps, access))
       targets.insert(access->address);
   }
-  const bool isTree = targets.size() == 1 && !reduction.fills.empty() && !reduction.readers.empty();
+  // A ring buffer's target moves on too, but is not read first.
+  const auto foldsInto = [&](const Expr &target) {
+    return !contains(target, Expr::leaf(Op::Counter, Type::I64, reduction.loop)) ||
+           llvm::any_of(reduction.steps, [&](const Access *step) {
+             return step->kind != AccessKind::Store && step->address == target;
+           });
+  };
+  const bool isTree = targets.size() == 1 && foldsInto(*targets.begin()) &&
+                      !reduction.fills.empty() && !reduction.readers.empty();
   return isTree ? std::optional(reduction) : std::nullopt;
 }
 

@@ -45,3 +45,27 @@ void run(float *a, int n) {
   firstWarp<<<1, 48>>>(a);       // silent
   broadcast<<<1, 48>>>(a);       // silent
 }
+
+__global__ void ring(float *a, int width) {
+  __shared__ float rows[16][32];
+  const int x = threadIdx.x, y = threadIdx.y;
+  for (int row = 0; row < 12; row += 4)
+    rows[row + y][x] = a[(row + y) * 32 + x];
+  __syncthreads();
+  const auto window = [&](int row) {
+    float sum = rows[row % 16][x];
+    sum += rows[(row - 1) % 16][x] + rows[(row + 1) % 16][x];
+    sum += rows[(row - 2) % 16][x] + rows[(row + 2) % 16][x];
+    sum += rows[(row - 3) % 16][x] + rows[(row + 3) % 16][x];
+    return sum + rows[(row - 4) % 16][x] + rows[(row + 4) % 16][x];
+  };
+  for (int row = 4; row < 32; row += 4) {
+    rows[(row + y + 8) % 16][x] = a[(row + y + 8) * 32 + x];
+    if (x < 24 && x < width)
+      a[(row + y) * 32 + x] = window(row + y);
+    __syncthreads();
+  }
+  if (x < 24 && x < width)
+    a[(32 + y) * 32 + x] = window(32 + y);
+}
+void filter(float *a, int n) { ring<<<1, dim3(32, 4)>>>(a, n); } // silent

@@ -11,7 +11,7 @@ __global__ void plane(float *a, int w) {
 }
 
 void caught(float *a, int n) {
-  // CHECK: :[[#@LINE+1]]:4: warning: block of 16 threads leaves 16 of the 32 lanes of every warp idle; use a block of
+  // CHECK: :[[#@LINE+1]]:4: warning: block of 16 threads leaves 16 of the 32 lanes of every warp idle; {{.*}} a block of 256
   k<<<n / 16, 16>>>(a, n);                     // expect: small-block
   k<<<n, 1>>>(a, n);                           // expect: small-block
   k<<<n, 31>>>(a, n);                          // expect: small-block
@@ -53,4 +53,11 @@ void sweep(float *a) {
 void fewRounds(float *a) {
   for (int round = 0; round < 2; ++round)
     k<<<4096, 16>>>(a, round); // expect: small-block
+}
+
+__global__ void show(const float *a) { printf("%f", a[blockIdx.x * 8 + threadIdx.x]); }
+void cannotJustGrow(float *a, int n) {
+  show<<<6, 8>>>(a); // expect: small-block note
+  // CHECK: :[[#@LINE+1]]:{{.*}}idle; rework the kernel and its launch for a block of 256
+  tied<<<n, 16>>>(a); // expect: small-block
 }

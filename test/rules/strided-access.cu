@@ -49,3 +49,26 @@ void run(float *a, Body *bodies, unsigned char *bytes, float3 *points, int *inde
   notKnown<<<n, 256>>>(a, a, a, index, n, m, h);
   cheap<<<n, 256>>>(a, a, a, a);
 }
+
+__global__ void result(float *out, const float *in, int n) {
+  float sum = 0;
+  for (int k = 0; k < n; ++k)
+    sum += in[k * n + I];
+  out[64 * I] = sum; // expect: strided-access note
+}
+__global__ void reread(int *a, int most) {
+  a[64 * I] = I;        // expect: strided-access
+  if (a[64 * I] > most) // expect: strided-access note
+    printf("too large");
+}
+__global__ void masks(long long *mask, int *image, int n, int stride) {
+  // CHECK: :[[#@LINE+2]]:{{.*}} [[#%u,BYTES:]] bytes apart
+  // CHECK-SAME: (assuming n / 64 = [[#div(BYTES, 8)]])
+  mask[I * (n / 64) + blockIdx.y] = 1; // expect: strided-access
+  image[I * stride + blockIdx.y] = 1;  // expect: strided-access note
+}
+void minor(float *a, int *b, long long *mask, int n, int stride) {
+  result<<<n, 256>>>(a, a, n);
+  reread<<<n, 256>>>(b, n);
+  masks<<<dim3(n, 4), 256>>>(mask, b, n, stride);
+}
