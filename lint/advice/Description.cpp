@@ -117,6 +117,7 @@ ParameterReport reportOn(Parameter parameter, int64_t index, const Launch &launc
   else if (kind != Parameter::Kind::Struct && argument != launch.arguments.end() &&
            argument->second.op() == Op::Const)
     entry.value = std::bit_cast<double>(cast(argument->second, Type::Float).value());
+  entry.fields.reserve(fields.size());
   for (const Parameter &field : fields)
     entry.fields.push_back(reportOn(field, index, launch, execution));
   return entry;
@@ -138,6 +139,7 @@ void addParameters(const Subject &launch, const std::optional<Shape> &grid, Laun
       missing.insert(symbol.name());
   report.missing.assign(missing.begin(), missing.end());
 
+  report.parameters.reserve(instance.kernel.parameters.size());
   for (const auto [index, parameter] : llvm::enumerate(instance.kernel.parameters))
     report.parameters.push_back(reportOn(parameter, static_cast<int64_t>(index), instance.launch,
                                          grid ? &execution : nullptr));

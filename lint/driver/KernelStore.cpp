@@ -9,6 +9,12 @@ std::optional<Unit> unpackInPart(const PackedUnit &packed) {
   for (Kernel &kernel : facts->kernels) {
     kernel.events = std::vector<Event>();
     kernel.work = std::vector<Work>();
+    kernel.loops = std::vector<Loop>();
+    kernel.axisLetters = std::vector<Excerpt>();
+    std::set<std::string> files;
+    for (Access &access : std::exchange(kernel.accesses, {}))
+      if (files.insert(access.location.file).second)
+        kernel.accesses.push_back(std::move(access));
     forEachExpr(kernel, [](Expr &value) { value = Expr(); });
   }
   return Unit{std::move(*facts), packed.isInput, packed.facts.bytes};

@@ -9,7 +9,8 @@
 
 namespace cudalaunch {
 
-/// Without the kernels' events, work and expressions. The packed unit must outlive the result.
+/// Of what a kernel does, this keeps one access for each file that holds any, which tells where it
+/// is written. The packed unit must outlive the result.
 std::optional<Unit> unpackInPart(const PackedUnit &packed);
 
 class KernelStore {

@@ -252,6 +252,7 @@ LaunchReport LaunchModel::report() {
                       .sharedBytes = configuration.launch.sharedBytes.known()};
   if (block != shape() && configuration.kernel)
     result.assumedBlock = {shape().x, shape().y, shape().z};
+  result.accesses.reserve(kernel.accesses.size());
   for (const Access &access : kernel.accesses) {
     const std::optional<Traffic> &traffic = execution(shape()).trafficOf(access);
     result.accesses.push_back({access.location, access.space, access.kind, access.bytes, {}, {}});
