@@ -13,11 +13,9 @@ struct Diagnosis {
 };
 
 bool hasCeilOfInteger(const Expr &blocks) {
-  bool found = false;
-  forEachNode(blocks, kUsesSize, [&](const Expr &node) {
-    found |= node.op() == Op::Ceil && withoutCasts(node[0]).type() != Type::Float;
+  return anyNode(blocks, kUsesSize, [](const Expr &node) {
+    return node.op() == Op::Ceil && withoutCasts(node[0]).type() != Type::Float;
   });
-  return found;
 }
 
 /// Nothing when the grid and the bound are separate sizes, which a caller may well keep in step.

@@ -29,17 +29,14 @@ bool areTwins(const Access &a, const Access &b) {
            (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address))).known()));
 }
 
-/// Whether it runs once, beside loops that go through many times as much memory.
-bool isBesideLongLoops(const Access &access, Execution &execution) {
-  constexpr double kManyTimes = 256;
-  if (!access.context.loops.empty())
-    return false;
+/// What the kernel's loops move for each thread.
+double bytesInLoops(Execution &execution) {
   double bytes = 0;
   for (const Access &other : execution.kernel().accesses)
     if (!other.context.loops.empty())
       bytes += execution.repeatsOf(other.context) * other.bytes *
                execution.trafficOf(other).value_or(Traffic{.share = 1}).share;
-  return bytes >= kManyTimes * access.bytes;
+  return bytes;
 }
 
 /// Leaves the warning to the access that costs the time. One that costs far less, or is its twin,
@@ -74,8 +71,13 @@ void demoteMinorAccesses(const Subject &launch, std::vector<Claim> &claims) {
       major->claim.point(minor.access, "this access too");
     }
   }
-  for (Weighed &one : all)
-    if (isBesideLongLoops(one.access, execution))
+  // An access is minor too if it runs once, beside loops that go through many times as much memory.
+  constexpr double kManyTimes = 256;
+  auto once = llvm::make_filter_range(
+      all, [](const Weighed &one) { return one.access.context.loops.empty(); });
+  const double inLoops = once.empty() ? 0 : bytesInLoops(execution);
+  for (Weighed &one : once)
+    if (inLoops >= kManyTimes * one.access.bytes)
       one.claim.finding.severity = Severity::Note;
 }
 

@@ -11,6 +11,10 @@ bool isSafeFix(const Candidate &candidate) {
   return candidate.condition.empty() && !candidate.edits.empty();
 }
 
+bool isTiedByKernel(const Subject &launch) {
+  return launch.freedom().tie && launch.configuration.kernel;
+}
+
 std::string gainOf(const Subject &launch, const Candidate &candidate) {
   if (candidate.measuredSpeedup)
     return llvm::formatv("was measured to be {0} faster", timesText(*candidate.measuredSpeedup));
@@ -42,8 +46,7 @@ Shape bestBlockOr(const Subject &launch, const Shape &otherwise) {
 }
 
 std::string useOrRework(const Subject &launch, const std::string &advice) {
-  const bool isTied = launch.freedom().tie && launch.configuration.kernel;
-  return (isTied ? "rework the kernel and its launch for " : "use ") + advice;
+  return (isTiedByKernel(launch) ? "rework the kernel and its launch for " : "use ") + advice;
 }
 
 std::optional<double> gainOfBestBlock(const Subject &launch) {
@@ -87,7 +90,7 @@ void recommend(Claim &claim, const Subject &launch, const Candidate *candidate) 
 
 void recommendBlock(Claim &claim, const Subject &launch) {
   const std::optional<Remark> &tie = launch.freedom().tie;
-  if (tie && launch.configuration.kernel)
+  if (isTiedByKernel(launch))
     claim.finding.recommendation = {tie->location,
                                     "the block cannot change alone: " + tie->message};
   else

@@ -12,9 +12,7 @@ constexpr size_t kMaxLoops = 32;
 constexpr size_t kMaxDeviceConditions = 256;
 
 bool isCutShort(const Access &access) {
-  bool found = false;
-  forEachNode(access.address, kUsesData, [&](const Expr &node) { found |= node.isTooDeep(); });
-  return found;
+  return anyNode(access.address, kUsesData, &Expr::isTooDeep);
 }
 
 } // namespace

@@ -284,12 +284,16 @@ void forEachNode(const Expr &root, Uses mask, const std::function<void(const Exp
   visitNodes(root, mask, seen, visit);
 }
 
-bool contains(const Expr &root, const Expr &part) {
+bool anyNode(const Expr &root, Uses mask, const std::function<bool(const Expr &)> &test) {
   bool found = false;
-  const Uses mask = usesOf(part.op(), part.value());
-  forEachNode(root, mask != 0 ? mask : kUsesAnything,
-              [&](const Expr &node) { found = found || node == part; });
+  forEachNode(root, mask, [&](const Expr &node) { found = found || test(node); });
   return found;
+}
+
+bool contains(const Expr &root, const Expr &part) {
+  const Uses mask = usesOf(part.op(), part.value());
+  return anyNode(root, mask != 0 ? mask : kUsesAnything,
+                 [&](const Expr &node) { return node == part; });
 }
 
 } // namespace cudalaunch

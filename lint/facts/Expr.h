@@ -171,6 +171,8 @@ std::vector<Expr> conjunctsOf(const Expr &condition);
 
 /// Calls `visit` once for each distinct node that uses `mask`, operands first.
 void forEachNode(const Expr &root, Uses mask, const std::function<void(const Expr &)> &visit);
+/// Whether `test` holds for one of those nodes.
+bool anyNode(const Expr &root, Uses mask, const std::function<bool(const Expr &)> &test);
 bool contains(const Expr &root, const Expr &part);
 constexpr Uses kUsesAnything = ~Uses{0};
 

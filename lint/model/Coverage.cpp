@@ -23,9 +23,7 @@ bool staysInBlock(const Guard &guard) {
 }
 
 bool mentionsRemainder(const Expr &value) {
-  bool found = false;
-  forEachNode(value, kUsesSize, [&](const Expr &node) { found |= node.op() == Op::Rem; });
-  return found;
+  return anyNode(value, kUsesSize, [](const Expr &node) { return node.op() == Op::Rem; });
 }
 
 bool takesTail(const Launch &other, const Polynomial &covered, const Polynomial &bound) {

@@ -255,10 +255,8 @@ bool mayBeWindow(const Access &access, const Kernel &kernel) {
 
 bool hasNamedStep(const Access &access) {
   static const llvm::Regex kStep("^(stride|dilation)(_?[hwxy])?$", llvm::Regex::IgnoreCase);
-  bool found = false;
-  forEachNode(offsetOf(access.address), kUsesSize,
-              [&](const Expr &node) { found |= node.isLeaf() && kStep.match(node.name()); });
-  return found;
+  return anyNode(offsetOf(access.address), kUsesSize,
+                 [](const Expr &node) { return node.isLeaf() && kStep.match(node.name()); });
 }
 
 bool splitsOverRows(const Access &access, Execution &execution) {

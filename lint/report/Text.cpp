@@ -125,7 +125,7 @@ private:
       out_ << ", " << counted(notes, "note") << (options_.notes ? "" : " (--notes shows them)");
     out_ << llvm::formatv("; {0} of {1} analysed in {2}\n", written - report_.unanalyzed.size(),
                           counted(written, "launch", "es"), counted(report_.files.size(), "file"));
-    writeUnknowns();
+    writeUnknowns(errors > 0);
     if (!report_.gpuIsCalibrated && llvm::any_of(report_.findings, [&](const Finding &finding) {
           return finding.predictedSpeedup && (options_.notes || finding.severity != Severity::Note);
         }))
@@ -138,7 +138,7 @@ private:
            << counted(missing.size(), "missing header") << " (--show-errors shows them)\n";
   }
 
-  void writeUnknowns() {
+  void writeUnknowns(bool hasErrors) {
     std::set<Location> blocks;
     std::set<Location> accesses;
     for (const LaunchReport &launch : report_.launches) {
@@ -148,8 +148,6 @@ private:
         if (!access.perRequest && access.space != Space::Constant && access.space != Space::Local)
           accesses.insert(access.location);
     }
-    const bool hasErrors =
-        llvm::any_of(report_.files, [](const auto &file) { return file.parseErrors > 0; });
     if (!blocks.empty())
       out_ << "The block of " << counted(blocks.size(), "launch", "es") << " is chosen at run time"
            << (hasErrors ? " or hidden by a compiler error" : "") << ", and was not checked\n";
