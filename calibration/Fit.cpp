@@ -1,7 +1,8 @@
 // Fits a profile's constants to measured times, and reports how well they do on kernels that were
 // left out of the fit:  fit-profile GPU KERNELS_FOLDER TIMES.csv
-#include "lint/advice/Candidates.h"
 #include "lint/extract/Extract.h"
+#include "lint/fix/Trials.h"
+#include "rules/support/LaunchContext.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -31,14 +32,14 @@ void countWork(Sample &sample, const std::string &folder) {
   configuration.kernel = &facts.kernels.at(0);
   configuration.site = &facts.sites.at(0);
   const Settings settings;
-  const Subject launch(configuration, settings);
-  if (launch.freedom().tie || !launch.problem())
+  const LaunchContext launch(configuration, settings);
+  if (launch.bounds().independence().dependence || !launch.cost().concrete())
     kOrExit(llvm::createStringError("the block of " + sample.name + " is not free to change"));
-  const Problem &problem = *launch.problem();
+  const ConcreteLaunch &concrete = *launch.cost().concrete();
   for (const auto &[block, time] : sample.times)
-    if (const std::optional<Shape> grid = problem.gridFor(block))
-      sample.workloads.emplace(block, problem.workload(block, *grid));
-  sample.trials = trialsOf(problem, maxThreadsOf(problem.kernel, 256));
+    if (const std::optional<Shape> grid = concrete.gridFor(block))
+      sample.workloads.emplace(block, concrete.workload(block, *grid));
+  sample.trials = trialsOf(concrete, maxThreadsOf(concrete.kernel, 256));
   std::erase_if(sample.trials,
                 [&](const Trial &trial) { return !sample.times.contains(trial.block); });
 }
@@ -108,8 +109,8 @@ Gpu fit(Gpu gpu, const std::vector<const Sample *> &samples) {
                                  [&](const Sample *sample) { return lossOf(*sample, gpu); });
   };
   double least = total();
-  for (int round = 0; round < 40; ++round) {
-    const double step = 1 + 0.3 * std::pow(0.9, round);
+  for (int iteration = 0; iteration < 40; ++iteration) {
+    const double step = 1 + 0.3 * std::pow(0.9, iteration);
     for (const NamedConstant &constant : allConstants()) {
       for (const double factor : {step, 1 / step}) {
         const double before =

@@ -6,7 +6,7 @@ if(CMAKE_SCRIPT_MODE_FILE)
     file(READ "${BASE}/${name}" text)
     string(APPEND entries "{\"${name}\", R\"embedded(${text})embedded\"},\n")
   endforeach()
-  file(WRITE "${OUTPUT}" "#include \"lint/facts/EmbeddedFile.h\"
+  file(WRITE "${OUTPUT}" "#include \"lint/support/EmbeddedFile.h\"
 namespace cudalaunch {
 std::span<const EmbeddedFile> ${FUNCTION}() {
 static const EmbeddedFile kFiles[] = {\n${entries}};

@@ -1,19 +1,19 @@
-#include "rules/Recommendation.h"
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 namespace {
 
-std::string remedy(const Subject &launch, const Access &access, const Conflict &conflict) {
+std::string remedy(const LaunchContext &launch, const Access &access, const Conflict &conflict) {
   const int64_t apart = conflict.laneStride;
   if (conflict.mayVanish)
     return "move each lane's elements as one vector, unless the compiler already does";
   const bool isRowApart = apart >= 16 * int64_t{access.bytes};
   if (isRowApart && conflict.padding) {
     const auto array =
-        std::ranges::find(launch.kernel.sharedArrays, rootOf(access.address), &SharedArray::root);
-    const bool isOneRow =
-        array != launch.kernel.sharedArrays.end() && array->columns * array->elementBytes == apart;
+        std::ranges::find(launch.kernel().sharedArrays, rootOf(access.address), &SharedArray::root);
+    const bool isOneRow = array != launch.kernel().sharedArrays.end() &&
+                          array->columns * array->elementBytes == apart;
     const int64_t padded = (apart + *conflict.padding) / access.bytes;
     return llvm::formatv(
         isOneRow ? "lanes are {0} elements apart, so pad each row to {1}"
@@ -28,19 +28,19 @@ std::string remedy(const Subject &launch, const Access &access, const Conflict &
 
 } // namespace
 
-void checkBankConflict(const Subject &launch, Findings &findings) {
-  for (const Costly<Conflict> &conflict : launch.conflicts()) {
+void checkBankConflict(const LaunchContext &launch, Findings &findings) {
+  for (const AccessCost<Conflict> &conflict : launch.traffic().conflicts()) {
     const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
-    const bool isGrave = cost.excess() >= launch.settings.thresholds.bankWays && !cost.mayVanish;
-    Claim &claim = findings.atAccess(
-        isGrave ? Severity::Warning : Severity::Note, conflict,
+    const bool isSevere = cost.excess() >= launch.settings.thresholds.bankWays && !cost.mayVanish;
+    PendingFinding &pending = findings.atAccess(
+        isSevere ? Severity::Warning : Severity::Note, conflict,
         llvm::formatv("{0}-way bank conflict: this shared {1} takes {2}{3} wavefronts where {4} "
                       "would do; {5}",
                       figure(cost.excess()), nameOf(access.kind),
                       access.context.loops.empty() ? "" : "up to ", cost.worst.actual,
                       cost.worst.ideal, remedy(launch, access, cost)));
-    recommend(claim, launch, bestOf(launch, [&](const Candidate &one) {
+    recommend(pending, launch, bestOf(launch, [&](const Candidate &one) {
                 return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
               }));
   }

@@ -1,5 +1,5 @@
-#include "lint/model/Reduction.h"
-#include "lint/model/Witness.h"
+#include "lint/model/bounds/Witness.h"
+#include "lint/model/warp/Reduction.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -77,10 +77,10 @@ std::optional<Breakage> brokenShuffle(const Kernel &kernel, const Shape &block) 
 
 } // namespace
 
-void checkBlockSizeAssumption(const Subject &launch, Findings &findings) {
-  if (launch.variants().empty())
+void checkBlockSizeAssumption(const LaunchContext &launch, Findings &findings) {
+  if (launch.bounds().variants().empty())
     return;
-  const Instance &variant = launch.variants().front();
+  const Instance &variant = launch.bounds().variants().front();
   const std::vector<Expr> symbols = symbolsOf(variant.launch.block);
   const bool cooperates = llvm::any_of(variant.kernel.events, [](const Event &event) {
     return event.kind == Event::Kind::Cooperate;
@@ -109,11 +109,11 @@ void checkBlockSizeAssumption(const Subject &launch, Findings &findings) {
       isPassedIn ? std::nullopt : findWitness(variant.launch, symbols, {100, 300}, breaks);
   if (!witness || !broken)
     return;
-  Claim &claim = findings.atLaunch(witness->empty() ? Severity::Warning : Severity::Note,
-                                   Claim::Cause::WrongShape, variant.launch,
-                                   withValues(*witness) + broken->message);
-  claim.finding.related.push_back({broken->location, "this assumes another block"});
-  claim.array = broken->array;
+  PendingFinding &pending = findings.atLaunch(witness->empty() ? Severity::Warning : Severity::Note,
+                                              PendingFinding::Cause::WrongShape, variant.launch,
+                                              withValues(*witness) + broken->message);
+  pending.finding.related.push_back({broken->location, "this assumes another block"});
+  pending.array = broken->array;
 }
 
 } // namespace cudalaunch

@@ -1,6 +1,6 @@
-file(GLOB sources CONFIGURE_DEPENDS *.cpp)
+file(GLOB_RECURSE sources CONFIGURE_DEPENDS *.cpp)
 add_library(rules STATIC ${sources})
-target_link_libraries(rules PUBLIC advice)
+target_link_libraries(rules PUBLIC fix)
 use_precompiled(rules support)
 
 set(folder "${PROJECT_SOURCE_DIR}/docs/rules")

@@ -1,36 +1,39 @@
-#include "rules/Recommendation.h"
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 namespace {
 
 /// Whether some global access is contiguous along the lanes now, and would suffer from a swap.
-bool hasRowWiseAccess(const Subject &launch, int axis) {
-  return llvm::any_of(launch.kernel.accesses, [&](const Access &access) {
+bool hasRowWiseAccess(const LaunchContext &launch, int axis) {
+  return llvm::any_of(launch.traffic().sampled().accesses, [&](const Access &access) {
     return access.space == Space::Global && access.address.uses(usesThread(axis)) &&
-           access.address.uses(usesThread(launch.shape().laneAxis())) &&
+           access.address.uses(usesThread(launch.traffic().shape().laneAxis())) &&
            !llvm::is_contained(
-               llvm::map_range(launch.wastes(), [](const auto &waste) { return waste.access; }),
+               llvm::map_range(launch.traffic().uncoalesced(),
+                               [](const auto &uncoalesced) { return uncoalesced.access; }),
                &access);
   });
 }
 
-std::string remedy(const Subject &launch, const Waste &waste) {
-  if (!waste.walkingAxis)
+std::string remedy(const LaunchContext &launch, const Uncoalescing &uncoalesced) {
+  if (!uncoalesced.walkingAxis)
     return "let the lanes share a row and step through it together, or store the array transposed";
-  if (hasRowWiseAccess(launch, *waste.walkingAxis))
+  if (hasRowWiseAccess(launch, *uncoalesced.walkingAxis))
     return "other accesses need the lanes as they are, so pass this one through a shared tile";
   return llvm::formatv("swap the roles of threadIdx.{0} and threadIdx.{1}",
-                       "xyz"[launch.shape().laneAxis()], "xyz"[*waste.walkingAxis]);
+                       "xyz"[launch.traffic().shape().laneAxis()], "xyz"[*uncoalesced.walkingAxis]);
 }
 
 /// A swap removes the cause, where another block only hides it, so it wins a near tie.
-const Candidate *changeFor(const Subject &launch, const Costly<Waste> &waste) {
-  const bool isAlongY = waste.cost.walkingAxis == 1;
-  const auto isWalkedAlongY = [](const Costly<Waste> &one) { return one.cost.walkingAxis == 1; };
+const Candidate *changeFor(const LaunchContext &launch, const UncoalescedAccess &uncoalesced) {
+  const bool isAlongY = uncoalesced.cost.walkingAxis == 1;
+  const auto isWalkedAlongY = [](const UncoalescedAccess &one) {
+    return one.cost.walkingAxis == 1;
+  };
   // After a swap, the lanes all read one element of an array that only x indexes.
-  if (!isAlongY &&
-      (waste.access->address.uses(usesThread(1)) || llvm::none_of(launch.wastes(), isWalkedAlongY)))
+  if (!isAlongY && (uncoalesced.access->address.uses(usesThread(1)) ||
+                    llvm::none_of(launch.traffic().uncoalesced(), isWalkedAlongY)))
     return nullptr;
   const Candidate *swap = bestOf(launch, [&](const Candidate &one) {
     return one.kind == Candidate::Kind::SwapAxes && !(isAlongY && hasRowWiseAccess(launch, 1));
@@ -46,28 +49,28 @@ const Candidate *changeFor(const Subject &launch, const Costly<Waste> &waste) {
 
 } // namespace
 
-void checkColumnMajorAccess(const Subject &launch, Findings &findings) {
-  for (const Costly<Waste> &waste : launch.wastes()) {
-    const Waste &cost = waste.cost;
+void checkColumnMajorAccess(const LaunchContext &launch, Findings &findings) {
+  for (const UncoalescedAccess &uncoalesced : launch.traffic().uncoalesced()) {
+    const Uncoalescing &cost = uncoalesced.cost;
     if (!cost.walkingAxis && !cost.hasWalkingLoop)
       continue;
     const std::string walker =
         cost.walkingAxis ? std::string("threadIdx.") + "xyz"[*cost.walkingAxis] : "a loop";
-    const bool mayBeFine =
-        !cost.walkingAxis && waste.strideIsGuessed && mayBeWindow(*waste.access, launch.kernel);
+    const bool mayBeFine = !cost.walkingAxis && uncoalesced.strideIsGuessed &&
+                           mayBeWindow(*uncoalesced.access, launch.traffic().sampled());
     // Short rows would fill the sectors, and long ones waste only half. No row is one vector long.
-    const bool isMild = waste.access->bytes < 16 && waste.strideIsGuessed && cost.excess() <= 2 &&
-                        launch.block && launch.block->isNarrow();
-    const Candidate *change = changeFor(launch, waste);
-    Claim &claim = findings.atAccess(
-        cost.hasFewLanes() || mayBeFine || isMild ? Severity::Note : Severity::Warning, waste,
+    const bool isMild = uncoalesced.access->bytes < 16 && uncoalesced.strideIsGuessed &&
+                        cost.excess() <= 2 && launch.block && launch.block->isNarrow();
+    const Candidate *change = changeFor(launch, uncoalesced);
+    PendingFinding &pending = findings.atAccess(
+        cost.hasFewLanes() || mayBeFine || isMild ? Severity::Note : Severity::Warning, uncoalesced,
         llvm::formatv(
             "adjacent lanes are a row ({0} bytes) apart while {1} walks along it: {2}; {3}",
-            cost.laneStride, walker, describe(waste),
+            cost.laneStride, walker, describe(uncoalesced),
             change && change->kind == Candidate::Kind::SwapAxes
                 ? "swap the roles of threadIdx.x and threadIdx.y"
                 : remedy(launch, cost)));
-    recommend(claim, launch, change);
+    recommend(pending, launch, change);
   }
 }
 

@@ -1,5 +1,5 @@
-#include "lint/model/Coverage.h"
-#include "lint/model/Witness.h"
+#include "lint/model/bounds/Coverage.h"
+#include "lint/model/bounds/Witness.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -24,14 +24,14 @@ const Access *firstStore(const Kernel &kernel, Uses mask) {
 }
 
 /// The kernel indexes by an axis along which the launch has one thread.
-void checkLacking(const Subject &launch, const Instance &variant, int axis, Findings &findings) {
+void checkLacking(const LaunchContext &launch, const Instance &variant, int axis,
+                  Findings &findings) {
   const Launch &sizes = variant.launch;
   const Access *store = firstStore(variant.kernel, usesBlock(axis));
-  const Spelling *spelling = launch.configuration.spelling;
+  const LaunchSyntax *syntax = launch.configuration.syntax;
   // A grid that is written with fewer axes than its block, for a size that the code leaves open.
   const bool gridLacks = sizes.block[axis].known() > 1 && sizes.grid[axis].is(1) &&
-                         quotientOf(sizes.grid[0]) && spelling &&
-                         !spelling->gridTexts[axis].isArgument;
+                         quotientOf(sizes.grid[0]) && syntax && !syntax->gridTexts[axis].isArgument;
   if (!(sizes.block[axis].is(1) || gridLacks) || !store || !store->address.uses(usesThread(axis)))
     return;
   const char letter = "xyz"[axis];
@@ -56,7 +56,7 @@ void checkLacking(const Subject &launch, const Instance &variant, int axis, Find
   const std::string first = gridLacks ? "the first block" : "the first";
   findings
       .atLaunch(
-          Severity::Warning, Claim::Cause::WrongGrid, sizes,
+          Severity::Warning, PendingFinding::Cause::WrongGrid, sizes,
           llvm::formatv("the kernel indexes by {0}, but the {1} no {0} axis: {2}only {3} of its "
                         "{4} values of {0} is reached; pass dim3 extents",
                         letter, lacking, withValues(*witness),
@@ -66,12 +66,12 @@ void checkLacking(const Subject &launch, const Instance &variant, int axis, Find
 }
 
 /// Without a guard, only the form shows it: a plain 2D index under a launch that is written as 1D.
-void checkUnguarded(const Subject &launch, const Instance &variant, Findings &findings) {
+void checkUnguarded(const LaunchContext &launch, const Instance &variant, Findings &findings) {
   const Launch &sizes = variant.launch;
   const Access *store = firstStore(variant.kernel, usesThread(1));
-  const Spelling *spelling = launch.configuration.spelling;
-  if (!store || !sizes.block[1].is(1) || !sizes.grid[1].is(1) || !spelling ||
-      spelling->blockTexts[1].isArgument || spelling->gridTexts[1].isArgument ||
+  const LaunchSyntax *syntax = launch.configuration.syntax;
+  if (!store || !sizes.block[1].is(1) || !sizes.grid[1].is(1) || !syntax ||
+      syntax->blockTexts[1].isArgument || syntax->gridTexts[1].isArgument ||
       uses(variant.kernel, kUsesGridDim) || !store->context.loops.empty() ||
       store->context.condition.uses(usesBlock(1)))
     return;
@@ -86,7 +86,7 @@ void checkUnguarded(const Subject &launch, const Instance &variant, Findings &fi
                           (row && threads && *threads * store->bytes <= *row);
   findings
       .atLaunch(
-          staysInRow ? Severity::Warning : Severity::Note, Claim::Cause::WrongGrid, sizes,
+          staysInRow ? Severity::Warning : Severity::Note, PendingFinding::Cause::WrongGrid, sizes,
           "the kernel indexes by threadIdx.y, but the launch is one-dimensional, so y is always 0; "
           "pass dim3 extents")
       .point(*store, "this address follows threadIdx.y");
@@ -102,7 +102,8 @@ void checkIgnored(const Instance &variant, int axis, Findings &findings) {
   };
   // An atomic counter tells threads apart too.
   const auto isAtomic = [](const Access &access) { return access.kind == AccessKind::Atomic; };
-  if (!store || variant.launch.isSpecial || llvm::any_of(kernel.events, mayReadIndex) ||
+  if (!store || variant.launch.isCooperativeOrClustered ||
+      llvm::any_of(kernel.events, mayReadIndex) ||
       llvm::any_of(kernel.accesses, [&](const Access &one) {
         return isAtomic(one) && !one.address.uses(kUsesThread);
       }))
@@ -117,7 +118,7 @@ void checkIgnored(const Instance &variant, int axis, Findings &findings) {
       continue;
     findings
         .atLaunch(
-            Severity::Warning, Claim::Cause::WrongGrid, variant.launch,
+            Severity::Warning, PendingFinding::Cause::WrongGrid, variant.launch,
             llvm::formatv("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its {4} along "
                           "{1} all repeat the same work",
                           part, "xyz"[axis], toString(extent), variable,
@@ -128,8 +129,8 @@ void checkIgnored(const Instance &variant, int axis, Findings &findings) {
 
 } // namespace
 
-void checkDimensionMismatch(const Subject &launch, Findings &findings) {
-  for (const Instance &variant : launch.variants()) {
+void checkDimensionMismatch(const LaunchContext &launch, Findings &findings) {
+  for (const Instance &variant : launch.bounds().variants()) {
     if (launch.isSingleBlock() && launch.block == Shape())
       continue;
     for (int axis = 1; axis < 3; ++axis)

@@ -2,22 +2,22 @@
 
 namespace cudalaunch {
 
-void checkFrozenLaunchConfig(const Subject &launch, Findings &findings) {
+void checkFrozenLaunchConfig(const LaunchContext &launch, Findings &findings) {
   const Launch &written = launch.configuration.launch;
-  for (const Oddity &oddity : written.oddities) {
-    if (oddity.kind == Oddity::Kind::Frozen)
+  for (const SuspiciousConfig &suspicion : written.suspicions) {
+    if (suspicion.kind == SuspiciousConfig::Kind::Frozen)
       findings
-          .atLaunch(Severity::Warning, Claim::Cause::WrongShape, written,
+          .atLaunch(Severity::Warning, PendingFinding::Cause::WrongShape, written,
                     llvm::formatv("the {0} comes from the static '{1}', which keeps the first "
                                   "call's value for every later size; remove 'static'",
-                                  oddity.part, oddity.text))
-          .finding.related.push_back({oddity.location, "this is set only once"});
-    else if (oddity.kind == Oddity::Kind::Architecture)
+                                  suspicion.part, suspicion.text))
+          .finding.related.push_back({suspicion.location, "this is set only once"});
+    else if (suspicion.kind == SuspiciousConfig::Kind::Architecture)
       findings.atLaunch(
-          Severity::Warning, Claim::Cause::WrongShape, written,
+          Severity::Warning, PendingFinding::Cause::WrongShape, written,
           llvm::formatv("__CUDA_ARCH__ is never defined in host code, so on every GPU "
                         "the {0} is {1}; ask cudaGetDeviceProperties instead",
-                        oddity.part, oddity.text));
+                        suspicion.part, suspicion.text));
   }
 }
 

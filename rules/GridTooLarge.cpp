@@ -1,5 +1,5 @@
-#include "lint/model/Coverage.h"
-#include "lint/model/Witness.h"
+#include "lint/model/bounds/Coverage.h"
+#include "lint/model/bounds/Witness.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -51,7 +51,7 @@ void checkAxis(const Instance &variant, int axis, Findings &findings) {
   findings
       .atLaunch(
           isDerived ? Severity::Warning : Severity::Note,
-          isDerived ? Claim::Cause::WrongGrid : Claim::Cause::Risk, launch,
+          isDerived ? PendingFinding::Cause::WrongGrid : PendingFinding::Cause::Risk, launch,
           llvm::formatv("{0}grid.{1} has {2} blocks where {3} cover the kernel's bound of {4}, "
                         "so the rest only start and end; {5}",
                         withValues(*witness), "xyz"[axis], blocks, ceilDiv(bound, perBlock), bound,
@@ -61,8 +61,8 @@ void checkAxis(const Instance &variant, int axis, Findings &findings) {
 
 } // namespace
 
-void checkGridTooLarge(const Subject &launch, Findings &findings) {
-  for (const Instance &variant : launch.variants())
+void checkGridTooLarge(const LaunchContext &launch, Findings &findings) {
+  for (const Instance &variant : launch.bounds().variants())
     for (int axis = 0; axis < 3; ++axis)
       if (!variant.launch.grid[axis].is(1))
         checkAxis(variant, axis, findings);

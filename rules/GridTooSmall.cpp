@@ -1,6 +1,6 @@
-#include "lint/advice/Edits.h"
-#include "lint/model/Coverage.h"
-#include "lint/model/Witness.h"
+#include "lint/fix/Edits.h"
+#include "lint/model/bounds/Coverage.h"
+#include "lint/model/bounds/Witness.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -66,17 +66,17 @@ std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCo
                    "size the grid from the bound, or loop with a stride of the whole grid"};
 }
 
-void offerRoundingUp(Claim &claim, const Subject &launch, int axis) {
-  if (!launch.configuration.spelling)
+void offerRoundingUp(PendingFinding &pending, const LaunchContext &launch, int axis) {
+  if (!launch.configuration.syntax)
     return;
-  const AxisText &text = launch.configuration.spelling->gridTexts[axis];
+  const AxisText &text = launch.configuration.syntax->gridTexts[axis];
   if (!text.dividend.text.empty() && !text.divisor.text.empty())
-    claim.offer("round it up",
-                {{text.whole, llvm::formatv("({0} + {1} - 1) / {1}", asOperand(text.dividend.text),
-                                            asOperand(text.divisor.text))}});
+    pending.offer("round it up", {{text.whole, llvm::formatv("({0} + {1} - 1) / {1}",
+                                                             asOperand(text.dividend.text),
+                                                             asOperand(text.divisor.text))}});
 }
 
-void checkAxis(const Subject &launch, const Instance &variant, int axis, Findings &findings) {
+void checkAxis(const LaunchContext &launch, const Instance &variant, int axis, Findings &findings) {
   const Launch &sizes = variant.launch;
   const std::optional<AxisCoverage> coverage = coverageOf(variant, axis);
   if (!coverage || isPartOfSeveral(sizes, *launch.configuration.kernel, *launch.configuration.unit,
@@ -87,7 +87,7 @@ void checkAxis(const Subject &launch, const Instance &variant, int axis, Finding
   if (coverage->isOneEach && coverage->spread.known() > 1 &&
       coverage->spread.known() < step.known()) {
     findings
-        .atLaunch(Severity::Warning, Claim::Cause::WrongGrid, sizes,
+        .atLaunch(Severity::Warning, PendingFinding::Cause::WrongGrid, sizes,
                   llvm::formatv("{0} moves by {1} for each block, but a block has {2} threads, so "
                                 "the rest get none; use blockDim.{3} in the kernel",
                                 index, step.value(), coverage->spread.value(), "xyz"[axis]))
@@ -116,21 +116,21 @@ void checkAxis(const Subject &launch, const Instance &variant, int axis, Finding
                 : std::nullopt;
   if (!witness)
     return;
-  Claim &claim = findings.atLaunch(
-      diagnosis->severity, Claim::Cause::WrongGrid, sizes,
+  PendingFinding &pending = findings.atLaunch(
+      diagnosis->severity, PendingFinding::Cause::WrongGrid, sizes,
       llvm::formatv("{0}{1} runs to {2} of {3}, so the last {4} get no thread; {5}",
                     withValues(*witness), index, evaluate(reached, *witness).value_or(0),
                     evaluate(coverage->bound, *witness).value_or(0),
                     evaluate(missed, *witness).value_or(0), diagnosis->remedy));
-  claim.point(*coverage->store, "this is written for every index under the bound");
+  pending.point(*coverage->store, "this is written for every index under the bound");
   if (diagnosis->roundsDown && coverage->guardsAll)
-    offerRoundingUp(claim, launch, axis);
+    offerRoundingUp(pending, launch, axis);
 }
 
 } // namespace
 
-void checkGridTooSmall(const Subject &launch, Findings &findings) {
-  for (const Instance &variant : launch.variants())
+void checkGridTooSmall(const LaunchContext &launch, Findings &findings) {
+  for (const Instance &variant : launch.bounds().variants())
     for (int axis = 0; axis < 3; ++axis)
       // One thread along the axis is a warm-up, or dimension-mismatch's.
       if (!variant.launch.grid[axis].is(1) || !variant.launch.block[axis].is(1))

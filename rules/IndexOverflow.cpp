@@ -1,4 +1,4 @@
-#include "lint/model/Overrun.h"
+#include "lint/model/bounds/Overrun.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -22,7 +22,7 @@ void addNarrowParts(const Expr &offset, std::set<Expr> &parts) {
 int64_t limitOf(const Expr &part) { return isSigned(part.type()) ? INT32_MAX : UINT32_MAX; }
 
 /// What the part would be at most if it had 64 bits, for a thread that the guards let pass.
-std::optional<int64_t> exactReach(const Instance &variant, Access access, const Expr &part,
+std::optional<int64_t> exactRange(const Instance &variant, Access access, const Expr &part,
                                   const Values &values) {
   Instance wide = shapeOf(variant.launch);
   if (!wide.with(values).grid())
@@ -34,8 +34,8 @@ std::optional<int64_t> exactReach(const Instance &variant, Access access, const 
   for (const Loop &loop : variant.kernel.loops)
     if (llvm::is_contained(access.context.loops, loop.id))
       wide.kernel.loops.push_back({loop.id, Polynomial::of(loop.continues).toExpr()});
-  const std::optional<Reach> reach = sureReachWith(wide, access, values);
-  return reach ? std::optional(reach->end - access.bytes) : std::nullopt;
+  const std::optional<AccessRange> range = sureRangeWith(wide, access, values);
+  return range ? std::optional(range->end - access.bytes) : std::nullopt;
 }
 
 /// A count is 64-bit when it is so on the host too, and the kernel tests the index against it.
@@ -55,31 +55,31 @@ std::vector<Expr> wideCountsFor(const Access &access, const Expr &part) {
 }
 
 void report(const Instance &variant, const Access &access, const Expr &part, Severity severity,
-            const std::string &reach, Findings &findings) {
+            const std::string &range, Findings &findings) {
   const Event *cause = nullptr;
   for (const Event &event : variant.kernel.events)
     if (event.kind == Event::Kind::Narrow && event.value.uses(kUsesBlock) &&
         contains(part, event.value) && (!cause || event.value.depth() > cause->value.depth()))
       cause = &event;
-  Claim &claim = findings.inKernel(
+  PendingFinding &pending = findings.inKernel(
       severity, cause ? cause->location : access.location, variant.launch,
       llvm::formatv("this index is computed in 32 bits, but {0}; widen its first factor to 64 bits",
-                    reach));
-  claim.point(access, cause ? "it wraps around before this access" : "");
+                    range));
+  pending.point(access, cause ? "it wraps around before this access" : "");
   if (!cause || (!cause->name.empty() && cause->holder.text.empty()) || part.uses(kUsesGridDim))
     return;
   std::vector<Edit> edits{{cause->factor, "(long long)" + cause->factor.text}};
   if (!cause->name.empty() && cause->holder.text != "auto")
     edits.push_back({cause->holder, "long long"});
-  claim.offer("widen it", std::move(edits));
+  pending.offer("widen it", std::move(edits));
 }
 
 void checkPart(const Instance &variant, const Access &access, const Expr &part,
                Findings &findings) {
-  if (const std::optional<int64_t> reach = exactReach(variant, access, part, {});
-      reach > limitOf(part)) {
+  if (const std::optional<int64_t> range = exactRange(variant, access, part, {});
+      range > limitOf(part)) {
     report(variant, access, part, Severity::Warning,
-           llvm::formatv("reaches {0} in this launch", *reach), findings);
+           llvm::formatv("reaches {0} in this launch", *range), findings);
     return;
   }
   const std::vector<Expr> counts = wideCountsFor(access, part);
@@ -91,7 +91,7 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
                           return one.second.known() > limitOf(part) &&
                                  llvm::is_contained(counts, one.first);
                         }) &&
-           exactReach(variant, access, part, values) > limitOf(part);
+           exactRange(variant, access, part, values) > limitOf(part);
   };
   // One row of a matrix is hardly that long, whatever the type of its length.
   const bool isWholeIndex =
@@ -106,8 +106,8 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
 
 } // namespace
 
-void checkIndexOverflow(const Subject &launch, Findings &findings) {
-  for (const Instance &variant : launch.variants()) {
+void checkIndexOverflow(const LaunchContext &launch, Findings &findings) {
+  for (const Instance &variant : launch.bounds().variants()) {
     std::set<Expr> checked;
     for (const Access &access : variant.kernel.accesses) {
       std::set<Expr> parts;

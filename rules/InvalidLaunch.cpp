@@ -1,5 +1,5 @@
-#include "lint/advice/Occupancy.h"
-#include "lint/model/Witness.h"
+#include "lint/gpu/Occupancy.h"
+#include "lint/model/bounds/Witness.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -15,14 +15,14 @@ Refusal emptyExtent(const char *part, const Extents &extents) {
                        "xyz"[zero - extents.begin()]);
 }
 
-Refusal blockTooLarge(const Subject &launch, const Extents &block) {
+Refusal blockTooLarge(const LaunchContext &launch, const Extents &block) {
   for (int axis = 0; axis < 3; ++axis)
     if (block[axis] > kMaxBlockExtents[axis])
       return llvm::formatv(
           "block.{0} is {1}, over the limit of {2}; use more blocks of a fixed size", "xyz"[axis],
           block[axis].value_or(0), kMaxBlockExtents[axis]);
   const Shape least{block[0].value_or(1), block[1].value_or(1), block[2].value_or(1)};
-  const Kernel &kernel = launch.instance.kernel;
+  const Kernel &kernel = launch.kernel();
   const int64_t bound = kernel.assumption.empty() ? kernel.maxThreads : 0;
   if (least.threads() > kMaxBlockThreads)
     return "a " + describe(least) + " is over the limit of 1024; use more blocks of a fixed size";
@@ -53,10 +53,10 @@ Refusal gridTooLarge(const Extents &grid, int firstAxis) {
   return std::nullopt;
 }
 
-Refusal tooMuchShared(const Subject &launch, std::optional<int64_t> dynamic) {
+Refusal tooMuchShared(const LaunchContext &launch, std::optional<int64_t> dynamic) {
   const int64_t optedIn = launch.configuration.optedInBytes, fixed = launch.staticSharedBytes();
   const int64_t most = launch.gpu().architecture.maxSharedBytes();
-  if (dynamic <= 0 || launch.configuration.isInDamagedCode || !launch.configuration.kernel)
+  if (dynamic <= 0 || launch.configuration.isInIncompleteCode || !launch.configuration.kernel)
     return std::nullopt;
   const int64_t bytes = std::min<int64_t>(*dynamic, INT64_MAX / 2) + fixed;
   if (bytes > most)
@@ -73,7 +73,7 @@ Refusal tooMuchShared(const Subject &launch, std::optional<int64_t> dynamic) {
   return std::nullopt;
 }
 
-Refusal overLimit(const Subject &launch, const Launch &sized, int firstGridAxis) {
+Refusal overLimit(const LaunchContext &launch, const Launch &sized, int firstGridAxis) {
   const Refusal block = blockTooLarge(launch, extentsOf(sized.block));
   const Refusal grid = block ? block : gridTooLarge(extentsOf(sized.grid), firstGridAxis);
   return grid ? grid : tooMuchShared(launch, sized.sharedBytes.known());
@@ -127,7 +127,7 @@ Severity severityOfEmpty(const Launch &whole, const Launch &variant) {
 }
 
 /// What a caller's size can make of the launch, though the code shows no such size.
-Refusal possibleRefusal(const Subject &launch, const Launch &variant) {
+Refusal possibleRefusal(const LaunchContext &launch, const Launch &variant) {
   std::vector<Expr> symbols = symbolsOfShape(variant, {variant.sharedBytes});
   std::erase_if(symbols, [&](const Expr &symbol) { return !isCallersSize(symbol, variant); });
   Refusal refusal;
@@ -150,11 +150,11 @@ Refusal possibleRefusal(const Subject &launch, const Launch &variant) {
 
 } // namespace
 
-void checkInvalidLaunch(const Subject &launch, Findings &findings) {
-  for (const Instance &instance : launch.variants()) {
+void checkInvalidLaunch(const LaunchContext &launch, Findings &findings) {
+  for (const Instance &instance : launch.bounds().variants()) {
     const Launch &variant = instance.launch;
     const auto report = [&](Severity severity, std::string message) {
-      findings.atLaunch(severity, Claim::Cause::WrongShape, variant, std::move(message));
+      findings.atLaunch(severity, PendingFinding::Cause::WrongShape, variant, std::move(message));
     };
     if (const Refusal refusal = overLimit(launch, variant, 0))
       report(isCapOnHiddenValue(variant) ? Severity::Note : Severity::Error,
@@ -163,7 +163,7 @@ void checkInvalidLaunch(const Subject &launch, Findings &findings) {
       report(severityOfEmpty(launch.configuration.launch, variant),
              "the launch is refused: " + *zero);
     else if (const Refusal possible = possibleRefusal(launch, variant))
-      findings.atLaunch(Severity::Note, Claim::Cause::Risk, variant, *possible);
+      findings.atLaunch(Severity::Note, PendingFinding::Cause::Risk, variant, *possible);
   }
 }
 

@@ -1,7 +1,7 @@
 
-#include "lint/advice/Occupancy.h"
-#include "rules/Recommendation.h"
+#include "lint/gpu/Occupancy.h"
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 namespace {
@@ -9,12 +9,12 @@ namespace {
 /// A block that leaves this much of an SM empty by its size alone has a free remedy.
 constexpr double kBadFit = 0.6, kPoorFit = 0.7;
 
-bool fitsMoreInSmallerBlocks(const Subject &launch) {
+bool fitsMoreInSmallerBlocks(const LaunchContext &launch) {
   return occupancyOf(launch.gpu().architecture, kWarpSize * 2, launch.needs().registers, 0).warps >
          launch.occupancy().value_or(Occupancy()).warps;
 }
 
-std::string causeOf(const Subject &launch, Limiter limiter) {
+std::string causeOf(const LaunchContext &launch, Limiter limiter) {
   const Architecture &architecture = launch.gpu().architecture;
   if (limiter == Limiter::Registers)
     return llvm::formatv("{0} registers a thread; {1}cap them with __launch_bounds__",
@@ -27,12 +27,12 @@ std::string causeOf(const Subject &launch, Limiter limiter) {
                          architecture.sharedKibPerSm);
   return llvm::formatv("the block size, as {0} threads divide the SM's {1} badly; use one that "
                        "divides them",
-                       launch.shape().threads(), architecture.threadsPerSm);
+                       launch.traffic().shape().threads(), architecture.threadsPerSm);
 }
 
 } // namespace
 
-void checkLowOccupancy(const Subject &launch, Findings &findings) {
+void checkLowOccupancy(const LaunchContext &launch, Findings &findings) {
   const std::optional<Occupancy> occupancy = launch.occupancy();
   // Too many blocks for an SM is small-block's cause, and none at all is invalid-launch's.
   if (!occupancy || occupancy->blocks == 0 || occupancy->limiter == Limiter::Blocks)
@@ -47,19 +47,19 @@ void checkLowOccupancy(const Subject &launch, Findings &findings) {
     return;
   // Many registers for each thread are often the best trade, unless the block wastes some.
   const bool isDeliberate = occupancy->limiter == Limiter::Registers &&
-                            (launch.kernel.maxThreads > 0 ||
+                            (launch.kernel().maxThreads > 0 ||
                              (!fitsMoreInSmallerBlocks(launch) && occupancy->share > least / 2));
-  const bool isGrave =
+  const bool isSevere =
       occupancy->share <= (isFit ? kBadFit : least) && gpu.isNamed && !isDeliberate;
-  Claim &claim = findings.atBlock(
-      isGrave ? Severity::Warning : Severity::Note,
+  PendingFinding &pending = findings.atBlock(
+      isSevere ? Severity::Warning : Severity::Note,
       llvm::formatv("an SM of {0} holds only {1} of its {2} warps ({3:P0}), limited by {4}",
                     gpu.name, occupancy->warps, gpu.architecture.warpsPerSm(), occupancy->share,
                     causeOf(launch, occupancy->limiter)));
   // Registers and shared memory are a cause of their own, whatever else is said of the block.
   if (!isFit)
-    claim.cause = Claim::Cause::Own;
-  recommend(claim, launch, bestOf(launch, changesBlock));
+    pending.cause = PendingFinding::Cause::Own;
+  recommend(pending, launch, bestOf(launch, changesBlock));
 }
 
 } // namespace cudalaunch

@@ -1,5 +1,5 @@
-#include "lint/model/Guards.h"
-#include "lint/model/Overrun.h"
+#include "lint/model/bounds/Overrun.h"
+#include "lint/model/launch/Guards.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -95,8 +95,8 @@ private:
     if (!overrun || (!overrun->witness.empty() && size.known()))
       return;
     const bool isGuarded = access.context.condition.uses(kUsesBlock);
-    const bool isOffByLittle = overrun->reach.end - overrun->size <= kMaxNeighbour * access.bytes;
-    Severity severity = overrun->isInForm && isGuarded && isOffByLittle && overrun->reach.begin >= 0
+    const bool isOffByLittle = overrun->range.end - overrun->size <= kMaxNeighbour * access.bytes;
+    Severity severity = overrun->isInForm && isGuarded && isOffByLittle && overrun->range.begin >= 0
                             ? Severity::Warning
                             : Severity::Note;
     if (overrun->witness.empty())
@@ -153,16 +153,16 @@ private:
       return;
     const Expr size = cast(count, Type::I64) * Expr::constant(access.bytes);
     for (const Values &values :
-         everydayValues(launch_, symbolsOfReach(variant_, access, size), 1)) {
-      const std::optional<Reach> reach = sureReachWith(variant_, access, values);
+         everydayValues(launch_, symbolsOfRange(variant_, access, size), 1)) {
+      const std::optional<AccessRange> range = sureRangeWith(variant_, access, values);
       const std::optional<int64_t> bytes = evaluate(size, values);
-      if (reach && bytes &&
-          (reach->begin < 0 ||
-           (reach->end > *bytes && reach->end <= *bytes + shift && isPassed(count))))
+      if (range && bytes &&
+          (range->begin < 0 ||
+           (range->end > *bytes && range->end <= *bytes + shift && isPassed(count))))
         report(Severity::Note, access,
                llvm::formatv("the {0} thread's neighbour lies outside the array, unless it has a "
                              "margin; guard the edge",
-                             reach->begin < 0 ? "first" : "last"));
+                             range->begin < 0 ? "first" : "last"));
     }
   }
 
@@ -190,9 +190,9 @@ private:
 
 } // namespace
 
-void checkMissingBoundsCheck(const Subject &launch, Findings &findings) {
-  for (const Instance &variant : launch.variants()) {
-    const size_t before = findings.claims().size();
+void checkMissingBoundsCheck(const LaunchContext &launch, Findings &findings) {
+  for (const Instance &variant : launch.bounds().variants()) {
+    const size_t before = findings.entries().size();
     Checker checker(variant, findings);
     std::set<std::tuple<Expr, Expr, int>> seen;
     for (const Access &access : variant.kernel.accesses)

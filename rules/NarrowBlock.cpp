@@ -1,9 +1,9 @@
-#include "rules/Recommendation.h"
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 
-void checkNarrowBlock(const Subject &launch, Findings &findings) {
+void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
   if (!launch.block || !launch.block->isNarrow())
     return;
   const Shape &block = *launch.block;
@@ -16,10 +16,10 @@ void checkNarrowBlock(const Subject &launch, Findings &findings) {
                               "reads rows along x; put 32 threads along x");
     return;
   }
-  const std::optional<Widening> &wider = launch.widening();
+  const std::optional<Widening> &wider = launch.traffic().widening();
   const bool pays = wider && wider->after <= wider->before * 2 / 3 && wider->usedShare <= 2.0 / 3;
   const double enough = launch.settings.thresholds.minSpeedup;
-  Claim &claim =
+  PendingFinding &pending =
       pays ? findings.atBlock(
                  gainOfBestBlock(launch).value_or(enough) >= enough ? Severity::Warning
                                                                     : Severity::Note,
@@ -29,10 +29,10 @@ void checkNarrowBlock(const Subject &launch, Findings &findings) {
                      spread, wider->usedShare, wider->block.x, 1 - wider->after / wider->before))
            : findings.atBlock(Severity::Note,
                               spread + ", but a wider one would not move a third fewer sectors");
-  recommendBlock(claim, launch);
+  recommendBlock(pending, launch);
   if (wider)
     for (const Widening::Change &change : wider->changes)
-      claim.relate(
+      pending.relate(
           *change.access,
           llvm::formatv("this {0} takes {1} sector{2} a warp, and {3} with 32 threads along x",
                         nameOf(change.access->kind), figure(change.before),

@@ -1,9 +1,9 @@
-#include "rules/Recommendation.h"
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 
-void checkPartialWarp(const Subject &launch, Findings &findings) {
+void checkPartialWarp(const LaunchContext &launch, Findings &findings) {
   if (!launch.block)
     return;
   const Shape &block = *launch.block;
@@ -12,9 +12,9 @@ void checkPartialWarp(const Subject &launch, Findings &findings) {
     return;
   const int64_t lanes = block.warps() * kWarpSize;
   // The kernel itself then asks for just this block.
-  const bool isDeliberate = launch.kernel.maxThreads == threads;
+  const bool isDeliberate = launch.kernel().maxThreads == threads;
   const Shape next = block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()};
-  Claim &claim = findings.atBlock(
+  PendingFinding &pending = findings.atBlock(
       isDeliberate ? Severity::Note : Severity::Warning,
       llvm::formatv(
           "{0} leaves {1} lanes of its last warp idle, "
@@ -22,7 +22,7 @@ void checkPartialWarp(const Subject &launch, Findings &findings) {
           describe(block), lanes - threads,
           static_cast<double>(lanes - threads) / static_cast<double>(lanes),
           useOrRework(launch, "a multiple of 32, such as " + bestBlockOr(launch, next).text())));
-  recommendBlock(claim, launch);
+  recommendBlock(pending, launch);
 }
 
 } // namespace cudalaunch

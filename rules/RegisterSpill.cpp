@@ -31,7 +31,7 @@ bool isDynamic(const Event &index, const Kernel &kernel) {
 
 } // namespace
 
-void checkRegisterSpill(const Subject &launch, Findings &findings) {
+void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
   // As written: the compiler does not see the launch's arguments.
   const Kernel *kernel = launch.configuration.kernel;
   const std::optional<Resources> &compiled = launch.resources;
@@ -52,14 +52,14 @@ void checkRegisterSpill(const Subject &launch, Findings &findings) {
       continue;
     const bool isCostly =
         bytes >= kCostlyBytes && !index.context.loops.empty() && kernel->assumption.empty();
-    Claim &claim = findings.at(
+    PendingFinding &pending = findings.at(
         isCostly ? Severity::Warning : Severity::Note, kernel->location,
         llvm::formatv("the array '{0}' ({1} bytes a thread) is indexed by a run-time value, so it "
                       "lives in local memory; index it by constants, or {2}",
                       index.name, bytes,
                       bytes <= kSharedShare ? "move it to shared memory" : "make it smaller"));
-    claim.finding.subject = index.name;
-    claim.finding.related.push_back({index.location, "this index is not known when compiling"});
+    pending.finding.dedupKey = index.name;
+    pending.finding.related.push_back({index.location, "this index is not known when compiling"});
   }
 }
 

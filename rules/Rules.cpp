@@ -1,7 +1,7 @@
 #include "rules/Rules.h"
 
-#include "lint/facts/EmbeddedFile.h"
-#include "rules/Precedence.h"
+#include "lint/support/EmbeddedFile.h"
+#include "rules/support/Deduplication.h"
 
 namespace cudalaunch {
 
@@ -61,14 +61,14 @@ std::string_view pageOf(const Rule &rule) {
   return page == pages.end() ? rule.summary : page->text;
 }
 
-std::vector<Finding> check(const Subject &launch) {
+std::vector<Finding> check(const LaunchContext &launch) {
   Findings findings(launch);
   for (const Rule &rule : kRules) {
     findings.setRule(rule.name);
     if (rule.check)
       rule.check(launch, findings);
   }
-  return settle(launch, std::move(findings.claims()));
+  return deduplicate(launch, std::move(findings.entries()));
 }
 
 std::vector<Finding> check(const HostProgram &program) {

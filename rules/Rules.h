@@ -2,12 +2,12 @@
 // test/rules/<name>.cu.
 #pragma once
 
-#include "lint/model/HostProgram.h"
-#include "rules/Findings.h"
+#include "rules/support/Findings.h"
+#include "rules/support/HostProgram.h"
 
 namespace cudalaunch {
 
-using LaunchCheck = void(const Subject &, Findings &);
+using LaunchCheck = void(const LaunchContext &, Findings &);
 /// Leaves the rule's name and the kernel's to the registry.
 using HostCheck = void(const HostProgram &, const HostProgram::Function &, std::vector<Finding> &);
 
@@ -25,7 +25,7 @@ const Rule *findRule(std::string_view name);
 std::string_view pageOf(const Rule &rule);
 
 /// Runs every rule, and keeps one finding for each cause.
-std::vector<Finding> check(const Subject &launch);
+std::vector<Finding> check(const LaunchContext &launch);
 std::vector<Finding> check(const HostProgram &program);
 
 LaunchCheck checkDim3Comma, checkSwappedLaunchArguments, checkInvalidLaunch,

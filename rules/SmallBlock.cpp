@@ -1,12 +1,12 @@
-#include "rules/Recommendation.h"
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 namespace {
 
 constexpr int64_t kSmallishThreads = 96;
 
-void checkUnderOneWarp(const Subject &launch, const Shape &block, Findings &findings) {
+void checkUnderOneWarp(const LaunchContext &launch, const Shape &block, Findings &findings) {
   const Shape usual = block.y * block.z > 1 ? Shape{32, 8} : Shape{256};
   recommendBlock(
       findings.atBlock(
@@ -17,22 +17,22 @@ void checkUnderOneWarp(const Subject &launch, const Shape &block, Findings &find
       launch);
 }
 
-void checkFewWarps(const Subject &launch, const Shape &block, Findings &findings) {
+void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &findings) {
   const bool pays = gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup &&
                     bestBlockOr(launch, block).threads() > block.threads();
-  Claim &claim = findings.atBlock(
+  PendingFinding &pending = findings.atBlock(
       pays ? Severity::Warning : Severity::Note,
       llvm::formatv("{0} has only {1} warp{2}, {3}", describe(block), block.warps(),
                     block.warps() == 1 ? "" : "s",
                     pays ? "so the GPU cannot start or hold enough blocks to stay busy"
                          : "but no larger one is known to be safe and clearly faster"));
-  claim.yields = true;
-  recommendBlock(claim, launch);
+  pending.yields = true;
+  recommendBlock(pending, launch);
 }
 
 } // namespace
 
-void checkSmallBlock(const Subject &launch, Findings &findings) {
+void checkSmallBlock(const LaunchContext &launch, Findings &findings) {
   if (!launch.block || (launch.isSingleBlock() && launch.block->threads() == 1))
     return;
   const Shape &block = *launch.block;

@@ -1,6 +1,6 @@
 
-#include "rules/Recommendation.h"
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 namespace {
@@ -10,30 +10,31 @@ constexpr double kHeavyMicroseconds = 25;
 /// From this many rounds of blocks on, a short last one costs little.
 constexpr int64_t kManyWaves = 4;
 
-double timeWith(const Subject &launch, int64_t blocks) {
-  Workload load = launch.workload();
+double timeWith(const LaunchContext &launch, int64_t blocks) {
+  Workload load = launch.cost().workload();
   load.dramBytes *= static_cast<double>(blocks) / load.blocks;
   load.blocks = static_cast<double>(blocks);
   return costOf(load, launch.needs(), launch.gpu()).microseconds;
 }
 
 /// How much more work the card would do in the same time with `more` blocks.
-double headroom(const Subject &launch, int64_t blocks, int64_t more) {
+double headroom(const LaunchContext &launch, int64_t blocks, int64_t more) {
   return timeWith(launch, blocks) / static_cast<double>(blocks) /
          (timeWith(launch, more) / static_cast<double>(more));
 }
 
-std::optional<std::string> shortfallOf(const Subject &launch, int64_t blocks, int64_t resident) {
+std::optional<std::string> shortfallOf(const LaunchContext &launch, int64_t blocks,
+                                       int64_t resident) {
   const Gpu &gpu = launch.gpu();
-  const int64_t warps = blocks * launch.shape().warps();
+  const int64_t warps = blocks * launch.traffic().shape().warps();
   const int64_t schedulers = int64_t{gpu.sms} * gpu.schedulers;
   const double enough = launch.settings.thresholds.minSpeedup;
   if ((blocks < gpu.sms || warps < schedulers) && headroom(launch, blocks, resident) >= enough)
     return llvm::formatv(
         "{0} block{1} of {2} warp{3} keep{4} at most {5} of the {6} schedulers of {7} "
         "busy; spread the work over at least {8} blocks of 128 threads or more",
-        blocks, blocks == 1 ? "" : "s", launch.shape().warps(),
-        launch.shape().warps() == 1 ? "" : "s", blocks == 1 ? "s" : "",
+        blocks, blocks == 1 ? "" : "s", launch.traffic().shape().warps(),
+        launch.traffic().shape().warps() == 1 ? "" : "s", blocks == 1 ? "s" : "",
         std::min(warps, blocks * gpu.schedulers), schedulers, gpu.name, gpu.sms);
   // A wave is one block an SM where they take turns, and as many as fit where they only wait.
   for (const int64_t wave : {int64_t{gpu.sms}, resident}) {
@@ -49,25 +50,26 @@ std::optional<std::string> shortfallOf(const Subject &launch, int64_t blocks, in
 
 } // namespace
 
-void checkSmallGrid(const Subject &launch, Findings &findings) {
+void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
   const std::optional<Shape> grid = launch.instance.grid();
   const std::optional<Occupancy> occupancy = launch.occupancy();
-  if (!grid || !occupancy || launch.kernel.loops.empty())
+  if (!grid || !occupancy || launch.traffic().sampled().loops.empty())
     return;
   const int64_t resident = occupancy->blocks * launch.gpu().sms;
-  if (grid->x > kManyWaves * resident / (grid->y * grid->z) || !launch.problem())
+  if (grid->x > kManyWaves * resident / (grid->y * grid->z) || !launch.cost().concrete())
     return;
   const int64_t blocks = grid->threads();
   const std::optional<std::string> shortfall = shortfallOf(launch, blocks, resident);
-  const bool isSure = !launch.workload().guessesTrips && launch.problem()->assumed.empty();
+  const bool isSure =
+      !launch.cost().workload().guessesTrips && launch.cost().concrete()->assumed.empty();
   const bool isHeavy = timeWith(launch, blocks) >= kHeavyMicroseconds;
   if (!shortfall || (!isHeavy && (isSure || launch.isSingleBlock())))
     return;
-  Claim &claim = findings.atLaunch(
-      isSure && launch.gpu().isNamed ? Severity::Warning : Severity::Note, Claim::Cause::SlowShape,
-      launch.configuration.launch,
+  PendingFinding &pending = findings.atLaunch(
+      isSure && launch.gpu().isNamed ? Severity::Warning : Severity::Note,
+      PendingFinding::Cause::SlowShape, launch.configuration.launch,
       *shortfall + (isSure ? "" : " (if its loops are long, which the code does not show)"));
-  recommend(claim, launch, bestOf(launch, [](const Candidate &one) {
+  recommend(pending, launch, bestOf(launch, [](const Candidate &one) {
               return changesBlock(one) || one.kind == Candidate::Kind::Grid;
             }));
 }

@@ -2,15 +2,16 @@
 
 namespace cudalaunch {
 
-void checkStridedAccess(const Subject &launch, Findings &findings) {
-  for (const Costly<Waste> &waste : launch.wastes()) {
-    const Waste &cost = waste.cost;
+void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
+  for (const UncoalescedAccess &uncoalesced : launch.traffic().uncoalesced()) {
+    const Uncoalescing &cost = uncoalesced.cost;
     if (cost.sharedUse > 0.5)
       continue;
     const bool mayBeUnitStride =
-        waste.strideIsGuessed && (!indexesRows(*waste.access) || hasNamedStep(*waste.access) ||
-                                  mayBeWindow(*waste.access, launch.kernel));
-    const bool isScattered = cost.laneStride <= waste.access->bytes;
+        uncoalesced.strideIsGuessed &&
+        (!indexesRows(*uncoalesced.access) || hasNamedStep(*uncoalesced.access) ||
+         mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
+    const bool isScattered = cost.laneStride <= uncoalesced.access->bytes;
     const char *remedy =
         "give adjacent lanes adjacent elements, with one array for each field if these are records";
     if (isScattered)
@@ -22,13 +23,13 @@ void checkStridedAccess(const Subject &launch, Findings &findings) {
                 !cost.hasFewLanes()
             ? Severity::Warning
             : Severity::Note,
-        waste,
+        uncoalesced,
         llvm::formatv(
             "{0}: {1}; {2}",
             isScattered
                 ? "the lanes fall into short runs far apart"
                 : llvm::formatv("adjacent lanes are {0} bytes apart", cost.laneStride).str(),
-            describe(waste), remedy));
+            describe(uncoalesced), remedy));
   }
 }
 

@@ -24,23 +24,22 @@ Role roleOf(const Excerpt &argument) {
 bool blockIsRoundedUpByGrid(const Launch &launch) {
   const std::optional<Quotient> quotient = quotientOf(launch.block[0]);
   return (quotient && quotient->divisor == Polynomial::of(launch.grid[0])) ||
-         llvm::is_contained(
-             llvm::map_range(launch.oddities, [](const Oddity &one) { return one.kind; }),
-             Oddity::Kind::Swapped);
+         llvm::is_contained(llvm::map_range(launch.suspicions,
+                                            [](const SuspiciousConfig &one) { return one.kind; }),
+                            SuspiciousConfig::Kind::Swapped);
 }
 
 } // namespace
 
-void checkSwappedLaunchArguments(const Subject &launch, Findings &findings) {
+void checkSwappedLaunchArguments(const LaunchContext &launch, Findings &findings) {
   const Configuration &configuration = launch.configuration;
-  if (launch.variants().empty())
+  if (launch.bounds().variants().empty())
     return;
   const Instance written{configuration.launch, {}};
   Instance swapped = written;
   std::swap(swapped.launch.grid, swapped.launch.block);
-  const std::span<const Excerpt> texts = configuration.spelling
-                                             ? configuration.spelling->configurationTexts
-                                             : std::span<const Excerpt>();
+  const std::span<const Excerpt> texts =
+      configuration.syntax ? configuration.syntax->configurationTexts : std::span<const Excerpt>();
   const Role first = texts.empty() ? Role::Unclear : roleOf(texts[0]);
   const bool namesSay = first == Role::Block && roleOf(texts[1]) == Role::Grid;
   const std::optional<Shape> now = written.block(), meant = swapped.block();
@@ -56,12 +55,12 @@ void checkSwappedLaunchArguments(const Subject &launch, Findings &findings) {
   if (launch.block)
     effect = llvm::formatv("it asks for blocks of {0} threads{1}", launch.block->threads(),
                            now ? "" : ", and is refused");
-  Claim &claim = findings.atLaunch(launch.block && !now ? Severity::Error : Severity::Warning,
-                                   Claim::Cause::WrongShape, written.launch,
-                                   "the grid and the block are swapped, so " + effect +
-                                       "; write <<<grid, block>>>");
+  PendingFinding &pending = findings.atLaunch(
+      launch.block && !now ? Severity::Error : Severity::Warning, PendingFinding::Cause::WrongShape,
+      written.launch,
+      "the grid and the block are swapped, so " + effect + "; write <<<grid, block>>>");
   if (!texts.empty())
-    claim.offer("swap them", {{texts[0], texts[1].text}, {texts[1], texts[0].text}});
+    pending.offer("swap them", {{texts[0], texts[1].text}, {texts[1], texts[0].text}});
 }
 
 } // namespace cudalaunch

@@ -4,7 +4,7 @@ namespace cudalaunch {
 namespace {
 
 /// With fewer rounds than this, the waits add up to little.
-constexpr int64_t kManyRounds = 16;
+constexpr int64_t kManyIterations = 16;
 /// So few threads are done in about the time that a blocking call takes.
 constexpr double kSmallThreads = 1 << 17;
 
@@ -30,7 +30,7 @@ std::optional<double> threadsOf(const LaunchReport &launch) {
 
 void checkLoop(const HostProgram &program, const HostProgram::Function &function, int loop,
                std::vector<Finding> &findings) {
-  const HostLoop &rounds = function.facts->loops[loop];
+  const HostLoop &iterations = function.facts->loops[loop];
   const HostEvent *launch = nullptr, *call = nullptr;
   std::vector<std::pair<const HostEvent *, const HostEvent *>> blockers;
   bool isSmall = true;
@@ -56,23 +56,23 @@ void checkLoop(const HostProgram &program, const HostProgram::Function &function
   }
   // A call under a condition of its own, as for a snapshot now and then, is not beside each launch.
   std::erase_if(blockers, [&](const auto &one) { return !call || one.first->arms != call->arms; });
-  if (blockers.empty() || (rounds.trips > 0 && rounds.trips < kManyRounds))
+  if (blockers.empty() || (iterations.trips > 0 && iterations.trips < kManyIterations))
     return;
   std::ranges::stable_partition(
       blockers, [](const auto &one) { return one.second->kind == HostEvent::Kind::Copy; });
   const auto [where, blocker] = blockers.front();
-  Finding &finding = findings.emplace_back(
-      Finding{.rule = {},
-              .severity = isSmall && !rounds.endsOnCondition ? Severity::Warning : Severity::Note,
-              .location = where->location,
-              .message = llvm::formatv(
-                  "{0} stalls the host in every round of this loop, beside a launch that {1} "
-                  "short; {2}",
-                  blocker->name, isSmall ? "is" : "may be",
-                  blocker->kind == HostEvent::Kind::Copy
-                      ? "keep the data on the device, and copy once outside the loop"
-                      : "launches on one stream keep their order, so wait once after the loop"),
-              .related = {{launch->location, "launched here"}}});
+  Finding &finding = findings.emplace_back(Finding{
+      .rule = {},
+      .severity = isSmall && !iterations.endsOnCondition ? Severity::Warning : Severity::Note,
+      .location = where->location,
+      .message = llvm::formatv(
+          "{0} stalls the host in every round of this loop, beside a launch that {1} "
+          "short; {2}",
+          blocker->name, isSmall ? "is" : "may be",
+          blocker->kind == HostEvent::Kind::Copy
+              ? "keep the data on the device, and copy once outside the loop"
+              : "launches on one stream keep their order, so wait once after the loop"),
+      .related = {{launch->location, "launched here"}}});
   for (const auto &[other, inner] : blockers)
     if (other != where || inner != where)
       finding.related.push_back(

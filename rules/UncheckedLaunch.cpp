@@ -13,13 +13,13 @@ bool isCheckedAfter(const Function &function, size_t from,
   const HostEvent &start = function.facts->events[from];
   for (const auto [index, event, effects] :
        llvm::enumerate(function.facts->events, function.effects)) {
-    const bool comesRound =
+    const bool isInSameLoop =
         !event.loops.empty() && llvm::is_contained(start.loops, event.loops.front());
     if (effects.mayCheck &&
-        ((index > from && !areAlternatives(start, event)) || (comesRound && index != from)))
+        ((index > from && !areAlternatives(start, event)) || (isInSameLoop && index != from)))
       return true;
   }
-  return function.facts->isDamaged || llvm::any_of(function.callers, [&](const auto &call) {
+  return function.facts->isIncomplete || llvm::any_of(function.callers, [&](const auto &call) {
            return isCheckedAfter(*call.first, call.second, seen);
          });
 }

@@ -1,8 +1,9 @@
 #include "lint/driver/Lint.h"
 
-#include "lint/driver/Inputs.h"
 #include "lint/driver/Reporting.h"
-#include "lint/parse/Project.h"
+#include "lint/driver/Units.h"
+#include "lint/support/Paths.h"
+#include "lint/workspace/Inputs.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>

@@ -1,8 +1,8 @@
 // One run of the linter, from paths to the report that the user is to see.
 #pragma once
 
-#include "lint/driver/Filters.h"
 #include "lint/driver/Options.h"
+#include "lint/workspace/Filters.h"
 
 namespace cudalaunch {
 

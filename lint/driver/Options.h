@@ -1,9 +1,10 @@
 #pragma once
 
-#include "lint/driver/Analysis.h"
-#include "lint/driver/Workspace.h"
+#include "lint/analysis/Analysis.h"
+#include "lint/driver/Workers.h"
 #include "lint/report/Fixes.h"
 #include "lint/report/Formats.h"
+#include "lint/workspace/Workspace.h"
 
 #include <llvm/Support/Error.h>
 
@@ -33,8 +34,5 @@ struct Options {
   /// Without the settings, which the workspace gives for each file.
   AnalysisOptions analysis;
 };
-
-/// Exits after `--help` and `--version`.
-llvm::Expected<Options> readOptions(llvm::ArrayRef<const char *> arguments);
 
 } // namespace cudalaunch

@@ -1,8 +1,8 @@
 #include "lint/driver/Reporting.h"
 
-#include "lint/cache/Cache.h"
-#include "lint/driver/KernelStore.h"
+#include "lint/analysis/KernelStore.h"
 #include "lint/driver/Progress.h"
+#include "lint/support/Cache.h"
 
 namespace cudalaunch {
 namespace {
@@ -11,7 +11,7 @@ JobResult unpackAndAnalyze(const std::vector<std::string> &inputs,
                            llvm::ArrayRef<PackedUnit> packed, const AnalysisOptions &options) {
   std::vector<Unit> units;
   for (const PackedUnit &unit : packed) {
-    std::optional<Unit> unpacked = unpackInPart(unit);
+    std::optional<Unit> unpacked = unpackInPart(unit.facts.bytes, unit.isInput);
     if (!unpacked)
       return {JobResult::Failed, "its facts are damaged"};
     units.push_back(std::move(*unpacked));

@@ -2,7 +2,7 @@
 // each unit is tried alone, and the report is made without those that fail again.
 #pragma once
 
-#include "lint/driver/Analysis.h"
+#include "lint/analysis/Analysis.h"
 #include "lint/driver/Units.h"
 
 namespace cudalaunch {

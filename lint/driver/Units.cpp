@@ -1,6 +1,6 @@
 #include "lint/driver/Units.h"
 
-#include "lint/driver/Workspace.h"
+#include "lint/workspace/Workspace.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 

@@ -2,20 +2,13 @@
 // includes it.
 #pragma once
 
+#include "lint/analysis/Unit.h"
 #include "lint/driver/Extraction.h"
 #include "lint/facts/Facts.h"
 
 namespace cudalaunch {
 
 class Workspace;
-
-struct Unit {
-  FileFacts facts;
-  /// False when it was parsed only for the sake of an input that it includes.
-  bool isInput = true;
-  /// Where `facts` holds only a part: the whole, for a KernelStore.
-  std::string_view packed = {};
-};
 
 struct PackedUnit {
   std::string path;

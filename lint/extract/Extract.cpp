@@ -108,12 +108,12 @@ private:
     for (const WrittenLaunch &launch : program_.file.record.launches) {
       const Function owner = owners.lookup(&launch);
       // A launch function's name that is not called, as in a declaration, is no launch.
-      if (!owner && launch.configuration.empty() && program_.file.record.damage.empty())
+      if (!owner && launch.configuration.empty() && program_.file.record.errorLocations.empty())
         continue;
       const char *obstacle = "no path through its function reaches it";
       if (!owner)
         obstacle = "a compiler error hides it; --show-errors prints them";
-      else if (program_.isDamaged(owner))
+      else if (program_.isIncomplete(owner))
         obstacle = "a compiler error in its function may hide it; --show-errors prints them";
       else if (owner->isDependentContext())
         obstacle = "it is in a template, or a branch of one, that is never instantiated";
@@ -126,63 +126,64 @@ private:
   FileFacts &facts_;
   Coverage coverage_;
   const bool isWholeProgram_ =
-      program_.file.record.damage.empty() &&
+      program_.file.record.errorLocations.empty() &&
       llvm::any_of(program_.functions(), [](Function function) { return function->isMain(); });
 };
 
 /// Walks one function on its own with its knobs left open, to see what follows from each.
-void extractSpellings(Program &program, Function owner, FileFacts &facts) {
-  Knobs knobs;
-  std::vector<Spelling> spellings;
+void extractSyntaxes(Program &program, Function owner, FileFacts &facts) {
+  EditableConstants constants;
+  std::vector<LaunchSyntax> syntaxes;
   forEachPart(owner->getBody(), [&](const clang::Stmt &part) {
     const auto *launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&part);
     const clang::SourceLocation location =
         launch ? launchLocation(*launch) : clang::SourceLocation();
     // A macro that launches serves other kernels too.
     if (location.isValid() && location.isFileID() && launch->getConfig()->getNumArgs() >= 2)
-      spellings.emplace_back(spellingOf(program, owner, *launch, knobs)).site =
+      syntaxes.emplace_back(syntaxOf(program, owner, *launch, constants)).site =
           program.file.sources.identify(location);
     return true;
   });
-  if (spellings.empty())
+  if (syntaxes.empty())
     return;
   FileFacts walked;
   Coverage unused;
   Walker walker(program, owner, Walker::Mode::Host, walked, unused);
-  walker.keepSymbolic(knobs);
+  walker.keepSymbolic(constants);
   walker.run();
-  for (Spelling &spelling : spellings) {
+  for (LaunchSyntax &syntax : syntaxes) {
     auto reached = llvm::make_filter_range(
-        walked.launches, [&](const Launch &one) { return one.site == spelling.site; });
+        walked.launches, [&](const Launch &one) { return one.site == syntax.site; });
     const auto isLikeFirst = [&](const Launch &one) {
       const Launch &first = *reached.begin();
       return std::tie(one.grid, one.block, one.arguments) ==
              std::tie(first.grid, first.block, first.arguments);
     };
-    spelling.owner = hashText(program.keyOf(owner));
-    if (!reached.empty() && llvm::all_of(reached, isLikeFirst) && !program.isDamaged(owner)) {
-      std::erase_if(spelling.knobs, [&](const Knob &knob) { return !knobs.valueOf(knob); });
-      for (Knob &knob : spelling.knobs)
-        knob.value = knobs.valueOf(knob).value_or(0);
-      spelling.grid = reached.begin()->grid;
-      spelling.block = reached.begin()->block;
-      spelling.arguments = reached.begin()->arguments;
+    syntax.owner = hashText(program.keyOf(owner));
+    if (!reached.empty() && llvm::all_of(reached, isLikeFirst) && !program.isIncomplete(owner)) {
+      std::erase_if(syntax.constants,
+                    [&](const EditableConstant &constant) { return !constants.valueOf(constant); });
+      for (EditableConstant &constant : syntax.constants)
+        constant.value = constants.valueOf(constant).value_or(0);
+      syntax.grid = reached.begin()->grid;
+      syntax.block = reached.begin()->block;
+      syntax.arguments = reached.begin()->arguments;
     } else {
-      spelling.knobs.clear();
+      syntax.constants.clear();
     }
-    facts.spellings.push_back(std::move(spelling));
+    facts.syntaxes.push_back(std::move(syntax));
   }
 }
 
-Essence essenceOf(const Kernel &kernel) {
-  Essence essence;
+KernelDigest digestOf(const Kernel &kernel) {
+  KernelDigest digest;
   Substitution listParameters(kUsesParam, [&](const Expr &node) -> std::optional<Expr> {
     if (node.op() == Op::Param)
-      essence.slots.insert(node.value());
+      digest.slots.insert(node.value());
     return std::nullopt;
   });
   const auto add = [&](const Expr &value) {
-    essence.hash = mixHash(essence.hash, listParameters(value).hash());
+    digest.hash = mixHash(digest.hash, listParameters(value).hash());
   };
   for (const Access &access : kernel.accesses) {
     add(access.address);
@@ -190,7 +191,7 @@ Essence essenceOf(const Kernel &kernel) {
   }
   for (const Loop &loop : kernel.loops)
     add(loop.continues);
-  return essence;
+  return digest;
 }
 
 void extractKernels(Program &program, FileFacts &facts) {
@@ -239,18 +240,18 @@ void compareLaunches(FileFacts &facts, const FileFacts &device) {
         text += (text.empty() ? "" : "x") + toString(value);
     return text;
   };
-  std::map<std::pair<uint64_t, std::vector<Location>>, std::vector<const Launch *>> twins;
+  std::map<std::pair<uint64_t, std::vector<Location>>, std::vector<const Launch *>> onDevice;
   for (const Launch &launch : device.launches)
-    twins[{launch.site, launch.calls}].push_back(&launch);
+    onDevice[{launch.site, launch.calls}].push_back(&launch);
   for (Launch &launch : facts.launches) {
-    const std::vector<const Launch *> &others = twins[{launch.site, launch.calls}];
+    const std::vector<const Launch *> &others = onDevice[{launch.site, launch.calls}];
     for (int part = 0; part < 3 && !others.empty(); ++part) {
       if (llvm::any_of(others, [&](const Launch *other) {
             return textOf(*other, part) == textOf(launch, part);
           }))
         continue;
-      launch.oddities.push_back(
-          {.kind = Oddity::Kind::Architecture,
+      launch.suspicions.push_back(
+          {.kind = SuspiciousConfig::Kind::Architecture,
            .part = std::array{"block", "grid", "shared size"}[part],
            .text = textOf(launch, part) + ", not " + textOf(*others.front(), part)});
       break;
@@ -278,7 +279,7 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
     LaunchExtractor(program, facts).run();
     for (const Function function : program.functions())
       if (!function->isDependentContext() && !program.summaryOf(function).launches.empty())
-        extractSpellings(program, function, facts);
+        extractSyntaxes(program, function, facts);
     extractHostEvents(program, facts);
     extractKernels(program, facts);
   });
@@ -296,7 +297,7 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
   if (failure)
     return failure;
   for (Kernel &kernel : facts.kernels)
-    kernel.essence = essenceOf(kernel);
+    kernel.digest = digestOf(kernel);
   return facts;
 }
 

@@ -67,7 +67,7 @@ public:
 
   HostFunction read(Function function) {
     result_ = {program_.keyOf(function), program_.file.sources.locate(function->getLocation()),
-               function->isExternallyVisible(), program_.isDamaged(function)};
+               function->isExternallyVisible(), program_.isIncomplete(function)};
     for (const clang::ParmVarDecl *parameter : function->parameters())
       if (isStream(parameter->getType()) && !parameter->isReferenced())
         result_.idleStream = parameter->getNameAsString();
@@ -217,8 +217,8 @@ private:
   }
 
   void visitLaunch(const clang::CallExpr &call, const WrittenLaunch &written, bool isUsed) {
-    const auto *chevrons = dyn_cast<clang::CUDAKernelCallExpr>(&call);
-    const clang::CallExpr *configuration = chevrons ? chevrons->getConfig() : nullptr;
+    const auto *brackets = dyn_cast<clang::CUDAKernelCallExpr>(&call);
+    const clang::CallExpr *configuration = brackets ? brackets->getConfig() : nullptr;
     HostEvent &event = add(Kind::Launch, call, "", "0");
     event.site = program_.file.sources.identify(written.location);
     event.location = program_.file.sources.locate(written.location);

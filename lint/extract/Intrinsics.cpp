@@ -137,7 +137,7 @@ std::optional<Expr> Walker::callMemoryIntrinsic(llvm::StringRef name, const Argu
   if (name.starts_with("atomic")) {
     record(AccessKind::Atomic, pointer.value, type, &call);
     for (const Argument &argument : llvm::drop_begin(arguments))
-      observe(argument.value);
+      markEscaped(argument.value);
     return unknown(call.getType());
   }
   // A short copy of known length is how many kernels spell a load or store of another type.
@@ -151,7 +151,7 @@ std::optional<Expr> Walker::callMemoryIntrinsic(llvm::StringRef name, const Argu
     record(AccessKind::Store, pointer.value, block, &call);
     for (Access &access : llvm::drop_begin(kernel_.accesses, first))
       access.width = std::min(1 << std::countr_zero(static_cast<uint64_t>(*bytes)), 16);
-    observe(arguments[1].value);
+    markEscaped(arguments[1].value);
     forget(pointer.value, *bytes);
     return pointer.value;
   }

@@ -89,8 +89,8 @@ Program::Program(const ParsedFile &parsed)
       text(context, parsed.sources) {
   for (const WrittenLaunch &launch : file.record.launches)
     launches_.try_emplace(launch.location, &launch);
-  for (const clang::SourceLocation error : file.record.damage)
-    damage_.emplace(spanOf(error).file, spanOf(error).begin);
+  for (const clang::SourceLocation error : file.record.errorLocations)
+    errorOffsets_.emplace(spanOf(error).file, spanOf(error).begin);
   FunctionFinder finder(file.sources);
   finder.TraverseDecl(context.getTranslationUnitDecl());
   for (const Function function : finder.found) {
@@ -202,7 +202,7 @@ void Program::scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &
     return;
   ++summary.nodes;
   if (const auto *block = dyn_cast<clang::CompoundStmt>(node)) {
-    if (!file.record.damage.empty())
+    if (!file.record.errorLocations.empty())
       blocks_.emplace_back(block, &summary);
   } else if (const auto *name = dyn_cast<clang::DeclRefExpr>(node)) {
     if (const auto *function = dyn_cast<clang::FunctionDecl>(name->getDecl()))
@@ -317,16 +317,16 @@ Program::Span Program::spanOf(clang::SourceRange range) const {
   return {id, begin, lastId == id ? end : begin};
 }
 
-bool Program::isDamagedBetween(clang::FileID id, unsigned after, unsigned before) const {
-  const auto next = damage_.upper_bound({id, after});
-  return next != damage_.end() && *next < std::pair(id, before);
+bool Program::hasErrorBetween(clang::FileID id, unsigned after, unsigned before) const {
+  const auto next = errorOffsets_.upper_bound({id, after});
+  return next != errorOffsets_.end() && *next < std::pair(id, before);
 }
 
-bool Program::isDamaged(Function function) const {
-  if (damage_.empty())
+bool Program::isIncomplete(Function function) const {
+  if (errorOffsets_.empty())
     return false;
   const Span span = spanOf(function->getSourceRange());
-  return isDamagedBetween(span.file, span.begin - (span.begin > 0 ? 1 : 0), span.end + 1);
+  return hasErrorBetween(span.file, span.begin - (span.begin > 0 ? 1 : 0), span.end + 1);
 }
 
 const WrittenLaunch *Program::launchAt(clang::SourceLocation location) const {

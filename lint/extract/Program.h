@@ -82,8 +82,8 @@ public:
     }
   };
   Span spanOf(clang::SourceRange range) const;
-  bool isDamagedBetween(clang::FileID id, unsigned after, unsigned before) const;
-  bool isDamaged(Function function) const;
+  bool hasErrorBetween(clang::FileID id, unsigned after, unsigned before) const;
+  bool isIncomplete(Function function) const;
 
 private:
   void scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &summary);
@@ -106,7 +106,7 @@ private:
   llvm::DenseSet<const WrittenLaunch *> kept_;
   std::vector<std::pair<const clang::CompoundStmt *, Summary *>> blocks_;
   llvm::DenseMap<clang::SourceLocation, std::vector<const WrittenLaunch *>> lost_;
-  std::set<std::pair<clang::FileID, unsigned>> damage_;
+  std::set<std::pair<clang::FileID, unsigned>> errorOffsets_;
 };
 
 /// The function itself, or for a lambda the one that it is written in.

@@ -65,7 +65,7 @@ public:
     }
   }
 
-  Spelling spelling(Knobs &knobs) {
+  LaunchSyntax syntax(EditableConstants &constants) {
     const clang::CallExpr &configuration = *launch_.getConfig();
     for (const Ast *argument : configuration.arguments())
       if (!llvm::isa<clang::CXXDefaultArgExpr>(argument))
@@ -78,15 +78,15 @@ public:
     if (result_.configurationTexts.size() > 2)
       result_.sharedText = sharedTextOf(configuration.getArg(2));
     for (const Ast *argument : llvm::ArrayRef(configuration.getArgs(), 2))
-      findKnobs(argument, knobs);
-    for (Knob &knob : result_.knobs)
-      if (llvm::any_of(mentions_[knob.use.text], [&](clang::SourceLocation mention) {
-            return llvm::none_of(result_.knobs, [&](const Knob &other) {
+      findConstants(argument, constants);
+    for (EditableConstant &constant : result_.constants)
+      if (llvm::any_of(mentions_[constant.use.text], [&](clang::SourceLocation mention) {
+            return llvm::none_of(result_.constants, [&](const EditableConstant &other) {
               return other.use.location.file == program_.file.sources.locate(mention).file &&
                      std::cmp_equal(other.use.offset, sources_.getFileOffset(mention));
             });
           }))
-        knob.definition = {};
+        constant.definition = {};
     return std::move(result_);
   }
 
@@ -268,7 +268,7 @@ private:
     return program_.text.excerptOf(range);
   }
 
-  void findKnobs(const Ast *root, Knobs &knobs) {
+  void findConstants(const Ast *root, EditableConstants &constants) {
     forEachPart(root, [&](const clang::Stmt &part) {
       const auto *value = dyn_cast<Ast>(&part);
       if (!value || !searched_.insert(value).second ||
@@ -282,9 +282,9 @@ private:
       if (const clang::VarDecl *variable =
               llvm::isa<clang::DeclRefExpr>(value) ? variableOf(value) : nullptr;
           own_.contains(variable)) {
-        findKnobs(variable->getInit(), knobs);
+        findConstants(variable->getInit(), constants);
         for (const Assignment &assignment : assignments_.lookup(variable))
-          findKnobs(assignment.value, knobs);
+          findConstants(assignment.value, constants);
       }
       const Excerpt use = value->isPRValue() && value->getType()->isArithmeticType() &&
                                   !llvm::isa<clang::ParenExpr>(value->IgnoreImpCasts())
@@ -300,14 +300,15 @@ private:
               : (isNumber(value) ? std::optional(Excerpt()) : std::nullopt);
       if (!definition)
         return true;
-      const Knob knob{
+      const EditableConstant constant{
           Expr::leaf(Op::Unknown, Type::I64,
                      static_cast<int64_t>(mixHash(hashText(use.location.file), use.offset)),
                      use.text),
           0, use, *definition, value->getType()->isFloatingType()};
-      knobs.add(*value, knob);
-      if (std::ranges::find(result_.knobs, use, &Knob::use) == result_.knobs.end())
-        result_.knobs.push_back(knob);
+      constants.add(*value, constant);
+      if (std::ranges::find(result_.constants, use, &EditableConstant::use) ==
+          result_.constants.end())
+        result_.constants.push_back(constant);
       return false;
     });
   }
@@ -331,16 +332,16 @@ private:
   llvm::DenseSet<std::pair<const clang::VarDecl *, int>> following_;
   /// Where each global name among the knobs is used.
   llvm::StringMap<std::vector<clang::SourceLocation>> mentions_;
-  Spelling result_;
+  LaunchSyntax result_;
 };
 
 } // namespace
 
-void Knobs::add(const clang::Expr &expression, const Knob &knob) {
-  symbols_.try_emplace(&expression, knob.symbol);
+void EditableConstants::add(const clang::Expr &expression, const EditableConstant &constant) {
+  symbols_.try_emplace(&expression, constant.symbol);
 }
 
-Expr Knobs::symbolFor(const clang::Expr &expression, const Expr &value) {
+Expr EditableConstants::symbolFor(const clang::Expr &expression, const Expr &value) {
   const auto symbol = symbols_.find(&expression);
   if (symbol == symbols_.end())
     return value;
@@ -353,14 +354,14 @@ Expr Knobs::symbolFor(const clang::Expr &expression, const Expr &value) {
   return seen ? cast(symbol->second, value.type()) : value;
 }
 
-std::optional<int64_t> Knobs::valueOf(const Knob &knob) const {
-  const auto found = values_.find(knob.symbol);
+std::optional<int64_t> EditableConstants::valueOf(const EditableConstant &constant) const {
+  const auto found = values_.find(constant.symbol);
   return found == values_.end() ? std::nullopt : found->second;
 }
 
-Spelling spellingOf(Program &program, Function owner, const clang::CUDAKernelCallExpr &launch,
-                    Knobs &knobs) {
-  return Slicer(program, owner, launch).spelling(knobs);
+LaunchSyntax syntaxOf(Program &program, Function owner, const clang::CUDAKernelCallExpr &launch,
+                      EditableConstants &constants) {
+  return Slicer(program, owner, launch).syntax(constants);
 }
 
 } // namespace cudalaunch

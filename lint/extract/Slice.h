@@ -3,18 +3,18 @@
 #pragma once
 
 #include "lint/extract/Program.h"
-#include "lint/facts/Spelling.h"
+#include "lint/facts/LaunchSyntax.h"
 
 namespace cudalaunch {
 
 /// The expressions of one function that may be knobs. A walk shows which of them are constants.
-class Knobs {
+class EditableConstants {
 public:
-  void add(const clang::Expr &expression, const Knob &knob);
+  void add(const clang::Expr &expression, const EditableConstant &constant);
   /// The knob's symbol if the expression is one, and otherwise its value.
   Expr symbolFor(const clang::Expr &expression, const Expr &value);
   /// Nothing unless every walk over it saw one and the same constant.
-  std::optional<int64_t> valueOf(const Knob &knob) const;
+  std::optional<int64_t> valueOf(const EditableConstant &constant) const;
 
 private:
   llvm::DenseMap<const clang::Expr *, Expr> symbols_;
@@ -22,7 +22,7 @@ private:
 };
 
 /// The launch's texts and possible knobs, which are added to `knobs` too. `owner` holds the launch.
-Spelling spellingOf(Program &program, Function owner, const clang::CUDAKernelCallExpr &launch,
-                    Knobs &knobs);
+LaunchSyntax syntaxOf(Program &program, Function owner, const clang::CUDAKernelCallExpr &launch,
+                      EditableConstants &constants);
 
 } // namespace cudalaunch

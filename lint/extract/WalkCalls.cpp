@@ -43,7 +43,7 @@ Walker::Arguments Walker::evalArguments(llvm::ArrayRef<const Ast *> sources) {
 Expr Walker::evalCall(const clang::CallExpr &call) {
   Function callee = call.getDirectCallee();
   llvm::ArrayRef<const Ast *> sources(call.getArgs(), call.getNumArgs());
-  if (callee && callee->isConstexpr() && call.isPRValue() && !knobs_)
+  if (callee && callee->isConstexpr() && call.isPRValue() && !constants_)
     if (const std::optional<Expr> constant = constantOf(call))
       return *constant;
   if (callee && callee->getBuiltinID() != 0 &&
@@ -129,7 +129,7 @@ bool Walker::shouldInline(Function definition) {
     return false;
   }
   if (matters)
-    return !knobs_ || ownerOf(definition) == entry_ ||
+    return !constants_ || ownerOf(definition) == entry_ ||
            program_.summaryOf(definition).launches.empty();
   const auto helpers = llvm::count_if(
       frames_, [&](const Frame &frame) { return !program_.leadsToLaunch(frame.function); });

@@ -54,7 +54,7 @@ Event &Walker::addEvent(Kind kind, const clang::Stmt *where, std::string name) {
             .context = kind == Kind::Observe ? Context() : context()});
 }
 
-void Walker::observe(const Expr &value) {
+void Walker::markEscaped(const Expr &value) {
   if (!onDevice() || !state_.live)
     return;
   const auto add = [&](const Expr &part) {
@@ -163,7 +163,7 @@ void Walker::noteOpaqueCall(Function callee, const std::optional<Argument> &self
   bool mayWrite = name.starts_with("surf");
   for (const Argument &argument : llvm::concat<const Argument>(
            arguments, self ? llvm::ArrayRef(*self) : llvm::ArrayRef<Argument>())) {
-    observe(argument.value);
+    markEscaped(argument.value);
     mayWrite |= argument.value.type() == Type::Pointer && !isTracked(argument.value);
   }
   if (!callee || (program_.file.sources.isUser(callee->getLocation()) && !callee->isTrivial() &&
@@ -187,10 +187,10 @@ void Walker::noteOpaqueCall(Function callee, const std::optional<Argument> &self
 
 void Walker::finishEvents() {
   state_.live = true;
-  kernel_.isDamaged =
+  kernel_.isIncomplete =
       hitLimit_ || llvm::any_of(program_.reachableFrom(entry_),
-                                [&](Function function) { return program_.isDamaged(function); });
-  if (kernel_.isDamaged)
+                                [&](Function function) { return program_.isIncomplete(function); });
+  if (kernel_.isIncomplete)
     addEvent(Kind::Opaque, nullptr,
              hitLimit_ ? "code past a limit of the analysis" : "code that could not be parsed");
   std::set<std::tuple<Kind, Expr, Expr, std::string, Expr>> seen;

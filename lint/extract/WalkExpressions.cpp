@@ -68,7 +68,7 @@ Expr Walker::eval(const Ast *expression) {
     return expression->isGLValue() ? unknown(Type::Pointer) : unknown(expression->getType());
   const Ast *inner = wrappedBy(*expression);
   const Expr value = inner ? eval(inner) : evalNode(*expression);
-  return knobs_ ? knobs_->symbolFor(*expression, value) : value;
+  return constants_ ? constants_->symbolFor(*expression, value) : value;
 }
 
 Expr Walker::valueOf(const Ast *expression) {
@@ -185,7 +185,7 @@ Expr Walker::evalUnknown(const Ast &expression) {
     const Expr value = eval(part);
     if (!state_.live)
       state_ = before;
-    observe(value);
+    markEscaped(value);
     if (!operation || (operation->isAssignmentOp() && part == operation->getLHS()) ||
         operation->isShiftOp())
       escape({value, part}, false);
@@ -229,14 +229,14 @@ Expr Walker::convert(const Expr &value, Type type) {
   // Floats on the device are data. A pointer stays one while it passes through an integer.
   if (onDevice() && (type == Type::Float) != (value.type() == Type::Float) &&
       value.op() != Op::Const) {
-    observe(value);
+    markEscaped(value);
     tally(&Work::others, 1);
     return unknown(type);
   }
   if (value.type() == Type::Pointer && (type == Type::U64 || type == Type::I64))
     return value;
   if (type == Type::Pointer && value.type() != Type::Pointer && !value.known()) {
-    observe(value);
+    markEscaped(value);
     return value.op() == Op::Cast && value[0].type() == Type::Pointer ? value[0] : unknown(type);
   }
   return cast(value, type);
@@ -285,8 +285,8 @@ Expr Walker::evalCast(const clang::CastExpr &conversion) {
 Expr Walker::element(const Expr &pointer, const Expr &index, clang::QualType type) {
   const int64_t size = !type.isNull() && type->isVoidType() ? 1 : layout_.sizeOf(type);
   if (size == 0 || pointer.type() != Type::Pointer) {
-    observe(pointer);
-    observe(index);
+    markEscaped(pointer);
+    markEscaped(index);
     return unknown(Type::Pointer);
   }
   return advance(pointer, cast(index, Type::I64) * Expr::constant(size));
@@ -299,8 +299,8 @@ Expr Walker::arithmetic(clang::BinaryOperatorKind kind, const Expr &a, clang::Qu
                              (b.type() != Type::Pointer || rootOf(a) == rootOf(b));
   if (std::max(a.depth(), b.depth()) > Expr::kMaxDepth / 2 ||
       (a.type() == Type::Pointer && !compares && !addsToPointer)) {
-    observe(a);
-    observe(b);
+    markEscaped(a);
+    markEscaped(b);
   }
   if (onDevice() && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const))
     return compares ? compare(kind, unknown(Type::I64), unknown(Type::I64)) : unknown(Type::Float);

@@ -44,8 +44,8 @@ Dim3 Walker::dim3Of(const Ast *expression) {
 Expr Walker::evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written) {
   Launch launch;
   launch.sharedBytes = Expr::constant(0, Type::U64);
-  if (const auto *chevrons = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
-    const clang::CallExpr &configuration = *chevrons->getConfig();
+  if (const auto *brackets = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
+    const clang::CallExpr &configuration = *brackets->getConfig();
     if (configuration.getNumArgs() < 2)
       return unknown(Type::I32);
     launch.grid = dim3Of(configuration.getArg(0));
@@ -70,7 +70,7 @@ Expr Walker::evalLaunch(const clang::CallExpr &call, const WrittenLaunch &writte
 void Walker::readApiLaunch(const clang::CallExpr &call, Launch &launch) {
   const llvm::StringRef name = call.getDirectCallee()->getName();
   const Ast *list = nullptr;
-  launch.isSpecial = name != "cudaLaunchKernel";
+  launch.isCooperativeOrClustered = name != "cudaLaunchKernel";
   if (name.starts_with("cudaLaunchKernelEx")) {
     // cudaLaunchConfig_t: two dim3s, then the shared size.
     const Expr configuration = valueOf(call.getArg(0));
@@ -159,7 +159,7 @@ void Walker::addLaunch(Launch launch, const WrittenLaunch &written) {
   launch.calls = callChain();
   launch.entry = program_.keyOf(entry_);
   launch.owner = hashText(program_.keyOf(ownerOf(frames_.back().function)));
-  launch.oddities = odditiesOf(launch);
+  launch.suspicions = suspicionsOf(launch);
   for (int axis = 0; axis < 3; ++axis) {
     const Polynomial blocks = Polynomial::of(launch.grid[axis]),
                      threads = Polynomial::of(launch.block[axis]);
@@ -169,7 +169,7 @@ void Walker::addLaunch(Launch launch, const WrittenLaunch &written) {
       if (blocks.known() != 1 && quotient == blocks && divisor == threads)
         launch.counts[axis] = count;
       else if (axis == 0 && blocks.known() != 1 && quotient == threads && divisor == blocks)
-        launch.oddities.push_back({.kind = Oddity::Kind::Swapped, .part = "block"});
+        launch.suspicions.push_back({.kind = SuspiciousConfig::Kind::Swapped, .part = "block"});
     }
   }
   for (const auto &[slot, argument] : launch.arguments)

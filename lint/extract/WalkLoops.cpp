@@ -71,12 +71,12 @@ bool Walker::walkIfLoop(const clang::Stmt &statement) {
   return true;
 }
 
-void Walker::observeLeft(const Memory &left, const Memory &start, bool onlyNewCells) {
+void Walker::markLeftEscaped(const Memory &left, const Memory &start, bool onlyNewCells) {
   if (!onDevice())
     return;
   const llvm::SaveAndRestore live(state_.live, true);
   for (const Expr &value : left.valuesSetSince(start, onlyNewCells))
-    observe(value);
+    markEscaped(value);
 }
 
 std::vector<State> Walker::iterate(const LoopParts &parts) {
@@ -85,7 +85,7 @@ std::vector<State> Walker::iterate(const LoopParts &parts) {
     if (!parts.condition || !state_.live)
       return;
     const Expr condition = test(parts.condition);
-    observe(condition);
+    markEscaped(condition);
     state_.assume(condition);
   };
   walk(parts.declaration);
@@ -133,9 +133,9 @@ void Walker::walkLoop(const LoopParts &parts) {
     const Memory start = state_.memory;
     breaks = iterate(parts);
     for (const State &broken : breaks)
-      observeLeft(broken.memory, start);
+      markLeftEscaped(broken.memory, start);
     if (state_.live)
-      observeLeft(state_.memory, start, true);
+      markLeftEscaped(state_.memory, start, true);
     if (state_.live)
       for (const Memory::Place &place : state_.memory.changedSince(start))
         changing.insert(place);
@@ -152,8 +152,8 @@ void Walker::walkLoop(const LoopParts &parts) {
     if (!onDevice() || !closed(variable.placeholder).isLeaf() ||
         variable.next == variable.placeholder)
       continue;
-    observe(variable.initial);
-    observe(variable.next);
+    markEscaped(variable.initial);
+    markEscaped(variable.next);
     addEvent(Event::Kind::Carry, parts.loop);
   }
   loops_.pop_back();

@@ -210,7 +210,7 @@ void Walker::assign(const Expr &address, clang::QualType type, const Expr &value
   // Only the first scalars of a large value are followed.
   constexpr int64_t kFollowedBytes = 32;
   if (!isTracked(address) || size == 0 || size > kFollowedBytes)
-    observe(value);
+    markEscaped(value);
   if (!isTracked(address) || size == 0)
     return;
   if (scalar) {
@@ -284,10 +284,10 @@ Expr Walker::read(const Expr &address, Type type, int bytes) {
     const Expr value = state_.memory.read(root, *at, type, bytes);
     // Reading a cell as another type loses what it held.
     if (value.op() == Op::Data && state_.memory.punsAt(root, *at, type, bytes))
-      observe(address);
+      markEscaped(address);
     return value;
   }
-  observe(address);
+  markEscaped(address);
   // A small table, such as the block sizes to try, is a choice among its entries.
   const Memory::Cells &cells = state_.memory.cellsOf(root);
   Expr choice = unknown(type);
@@ -304,10 +304,10 @@ void Walker::write(const Expr &address, const Expr &value, int bytes) {
   const std::optional<int64_t> offset = offsetOf(address).known();
   if (offset && rootOf(address).op() != Op::Select) {
     if (onDevice() && state_.memory.punsAt(rootOf(address), *offset, value.type(), bytes))
-      observe(address);
+      markEscaped(address);
     state_.memory.write(rootOf(address), *offset, {value, bytes});
   } else {
-    observe(value);
+    markEscaped(value);
     forget(address, bytes);
   }
 }
@@ -315,7 +315,7 @@ void Walker::write(const Expr &address, const Expr &value, int bytes) {
 void Walker::forget(const Expr &address, int64_t bytes) {
   if (!isTracked(address) || !step())
     return;
-  observe(address);
+  markEscaped(address);
   if (rootOf(address).op() == Op::Select) {
     forget(armsOf(address).first, bytes);
     forget(armsOf(address).second, bytes);

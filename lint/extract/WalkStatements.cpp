@@ -75,7 +75,7 @@ void Walker::branch(const Expr &condition, llvm::function_ref<void()> then,
     (condition.is(0) ? otherwise : then)();
     return;
   }
-  observe(condition);
+  markEscaped(condition);
   State other = state_;
   state_.assume(condition);
   if (state_.live)
@@ -102,7 +102,7 @@ void Walker::walkSwitch(const clang::SwitchStmt &statement) {
   Expr subject = valueOf(statement.getCond());
   if (mode_ == Mode::HostEveryBranch && frames_.size() == 1)
     subject = unknown(subject.type());
-  observe(subject);
+  markEscaped(subject);
   std::vector<Expr> misses;
   bool hasDefault = false;
   for (const clang::SwitchCase *label = statement.getSwitchCaseList(); label;

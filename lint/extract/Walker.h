@@ -41,7 +41,7 @@ public:
   void run();
   /// Makes a host walk keep the knobs symbolic, and stay out of other launchers. It fills in their
   /// values.
-  void keepSymbolic(Knobs &knobs) { knobs_ = &knobs; }
+  void keepSymbolic(EditableConstants &constants) { constants_ = &constants; }
 
 private:
   /// A call in progress.
@@ -116,7 +116,7 @@ private:
   void walkLoop(const LoopParts &parts);
   std::vector<State> iterate(const LoopParts &parts);
   /// Observes what a round leaves in variables from outside the loop, which the walk then drops.
-  void observeLeft(const Memory &left, const Memory &start, bool onlyNewCells = false);
+  void markLeftEscaped(const Memory &left, const Memory &start, bool onlyNewCells = false);
   Mark mark() const;
   void rollBack(const Mark &mark);
   void rewriteSince(const Mark &mark, Substitution &substitution);
@@ -187,7 +187,7 @@ private:
   // WalkEvents.cpp: what a kernel does besides its accesses.
   Event &addEvent(Event::Kind kind, const clang::Stmt *where, std::string name = {});
   /// Must see every value that the walk is about to lose track of, and the cells of an object.
-  void observe(const Expr &value);
+  void markEscaped(const Expr &value);
   void tally(double Work::*kind, double instructions);
   void tallyOperation(const clang::BinaryOperator &operation, const Expr &right);
   void noteNarrowing(const Ast &expression, const Expr &value);
@@ -201,7 +201,7 @@ private:
   void noteComma(const Expr &address, const clang::CXXConstructExpr &construction);
   /// Gives a static local that is set from the first call's arguments values of its own.
   void noteFrozen(const clang::VarDecl &variable);
-  std::vector<Oddity> odditiesOf(const Launch &launch) const;
+  std::vector<SuspiciousConfig> suspicionsOf(const Launch &launch) const;
 
   // WalkLaunches.cpp
   Expr evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written);
@@ -245,14 +245,14 @@ private:
   llvm::DenseMap<const clang::CXXRecordDecl *, Expr> lambdaSelves_;
   llvm::StringMap<std::vector<const clang::VarDecl *>> names_;
 
-  Knobs *knobs_ = nullptr;
+  EditableConstants *constants_ = nullptr;
   /// The statement, and the variable's declaration, that the walk is in.
   const clang::Stmt *statement_ = nullptr;
   const clang::VarDecl *declared_ = nullptr;
   /// Identifies the path and loops of the last Work.
   uint64_t workPlace_ = 0;
   /// Each with the value that carries it.
-  std::vector<std::pair<Expr, Oddity>> oddities_;
+  std::vector<std::pair<Expr, SuspiciousConfig>> suspicions_;
 
   struct RoundedUp {
     Polynomial quotient, divisor;

@@ -3,7 +3,6 @@
 #include "lint/facts/Arithmetic.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/Support/xxhash.h>
 
 #include <bit>
 
@@ -165,14 +164,6 @@ int bitsOf(Type type) {
 bool isSigned(Type type) {
   return type == Type::I8 || type == Type::I16 || type == Type::I32 || type == Type::I64;
 }
-
-uint64_t mixHash(uint64_t seed, uint64_t value) {
-  const auto bytes = std::bit_cast<std::array<uint8_t, 16>>(std::array{seed, value});
-  // The top bit stays clear: LLVM's hash tables reserve the two largest keys.
-  return llvm::xxh3_64bits(bytes) >> 1;
-}
-
-uint64_t hashText(std::string_view text) { return llvm::xxh3_64bits(llvm::StringRef(text)) >> 1; }
 
 Expr::Expr() {
   static const Expr kPlaceholder = leaf(Op::Data, Type::I64, 0);

@@ -16,6 +16,8 @@
 #include <string>
 #include <vector>
 
+#include "lint/support/Hash.h"
+
 namespace cudalaunch {
 
 enum class Type : uint8_t { Bool, I8, U8, I16, U16, I32, U32, I64, U64, Float, Pointer };
@@ -145,9 +147,6 @@ inline uint64_t Expr::hashWithNames() const { return (node_->hash ^ node_->names
 inline bool Expr::uses(Uses mask) const { return (node_->uses & mask) != 0; }
 inline int Expr::depth() const { return node_->depth; }
 
-uint64_t mixHash(uint64_t seed, uint64_t value);
-uint64_t hashText(std::string_view text);
-
 /// Arithmetic in the type of the left operand.
 Expr binary(Op op, const Expr &left, const Expr &right);
 inline Expr operator+(const Expr &a, const Expr &b) { return binary(Op::Add, a, b); }
@@ -180,5 +179,10 @@ constexpr Uses kUsesAnything = ~Uses{0};
 std::string toString(const Expr &value);
 
 using Dim3 = std::array<Expr, 3>;
+/// Those extents of a grid or block that the code shows.
+using Extents = std::array<std::optional<int64_t>, 3>;
+inline Extents extentsOf(const Dim3 &dim) {
+  return {dim[0].known(), dim[1].known(), dim[2].known()};
+}
 
 } // namespace cudalaunch

@@ -8,13 +8,13 @@
 namespace cudalaunch {
 namespace {
 
-struct Spelling {
+struct LaunchSyntax {
   const char *text;
   int precedence; // 0 for one that is written as a call.
 };
 
-const std::map<Op, Spelling> &spellings() {
-  static const std::map<Op, Spelling> kSpellings{
+const std::map<Op, LaunchSyntax> &syntaxes() {
+  static const std::map<Op, LaunchSyntax> kSpellings{
       {Op::Mul, {"*", 9}},         {Op::Div, {"/", 9}},     {Op::Rem, {"%", 9}},
       {Op::Add, {"+", 8}},         {Op::Sub, {"-", 8}},     {Op::Shl, {"<<", 7}},
       {Op::Shr, {">>", 7}},        {Op::Lt, {"<", 6}},      {Op::Le, {"<=", 6}},
@@ -53,7 +53,7 @@ std::string text(const Expr &value, int outer, int levels) {
     return text(value[0], outer, levels);
   if (levels == 0)
     return "...";
-  const auto [symbol, precedence] = spellings().at(value.op());
+  const auto [symbol, precedence] = syntaxes().at(value.op());
   if (precedence == 0) {
     std::string operands;
     for (const Expr &operand : value.operands())

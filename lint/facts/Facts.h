@@ -3,14 +3,14 @@
 
 #include "lint/facts/HostFunction.h"
 #include "lint/facts/Kernel.h"
-#include "lint/facts/Spelling.h"
+#include "lint/facts/LaunchSyntax.h"
 
 #include <map>
 
 namespace cudalaunch {
 
 /// A part of a launch's configuration that does not hold what its author meant.
-struct Oddity {
+struct SuspiciousConfig {
   enum class Kind : uint8_t {
     /// A dim3 made from `(a, b)`.
     Comma,
@@ -53,9 +53,9 @@ struct Launch {
   std::vector<Loop> loops;
   /// The hash of the key of the function that it is written in.
   uint64_t owner = 0;
-  std::vector<Oddity> oddities;
+  std::vector<SuspiciousConfig> suspicions;
   /// Whether it is cooperative, or has attributes that may make it so or set a cluster.
-  bool isSpecial = false;
+  bool isCooperativeOrClustered = false;
   /// Whether the values that the code shows lead past it, so that it never runs with them.
   bool isUnreached = false;
   /// Whether its file holds `main`, and nothing calls the function that leads here.
@@ -95,7 +95,7 @@ struct FileFacts {
   std::vector<Kernel> kernels;
   std::vector<Launch> launches;
   std::vector<Call> calls;
-  std::vector<Spelling> spellings;
+  std::vector<LaunchSyntax> syntaxes;
   std::vector<HostFunction> functions;
   std::vector<SharedOptIn> optIns;
   /// Kernel templates that this file never instantiates.

@@ -59,7 +59,7 @@ struct HostFunction {
   Location location;
   bool isExternal = false;
   /// Whether a compiler error may have hidden some of its events.
-  bool isDamaged = false;
+  bool isIncomplete = false;
   /// The name of a stream that it is handed and never uses.
   std::string idleStream = {};
   std::vector<HostEvent> events = {};

@@ -110,7 +110,7 @@ struct Parameter {
 };
 
 /// What of a kernel its analysis depends on. A header's kernel can differ from file to file.
-struct Essence {
+struct KernelDigest {
   uint64_t hash = 0;
   /// The parameters that its addresses and guards read.
   std::set<int64_t> slots;
@@ -131,7 +131,7 @@ struct Kernel {
   /// Whether that includes a template argument which may be a size.
   bool assumesSize = false;
   /// Whether a compiler error or a limit of the analysis hides a part of it.
-  bool isDamaged = false;
+  bool isIncomplete = false;
   /// From `__launch_bounds__`; 0 without.
   int64_t maxThreads = 0;
   std::vector<Parameter> parameters;
@@ -142,7 +142,7 @@ struct Kernel {
   std::vector<Loop> loops;
   std::vector<Event> events;
   std::vector<Work> work;
-  Essence essence;
+  KernelDigest digest;
 };
 
 /// Calls `visit` on each expression of the fact, so that it can be rewritten in place.

@@ -1,7 +1,7 @@
 #include "lint/lsp/Documents.h"
 
-#include "lint/parse/Project.h"
-#include "lint/parse/TextFile.h"
+#include "lint/support/Paths.h"
+#include "lint/support/TextFile.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -49,8 +49,8 @@ void Documents::setText(const std::string &uri, const std::string &path, std::st
   document.lastUse = ++uses_;
   document.answer.reset();
   dropRequests(document);
-  if (document.analyst)
-    document.analyst->interrupt();
+  if (document.worker)
+    document.worker->interrupt();
 }
 
 void Documents::save(const std::string &uri) {
@@ -120,7 +120,7 @@ void Documents::checkDependencies() {
                      [&](const auto &file) { return stampOf(file.first) == file.second; }))
       continue;
     document.answer.reset();
-    document.analyst.reset();
+    document.worker.reset();
   }
 }
 
@@ -137,14 +137,14 @@ void Documents::startAnalyst(Document &document) {
   for (auto &[path, stamp] : document.dependencies)
     stamp = stampOf(path);
   document.analystStart = std::chrono::system_clock::now();
-  document.analyst = std::make_unique<Analyst>(std::move(assignment), options_);
+  document.worker = std::make_unique<FileWorker>(std::move(assignment), options_);
 }
 
 void Documents::dispatch() {
   std::vector<Document *> latestFirst;
   unsigned busy = 0;
   for (auto &[uri, document] : documents_) {
-    if (document.analyst && document.analyst->isBusy())
+    if (document.worker && document.worker->isBusy())
       ++busy;
     else
       latestFirst.push_back(&document);
@@ -155,21 +155,21 @@ void Documents::dispatch() {
     // The file that is being edited does not wait for the others.
     if ((!document->answer || !document->requests.empty()) &&
         (busy < options_.workers.count || document->lastUse == uses_)) {
-      if (!document->analyst)
+      if (!document->worker)
         startAnalyst(*document);
-      document->analyst->ask(document->text,
-                             llvm::any_of(document->requests, std::mem_fn(&Request::needsHovers)));
+      document->worker->ask(document->text,
+                            llvm::any_of(document->requests, std::mem_fn(&Request::needsHovers)));
       ++busy;
-    } else if (document->analyst && ++idle > kMaxIdleAnalysts) {
-      document->analyst.reset();
+    } else if (document->worker && ++idle > kMaxIdleAnalysts) {
+      document->worker.reset();
     }
   }
 }
 
 void Documents::collect(const std::string &uri, Document &document) {
-  auto [answer, hasEnded] = document.analyst->receive();
+  auto [answer, hasEnded] = document.worker->receive();
   if (hasEnded)
-    document.analyst.reset();
+    document.worker.reset();
   if (!answer)
     return;
   // An analysis that failed names no dependencies, and one of the old ones may be the cause.
@@ -200,8 +200,8 @@ void Documents::workUntilInput(int descriptor) {
     dispatch();
     std::vector<pollfd> waits;
     for (const auto &[uri, document] : documents_) {
-      const bool isBusy = document.analyst && document.analyst->isBusy();
-      waits.push_back({isBusy ? document.analyst->descriptor() : -1, POLLIN, 0});
+      const bool isBusy = document.worker && document.worker->isBusy();
+      waits.push_back({isBusy ? document.worker->descriptor() : -1, POLLIN, 0});
     }
     waits.push_back(input);
     if (poll(waits.data(), waits.size(), static_cast<int>(kCheckInterval.count())) <= 0 ||

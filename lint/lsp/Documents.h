@@ -1,7 +1,7 @@
 // The open files: which need analysing, and which answers still hold.
 #pragma once
 
-#include "lint/lsp/Analyst.h"
+#include "lint/lsp/FileWorker.h"
 
 #include <llvm/ADT/FunctionExtras.h>
 #include <llvm/Support/Chrono.h>
@@ -11,10 +11,10 @@ namespace cudalaunch {
 class Documents {
 public:
   /// Hears of each new answer. A file that is closed gets an empty one, without a version.
-  using Listener =
-      std::function<void(const std::string &uri, std::optional<int64_t> version, const Answer &)>;
+  using Listener = std::function<void(const std::string &uri, std::optional<int64_t> version,
+                                      const FileDiagnostics &)>;
   /// An error is the protocol's own.
-  using Continuation = llvm::unique_function<void(llvm::Expected<const Answer &>)>;
+  using Continuation = llvm::unique_function<void(llvm::Expected<const FileDiagnostics &>)>;
 
   Documents(const Options &options, Listener listener)
       : options_(options), listener_(std::move(listener)) {}
@@ -48,9 +48,9 @@ private:
     bool isUnsaved = false;
     /// Grows with each use, so that the latest goes first and keeps its analyst.
     uint64_t lastUse = 0;
-    std::optional<Answer> answer;
+    std::optional<FileDiagnostics> answer;
     std::vector<Request> requests;
-    std::unique_ptr<Analyst> analyst;
+    std::unique_ptr<FileWorker> worker;
     llvm::sys::TimePoint<> analystStart;
     /// How each file stood when the analyst read it.
     std::map<std::string, std::string> dependencies, unsavedAtStart;

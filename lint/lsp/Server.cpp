@@ -139,9 +139,10 @@ private:
       documents_.cancel(*id);
   }
 
-  void publish(const std::string &uri, std::optional<int64_t> version, const Answer &answer) {
+  void publish(const std::string &uri, std::optional<int64_t> version,
+               const FileDiagnostics &answer) {
     Array diagnostics;
-    for (const Answer::Item &item : answer.diagnostics)
+    for (const FileDiagnostics::Item &item : answer.diagnostics)
       diagnostics.push_back(item.payload);
     Object params{{"uri", uri}, {"diagnostics", std::move(diagnostics)}};
     if (version)
@@ -150,43 +151,46 @@ private:
   }
 
   void answerWith(const lsp::TextDocumentIdentifier &file, bool needsHovers, Reply reply,
-                  std::function<json::Value(const Answer &)> pick) {
-    documents_.request(file.uri.uri().str(), latestId_, needsHovers,
-                       [reply = std::move(reply),
-                        pick = std::move(pick)](llvm::Expected<const Answer &> answer) mutable {
-                         reply(answer ? llvm::Expected<json::Value>(pick(*answer))
-                                      : answer.takeError());
-                       });
+                  std::function<json::Value(const FileDiagnostics &)> pick) {
+    documents_.request(
+        file.uri.uri().str(), latestId_, needsHovers,
+        [reply = std::move(reply),
+         pick = std::move(pick)](llvm::Expected<const FileDiagnostics &> answer) mutable {
+          reply(answer ? llvm::Expected<json::Value>(pick(*answer)) : answer.takeError());
+        });
   }
 
   void hover(const lsp::TextDocumentPositionParams &params, Reply reply) {
     const Position at = positionOf(params.position);
-    answerWith(params.textDocument, true, std::move(reply), [this, at](const Answer &answer) {
-      // They are in the order of their starts, so the last is the innermost.
-      for (const auto &[span, payload] : llvm::reverse(*answer.hovers)) {
-        if (at < span.begin || span.end <= at)
-          continue;
-        const std::string text = payload.getAsString()->str();
-        return json::Value(Object{
-            {"range", span},
-            {"contents", Object{{"kind", showsMarkdown_ ? "markdown" : "plaintext"},
-                                {"value", showsMarkdown_ ? "```text\n" + text + "\n```" : text}}}});
-      }
-      return json::Value(nullptr);
-    });
+    answerWith(
+        params.textDocument, true, std::move(reply), [this, at](const FileDiagnostics &answer) {
+          // They are in the order of their starts, so the last is the innermost.
+          for (const auto &[span, payload] : llvm::reverse(*answer.hovers)) {
+            if (at < span.begin || span.end <= at)
+              continue;
+            const std::string text = payload.getAsString()->str();
+            return json::Value(
+                Object{{"range", span},
+                       {"contents",
+                        Object{{"kind", showsMarkdown_ ? "markdown" : "plaintext"},
+                               {"value", showsMarkdown_ ? "```text\n" + text + "\n```" : text}}}});
+          }
+          return json::Value(nullptr);
+        });
   }
 
   void codeAction(const lsp::CodeActionParams &params, Reply reply) {
     if (!params.context.only.empty() && !llvm::is_contained(params.context.only, "quickfix"))
       return reply(Array());
     const Span asked{positionOf(params.range.start), positionOf(params.range.end)};
-    answerWith(params.textDocument, false, std::move(reply), [asked](const Answer &answer) {
-      Array actions;
-      for (const auto &[span, payload] : answer.actions)
-        if (span.begin <= asked.end && asked.begin < span.end)
-          actions.push_back(payload);
-      return json::Value(std::move(actions));
-    });
+    answerWith(params.textDocument, false, std::move(reply),
+               [asked](const FileDiagnostics &answer) {
+                 Array actions;
+                 for (const auto &[span, payload] : answer.actions)
+                   if (span.begin <= asked.end && asked.begin < span.end)
+                     actions.push_back(payload);
+                 return json::Value(std::move(actions));
+               });
   }
 
   json::Value latestId_ = nullptr;

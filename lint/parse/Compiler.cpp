@@ -48,8 +48,8 @@ public:
   /// `text` stands for the input, which then need not exist.
   llvm::Error run(Tracer &tracer, const std::string &input,
                   std::unique_ptr<llvm::MemoryBuffer> text = nullptr) {
-    const auto &[file, options, side, layers, skippedBytes] = compilation_;
-    const auto files = sourceFileSystem(file, options, layers, tracer);
+    const auto &[file, options, side, pchs, skippedBytes] = compilation_;
+    const auto files = sourceFileSystem(file, options, pchs, tracer);
     auto invocation = invocationFor(options, files);
     if (!invocation)
       return invocation.takeError();
@@ -58,8 +58,8 @@ public:
     source = {input, source.getKind()};
     if (text)
       compiler.getPreprocessorOpts().addRemappedFile(input, text.release());
-    if (!layers.empty())
-      compiler.getPreprocessorOpts().ImplicitPCHInclude = layerPath(layers.size() - 1);
+    if (!pchs.empty())
+      compiler.getPreprocessorOpts().ImplicitPCHInclude = layerPath(pchs.size() - 1);
     compiler.setVirtualFileSystem(files);
     compiler.createDiagnostics(&recorder_, false);
     compiler.getDiagnostics().setFatalsAsError(true);
@@ -122,11 +122,11 @@ protected:
   void ExecuteAction() override {
     clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
     // The prelude has taken in the command line's macros and includes.
-    std::string predefines = compilation_.layers.empty() ? preprocessor.getPredefines() : "";
+    std::string predefines = compilation_.pchs.empty() ? preprocessor.getPredefines() : "";
     if (compilation_.side == Side::Device)
       preprocessor.addPPCallbacks(std::make_unique<ArchHider>(preprocessor, *sources_));
     if (compilation_.side !=
-        (compilation_.layers.empty() ? Side::Host : compilation_.layers.back().side))
+        (compilation_.pchs.empty() ? Side::Host : compilation_.pchs.back().side))
       predefines +=
           "\n#define __CUDA_ARCH__ " + std::to_string(compilation_.options.cudaArch) + "\n";
     preprocessor.setPredefines(predefines);
@@ -155,8 +155,8 @@ private:
     clang::CompilerInstance &compiler = getCompilerInstance();
     const clang::SourceManager &manager = compiler.getSourceManager();
     recorder_.enter(manager.getLocForStartOfFile(manager.getMainFileID()));
-    for (const auto [index, layer] : llvm::enumerate(compilation_.layers))
-      if (!restoreRecord(layer.record, *compiler.getASTReader(), index, recorder_.record,
+    for (const auto [index, pch] : llvm::enumerate(compilation_.pchs))
+      if (!restoreRecord(pch.record, *compiler.getASTReader(), index, recorder_.record,
                          declarations_.topLevel))
         return false;
     compiler.getPreprocessor().setSkipMainFilePreamble(compilation_.skippedBytes, true);
@@ -181,7 +181,7 @@ class PrecompileAction : public Action {
 public:
   using Action::Action;
 
-  NewLayer layer;
+  NewLayer pch;
 
 private:
   struct Generator : clang::PCHGenerator {
@@ -203,9 +203,9 @@ private:
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef input) override {
     auto generator = std::make_unique<Generator>(
-        compiler.getPreprocessor(), compiler.getModuleCache(),
-        layerPath(compilation_.layers.size()), "", buffer_, compiler.getCodeGenOpts(),
-        compiler.getFrontendOpts().ModuleFileExtensions, /*AllowASTWithErrors=*/true,
+        compiler.getPreprocessor(), compiler.getModuleCache(), layerPath(compilation_.pchs.size()),
+        "", buffer_, compiler.getCodeGenOpts(), compiler.getFrontendOpts().ModuleFileExtensions,
+        /*AllowASTWithErrors=*/true,
         /*IncludeTimestamps=*/false);
     generator->action = this;
     writer_ = &generator->getWriter();
@@ -217,9 +217,9 @@ private:
 
   void end() override {
     if (buffer_->IsComplete && recorder_.endedCleanly())
-      layer = {{buffer_->Data.begin(), buffer_->Data.end()},
-               saveRecord(recorder_.record, declarations_, *writer_),
-               recorder_.record.testsCudaArch};
+      pch = {{buffer_->Data.begin(), buffer_->Data.end()},
+             saveRecord(recorder_.record, declarations_, *writer_),
+             recorder_.record.testsCudaArch};
   }
 
   std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();
@@ -238,9 +238,9 @@ NewLayer precompile(const Compilation &compilation, Tracer &tracer, const std::s
                     llvm::StringRef folder) {
   PrecompileAction action(compilation);
   llvm::consumeError(action.run(
-      tracer, (folder + "/" + llvm::Twine(compilation.layers.size()) + kLayerSourceSuffix).str(),
+      tracer, (folder + "/" + llvm::Twine(compilation.pchs.size()) + kLayerSourceSuffix).str(),
       llvm::MemoryBuffer::getMemBufferCopy(directives + Recorder::kLastLine)));
-  return std::move(action.layer);
+  return std::move(action.pch);
 }
 
 } // namespace cudalaunch

@@ -11,7 +11,7 @@ struct Compilation {
   const ParseOptions &options;
   Side side = Side::Host;
   /// What is already compiled. The first is the prelude, and each stands on the one before it.
-  std::vector<Layer> layers = {};
+  std::vector<ChainedPch> pchs = {};
   /// The start of the file, which the layers stand for.
   unsigned skippedBytes = 0;
 };

@@ -1,8 +1,8 @@
 #include "lint/parse/CompilerFlags.h"
 
 #include "lint/parse/ParseOptions.h"
-#include "lint/parse/Project.h"
-#include "lint/parse/TextFile.h"
+#include "lint/support/Paths.h"
+#include "lint/support/TextFile.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/CommandLine.h>

@@ -1,7 +1,7 @@
 // The headers that travel inside the program, so that it needs no installed Clang or toolkit.
 #pragma once
 
-#include "lint/facts/EmbeddedFile.h"
+#include "lint/support/EmbeddedFile.h"
 
 namespace cudalaunch {
 

@@ -1,8 +1,8 @@
 #include "lint/parse/Invocation.h"
 
-#include "lint/parse/Project.h"
 #include "lint/parse/Recorder.h"
 #include "lint/parse/SourceFileSystem.h"
+#include "lint/support/Paths.h"
 
 #include <clang/Driver/CreateInvocationFromArgs.h>
 #include <clang/Frontend/CompilerInstance.h>

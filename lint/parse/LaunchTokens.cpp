@@ -45,8 +45,8 @@ void LaunchTokens::add(const clang::Token &token) {
     recent_.pop_front();
 }
 
-void LaunchTokens::open(const clang::Token &chevrons) {
-  WrittenLaunch launch{.location = chevrons.getLocation(), .configuration = {{}}};
+void LaunchTokens::open(const clang::Token &brackets) {
+  WrittenLaunch launch{.location = brackets.getLocation(), .configuration = {{}}};
   auto token = recent_.rbegin();
   if (angleNesting(*token) < 0) {
     std::vector<WrittenLaunch::Tokens> &arguments = launch.templateArguments;

@@ -30,7 +30,7 @@ public:
   std::vector<WrittenLaunch> &launches() { return launches_; }
 
 private:
-  void open(const clang::Token &chevrons);
+  void open(const clang::Token &brackets);
   void extend(const clang::Token &token);
 
   std::vector<WrittenLaunch> launches_;

@@ -14,12 +14,12 @@ llvm::Error parse(const std::string &file, const ParseOptions &options, Side sid
 
   Compilation compilation{file, options, side};
   if (options.precompiler)
-    options.precompiler->addLayers(compilation);
+    options.precompiler->addPchs(compilation);
   Tracer tracer;
   llvm::Error error = compile(compilation, tracer, use);
   if (options.traces) {
-    for (const Layer &layer : compilation.layers)
-      options.traces->push_back(*layer.trace);
+    for (const ChainedPch &pch : compilation.pchs)
+      options.traces->push_back(*pch.trace);
     options.traces->push_back(tracer.trace());
   }
   return error;

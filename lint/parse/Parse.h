@@ -22,7 +22,7 @@ struct ParseRecord {
   /// Compiler errors in the user's code that nvcc would raise too.
   std::vector<Remark> errors;
   /// Every place where Clang may have dropped code.
-  std::vector<clang::SourceLocation> damage;
+  std::vector<clang::SourceLocation> errorLocations;
   /// Code that Clang passed over because it is past a limit.
   std::vector<Remark> skipped;
   /// The user's files, and where each starts.

@@ -1,10 +1,10 @@
 #include "lint/parse/ParseOptions.h"
 
-#include "lint/cache/Cache.h"
 #include "lint/facts/Encoding.h"
 #include "lint/parse/Embedded.h"
-#include "lint/parse/Project.h"
 #include "lint/parse/SourceFileSystem.h"
+#include "lint/support/Cache.h"
+#include "lint/support/Paths.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/Path.h>

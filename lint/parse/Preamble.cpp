@@ -1,7 +1,7 @@
 #include "lint/parse/Preamble.h"
 
-#include "lint/parse/Chevrons.h"
 #include "lint/parse/Compiler.h"
+#include "lint/parse/LaunchBrackets.h"
 
 #include <clang/Lex/Preprocessor.h>
 
@@ -13,7 +13,9 @@ namespace {
 constexpr size_t kRoomToGrow = size_t{64} << 10;
 
 /// Done here, since the file system would hand Clang a copy that later edits do not reach.
-std::string joined(std::string_view text) { return joinChevrons(text).value_or(std::string(text)); }
+std::string joined(std::string_view text) {
+  return joinLaunchBrackets(text).value_or(std::string(text));
+}
 
 } // namespace
 

@@ -13,9 +13,9 @@ void Precompiler::expect(const std::string &file, std::string_view text,
   const auto [entry, isNew] = plans_.try_emplace(file);
   if (!isNew)
     return;
-  Plan &plan = entry->second = {openingOf(text), {fingerprintOf(options)}, options.cudaArch};
+  Plan &plan = entry->second = {scanPreamble(text), {fingerprintOf(options)}, options.cudaArch};
   const std::string_view folder = llvm::sys::path::parent_path(file);
-  for (const OpeningStep &step : plan.steps) {
+  for (const PreambleStep &step : plan.steps) {
     plan.keys.push_back(digestOf(encode(plan.keys.back(), step.text, step.isLocal ? folder : "")));
     ++users_[plan.keys.back()];
   }
@@ -82,19 +82,19 @@ void Precompiler::build(const Compilation &compilation, const Stack &base, size_
   if (steps == 0)
     part.side = Side::Host;
   Tracer tracer;
-  NewLayer layer = precompile(part, tracer, directives, folder);
+  NewLayer pch = precompile(part, tracer, directives, folder);
   head.side = part.side;
   // The macro is defined after the prelude, whatever that holds.
   head.testsCudaArch |=
-      steps > 0 && (layer.testsCudaArch || llvm::StringRef(directives).contains("__CUDA_ARCH__"));
+      steps > 0 && (pch.testsCudaArch || llvm::StringRef(directives).contains("__CUDA_ARCH__"));
   head.trace = tracer.trace();
-  head.record = std::move(layer.record);
-  cache_.store(keyOf(plan, steps, part.side), encode(head), layer.ast);
+  head.record = std::move(pch.record);
+  cache_.store(keyOf(plan, steps, part.side), encode(head), pch.ast);
 }
 
-void Precompiler::addLayers(Compilation &compilation) {
+void Precompiler::addPchs(Compilation &compilation) {
   const Plan &plan = plans_.at(compilation.file);
-  const auto libraries = std::ranges::find(plan.steps, true, &OpeningStep::isLocal);
+  const auto libraries = std::ranges::find(plan.steps, true, &PreambleStep::isLocal);
   std::set<size_t> missing = branchesOf(plan);
   missing.insert({static_cast<size_t>(libraries - plan.steps.begin()), plan.steps.size()});
   Stack stack;
@@ -108,9 +108,9 @@ void Precompiler::addLayers(Compilation &compilation) {
     }
     missing.erase(missing.begin(), missing.upper_bound(steps));
     stack = std::move(found);
-    compilation.layers.clear();
+    compilation.pchs.clear();
     for (const auto &[end, stored] : stack)
-      compilation.layers.push_back(
+      compilation.pchs.push_back(
           {stored->entry.body, stored->head.record, &stored->head.trace, stored->head.side});
     compilation.skippedBytes = steps == 0 ? 0 : plan.steps[steps - 1].end;
     return true;

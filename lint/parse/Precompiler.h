@@ -3,10 +3,10 @@
 // An edit costs the layers from the one that read the edited file on.
 #pragma once
 
-#include "lint/cache/Cache.h"
-#include "lint/parse/Opening.h"
 #include "lint/parse/ParseOptions.h"
+#include "lint/parse/PreambleScan.h"
 #include "lint/parse/Trace.h"
+#include "lint/support/Cache.h"
 
 namespace cudalaunch {
 
@@ -21,11 +21,11 @@ public:
   /// Loads and checks the layers that the file shares, so that forked workers need not each do it.
   void loadShared(const std::string &file);
   /// Gives the compilation of an expected file its layers, and makes those that the cache lacks.
-  void addLayers(Compilation &compilation);
+  void addPchs(Compilation &compilation);
 
 private:
   struct Plan {
-    std::vector<OpeningStep> steps;
+    std::vector<PreambleStep> steps;
     /// For the layer that ends after each number of steps. The prelude ends after none.
     std::vector<std::string> keys;
     int cudaArch = 0;

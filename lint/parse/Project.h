@@ -8,25 +8,9 @@
 #include <string>
 #include <vector>
 
+#include "lint/support/Paths.h"
+
 namespace cudalaunch {
-
-/// The path with links resolved, as facts name it.
-std::string realPath(llvm::StringRef path);
-
-/// The path with its `.` and `..` parts worked out, and its links left alone.
-std::string withoutDots(llvm::StringRef path);
-
-/// `path` as seen from `folder`, without `.` parts or a slash at its end.
-std::string absolutePath(llvm::StringRef path, llvm::StringRef folder);
-
-/// The folders that hold an absolute path, nearest first. Each ends in a slash.
-std::vector<std::string> foldersAbove(llvm::StringRef path);
-
-bool isCudaSource(llvm::StringRef path);
-bool isCudaHeader(llvm::StringRef path);
-
-/// How many folders apart two files are.
-int distance(llvm::StringRef a, llvm::StringRef b);
 
 class Project {
 public:

@@ -103,7 +103,7 @@ void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   erredInMainFile_ |= sawLastLine_ || skipped || manager_->isWrittenInMainFile(location);
   if (!sources_->isUser(location))
     return;
-  record.damage.push_back(location);
+  record.errorLocations.push_back(location);
   if (!nvccAccepts(diagnostic.getID()))
     record.errors.push_back({sources_->locate(location), message()});
   if (skipped)

@@ -29,7 +29,7 @@ struct SavedLaunch {
 struct SavedRecord {
   std::vector<SavedLaunch> launches;
   std::vector<Remark> errors;
-  std::vector<Place> damage, includeStarts;
+  std::vector<Place> errorLocations, includeStarts;
   std::vector<std::string> includes, missingHeaders;
   bool testsCudaArch = false;
   std::vector<uint64_t> topLevel, instances;
@@ -60,8 +60,8 @@ SavedLaunch saveLaunch(const WrittenLaunch &launch) {
 
 class Restorer {
 public:
-  Restorer(clang::ASTReader &reader, unsigned layer)
-      : reader_(reader), layer_(*reader.getModuleManager().lookupByFileName(layerPath(layer))),
+  Restorer(clang::ASTReader &reader, unsigned pch)
+      : reader_(reader), layer_(*reader.getModuleManager().lookupByFileName(layerPath(pch))),
         preprocessor_(reader.getPreprocessor()) {}
 
   clang::SourceLocation location(Place place) const {
@@ -109,23 +109,23 @@ private:
 std::string saveRecord(const ParseRecord &record, const UserDeclarations &declarations,
                        clang::ASTWriter &writer) {
   const auto idOf = [&](const clang::Decl *one) { return writer.getDeclID(one).getRawValue(); };
-  return encode(SavedRecord{mapped(record.launches, saveLaunch), record.errors,
-                            mapped(record.damage, placeOf), mapped(record.includeStarts, placeOf),
-                            record.includes, record.missingHeaders, record.testsCudaArch,
-                            mapped(declarations.topLevel, idOf),
-                            mapped(declarations.instances, idOf)});
+  return encode(
+      SavedRecord{mapped(record.launches, saveLaunch), record.errors,
+                  mapped(record.errorLocations, placeOf), mapped(record.includeStarts, placeOf),
+                  record.includes, record.missingHeaders, record.testsCudaArch,
+                  mapped(declarations.topLevel, idOf), mapped(declarations.instances, idOf)});
 }
 
-bool restoreRecord(std::string_view saved, clang::ASTReader &reader, unsigned layer,
+bool restoreRecord(std::string_view saved, clang::ASTReader &reader, unsigned pch,
                    ParseRecord &record, std::vector<clang::Decl *> &topLevel) {
   const std::optional<SavedRecord> read = decode<SavedRecord>(saved);
   if (!read)
     return false;
-  const Restorer restore(reader, layer);
+  const Restorer restore(reader, pch);
   for (const SavedLaunch &launch : read->launches)
     record.launches.push_back(restore.launch(launch));
-  for (const Place place : read->damage)
-    record.damage.push_back(restore.location(place));
+  for (const Place place : read->errorLocations)
+    record.errorLocations.push_back(restore.location(place));
   for (const Place place : read->includeStarts)
     record.includeStarts.push_back(restore.location(place));
   llvm::append_range(record.errors, read->errors);

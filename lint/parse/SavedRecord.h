@@ -24,7 +24,7 @@ std::string saveRecord(const ParseRecord &record, const UserDeclarations &declar
                        clang::ASTWriter &writer);
 
 /// Adds what was saved with the layer at that index, and loads its declarations.
-bool restoreRecord(std::string_view saved, clang::ASTReader &reader, unsigned layer,
+bool restoreRecord(std::string_view saved, clang::ASTReader &reader, unsigned pch,
                    ParseRecord &record, std::vector<clang::Decl *> &topLevel);
 
 } // namespace cudalaunch

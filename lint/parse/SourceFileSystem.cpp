@@ -1,8 +1,9 @@
 #include "lint/parse/SourceFileSystem.h"
 
-#include "lint/parse/Chevrons.h"
 #include "lint/parse/Embedded.h"
+#include "lint/parse/LaunchBrackets.h"
 #include "lint/parse/Project.h"
+#include "lint/support/Paths.h"
 
 namespace cudalaunch {
 namespace {
@@ -26,7 +27,7 @@ public:
   getBuffer(const llvm::Twine &name, int64_t size, bool terminated, bool isVolatile) override {
     auto buffer = file_->getBuffer(name, size, terminated, isVolatile);
     if (buffer)
-      if (const std::optional<std::string> joined = joinChevrons((*buffer)->getBuffer()))
+      if (const std::optional<std::string> joined = joinLaunchBrackets((*buffer)->getBuffer()))
         return llvm::MemoryBuffer::getMemBufferCopy(*joined, name);
     return buffer;
   }
@@ -101,7 +102,7 @@ std::string layerPath(size_t index) {
 
 llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem(const std::string &mainFile,
                                                            const ParseOptions &options,
-                                                           llvm::ArrayRef<Layer> layers,
+                                                           llvm::ArrayRef<ChainedPch> pchs,
                                                            Tracer &tracer) {
   const auto embedded = llvm::makeIntrusiveRefCnt<vfs::InMemoryFileSystem>();
   const auto add = [&](std::span<const EmbeddedFile> files, const char *folder) {
@@ -111,8 +112,8 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem(const std::string &ma
   };
   add(ownHeaders(), "");
   add(clangHeaders(), "clang/include/");
-  for (const auto [index, layer] : llvm::enumerate(layers))
-    embedded->addFile(layerPath(index), 0, llvm::MemoryBuffer::getMemBuffer(layer.ast, "", false));
+  for (const auto [index, pch] : llvm::enumerate(pchs))
+    embedded->addFile(layerPath(index), 0, llvm::MemoryBuffer::getMemBuffer(pch.ast, "", false));
   for (const auto &[path, text] : options.unsaved)
     embedded->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
   const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(tracer.fileSystem());

@@ -14,7 +14,7 @@ namespace cudalaunch {
 constexpr std::string_view kProjectFolder = "/<project>";
 
 /// A precompiled part of a parse.
-struct Layer {
+struct ChainedPch {
   std::string_view ast, record;
   const Trace *trace = nullptr;
   Side side = Side::Host;
@@ -26,7 +26,7 @@ std::string layerPath(size_t index);
 /// Nothing that it is given is copied. All that it reads from the disk goes into the tracer.
 llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> sourceFileSystem(const std::string &mainFile,
                                                                  const ParseOptions &options,
-                                                                 llvm::ArrayRef<Layer> layers,
+                                                                 llvm::ArrayRef<ChainedPch> pchs,
                                                                  Tracer &tracer);
 
 } // namespace cudalaunch

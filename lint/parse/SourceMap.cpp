@@ -2,7 +2,7 @@
 
 #include "lint/facts/Expr.h"
 #include "lint/parse/Embedded.h"
-#include "lint/parse/Project.h"
+#include "lint/support/Paths.h"
 
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>

@@ -70,11 +70,12 @@ std::string describeLaunch(const LaunchReport &launch) {
                       nameOf(held->limiter),
                       launch.registers ? std::to_string(*launch.registers) + " registers a thread"
                                        : "registers not counted without --ptxas"));
-  if (launch.tie)
-    add("block", "tied, as " + launch.tie->message + " (" + placeText(launch.tie->location) + ")");
+  if (launch.dependence)
+    add("block", "tied, as " + launch.dependence->message + " (" +
+                     placeText(launch.dependence->location) + ")");
   for (const auto [rank, candidate] : llvm::enumerate(launch.candidates))
     add(rank == 0 ? "candidates" : "", candidateText(candidate));
-  if (launch.candidates.empty() && launch.prediction && !launch.tie)
+  if (launch.candidates.empty() && launch.prediction && !launch.dependence)
     add("candidates", "none is predicted to be faster");
   if (launch.picture) {
     add("one warp",

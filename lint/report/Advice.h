@@ -1,6 +1,6 @@
 #pragma once
 
-#include "lint/facts/Report.h"
+#include "lint/report/Report.h"
 
 namespace cudalaunch {
 

@@ -1,7 +1,7 @@
 // What tells a finding from the others when lines move.
 #pragma once
 
-#include "lint/facts/Report.h"
+#include "lint/report/Report.h"
 #include "lint/report/Sources.h"
 
 namespace cudalaunch {

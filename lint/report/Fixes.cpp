@@ -1,6 +1,7 @@
 #include "lint/report/Fixes.h"
 
 #include "lint/report/Sources.h"
+#include "lint/support/WholeFile.h"
 
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/FormatVariadic.h>
@@ -70,25 +71,6 @@ std::map<std::string, Change> changesOf(std::vector<Fix> &fixes, bool writes,
   return changes;
 }
 
-llvm::Error replaceFile(const std::string &file, const std::string &text) {
-  fs::file_status status;
-  if (const std::error_code error = fs::status(file, status))
-    return llvm::errorCodeToError(error);
-  llvm::Expected<fs::TempFile> copy = fs::TempFile::create(file + ".%%%%%%.tmp");
-  if (!copy)
-    return copy.takeError();
-  llvm::raw_fd_ostream out(copy->FD, false, true);
-  out << text;
-  const std::error_code error = out.error();
-  out.clear_error();
-  if (error)
-    return llvm::joinErrors(llvm::errorCodeToError(error), copy->discard());
-  // Only root may give a file away, and some file systems have no modes. The text matters more.
-  std::ignore = fs::changeFileOwnership(copy->FD, status.getUser(), status.getGroup());
-  std::ignore = fs::setPermissions(copy->FD, status.permissions());
-  return copy->keep(file);
-}
-
 /// Each with its line end.
 std::vector<llvm::StringRef> linesOf(llvm::StringRef text) {
   std::vector<llvm::StringRef> lines;
@@ -147,7 +129,7 @@ std::vector<Fix> chooseFixes(const Report &report, const FixOptions &options) {
 
 size_t applyFixes(std::vector<Fix> fixes, std::vector<Remark> &failures) {
   for (const auto &[file, change] : changesOf(fixes, true, failures)) {
-    if (llvm::Error error = replaceFile(file, change.after())) {
+    if (llvm::Error error = writeWholeFile(file, {change.after()})) {
       failures.push_back({{file}, "not fixed: " + toString(std::move(error))});
       std::erase_if(fixes,
                     [&](const Fix &fix) { return fix.edits.front().target.location.file == file; });

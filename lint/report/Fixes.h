@@ -1,7 +1,7 @@
 // Turns the fixes of a report into changed files, or into a patch.
 #pragma once
 
-#include "lint/facts/Report.h"
+#include "lint/report/Report.h"
 
 #include <llvm/Support/raw_ostream.h>
 

@@ -140,7 +140,7 @@ Json launchJson(const LaunchReport &launch) {
              {"accesses", listOf(launch.accesses, accessJson)},
              {"advice", advice ? candidateJson(*advice) : Json()},
              {"candidates", listOf(launch.candidates, candidateJson)},
-             {"tied_by", launch.tie ? remarkJson(*launch.tie) : Json()},
+             {"tied_by", launch.dependence ? remarkJson(*launch.dependence) : Json()},
              {"grid_follows_block", launch.gridFollowsBlock},
              {"registers", orNull(launch.registers)},
              {"occupancy", launch.occupancy ? occupancyJson(*launch.occupancy) : Json()},

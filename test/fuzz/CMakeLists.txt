@@ -1,6 +1,6 @@
 # Built by scripts/fuzz only. The parsers are compiled again, with the sanitizers.
-set(parsers driver/Suppression facts/Encoding facts/Expr parse/Chevrons parse/CompilerFlags
-            parse/Opening report/Sources)
+set(parsers workspace/Suppression facts/Encoding facts/Expr parse/LaunchBrackets
+            parse/CompilerFlags parse/PreambleScan report/Sources)
 list(TRANSFORM parsers REPLACE "(.+)" "${PROJECT_SOURCE_DIR}/lint/\\1.cpp")
 add_executable(fuzz-parsers EXCLUDE_FROM_ALL Parsers.cpp ${parsers})
 set(sanitizers -fsanitize=fuzzer,address,undefined -fno-sanitize-recover=all)

@@ -2,12 +2,12 @@
 // libFuzzer, and the unit tests on inputs that once failed.
 #include "test/fuzz/Parsers.h"
 
-#include "lint/driver/Suppression.h"
 #include "lint/facts/Encoding.h"
-#include "lint/parse/Chevrons.h"
 #include "lint/parse/CompilerFlags.h"
-#include "lint/parse/Opening.h"
+#include "lint/parse/LaunchBrackets.h"
+#include "lint/parse/PreambleScan.h"
 #include "lint/parse/Trace.h"
+#include "lint/workspace/Suppression.h"
 
 namespace cudalaunch {
 namespace {
@@ -34,9 +34,9 @@ bool survivesAsComments(const std::string &text) {
 }
 
 bool survivesAsSource(const std::string &text) {
-  return joinChevrons(text).value_or(text).size() == text.size() &&
-         llvm::all_of(openingOf(text),
-                      [&](const OpeningStep &step) { return step.end <= text.size(); }) &&
+  return joinLaunchBrackets(text).value_or(text).size() == text.size() &&
+         llvm::all_of(scanPreamble(text),
+                      [&](const PreambleStep &step) { return step.end <= text.size(); }) &&
          !llvm::StringRef(printable(text)).contains('\033');
 }
 

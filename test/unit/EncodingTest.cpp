@@ -1,5 +1,5 @@
 #include "lint/facts/Encoding.h"
-#include "lint/facts/Report.h"
+#include "lint/report/Report.h"
 #include "test/fuzz/Parsers.h"
 
 #include <gtest/gtest.h>

@@ -1,4 +1,4 @@
-#include "lint/model/Requests.h"
+#include "lint/gpu/Requests.h"
 
 #include <gtest/gtest.h>
 

@@ -1,0 +1,43 @@
+#include "lint/analysis/KernelStore.h"
+
+namespace cudalaunch {
+
+std::optional<Unit> unpackInPart(std::string_view packed, bool isInput) {
+  std::optional<FileFacts> facts = deserialize(packed);
+  if (!facts)
+    return std::nullopt;
+  for (Kernel &kernel : facts->kernels) {
+    kernel.events = std::vector<Event>();
+    kernel.work = std::vector<Work>();
+    kernel.loops = std::vector<Loop>();
+    kernel.axisLetters = std::vector<Excerpt>();
+    std::set<std::string> files;
+    for (Access &access : std::exchange(kernel.accesses, {}))
+      if (files.insert(access.location.file).second)
+        kernel.accesses.push_back(std::move(access));
+    forEachExpr(kernel, [](Expr &value) { value = Expr(); });
+  }
+  return Unit{std::move(*facts), isInput, packed};
+}
+
+KernelStore::KernelStore(const std::vector<Unit> &units, unsigned threads) : recent_(threads + 1) {
+  for (const Unit &unit : units)
+    entries_.try_emplace(&unit.facts, unit.packed);
+}
+
+std::shared_ptr<const Kernel> KernelStore::wholeOf(const FileFacts &file, const Kernel &kernel) {
+  const std::scoped_lock lock(mutex_);
+  Entry &entry = entries_.at(&file);
+  std::shared_ptr<const std::vector<Kernel>> kernels = entry.kernels.lock();
+  if (entry.packed.empty())
+    return {kernels, &kernel};
+  if (!kernels) {
+    recent_.pop_front();
+    kernels =
+        std::make_shared<const std::vector<Kernel>>(deserialize(entry.packed).value().kernels);
+    entry.kernels = recent_.emplace_back(kernels);
+  }
+  return {kernels, &(*kernels)[&kernel - file.kernels.data()]};
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,160 @@
+#include "lint/analysis/RuleRunner.h"
+
+#include "lint/analysis/KernelStore.h"
+#include "lint/analysis/Measurements.h"
+#include "lint/analysis/Ptxas.h"
+#include "lint/fix/Description.h"
+#include "rules/Rules.h"
+
+#include <llvm/ADT/Sequence.h>
+#include <llvm/Support/ThreadPool.h>
+
+namespace cudalaunch {
+namespace {
+
+class RuleRunner {
+public:
+  RuleRunner(std::vector<Configuration> configurations, const std::vector<Unit> &units,
+             const AnalysisOptions &options, Report &report)
+      : configurations_(std::move(configurations)), options_(options), report_(report),
+        kernels_(units, options.threads), pool_(llvm::hardware_concurrency(options.threads)) {
+    std::ranges::stable_sort(configurations_, {}, [](const Configuration &one) {
+      return std::pair(!one.site, one.site ? one.site->location : one.kernel->location);
+    });
+    for (Configuration &one : configurations_) {
+      const Settings &settings = settingsOf(one);
+      one = withSizes(std::move(one), settings.sizes);
+      if (one.site)
+        bySite_[one.site].push_back(&one);
+    }
+  }
+
+  std::vector<Finding> run() {
+    if (options_.nvcc)
+      compile(*options_.nvcc);
+    if (!options_.measurements.empty())
+      loadMeasurements();
+    std::vector<Verdict> verdicts(configurations_.size());
+    // File by file, so that each is unpacked once.
+    auto order = llvm::to_vector(llvm::seq(verdicts.size()));
+    std::ranges::stable_sort(order, {},
+                             [&](size_t index) { return configurations_[index].kernelUnit; });
+    for (const size_t index : order)
+      pool_.async([this, index, &verdict = verdicts[index]] { verdict = runRules(index); });
+    pool_.wait();
+    std::vector<Finding> findings;
+    for (auto [configuration, verdict] : llvm::zip(configurations_, verdicts)) {
+      for (Finding &finding : verdict.findings) {
+        if (configuration.site)
+          finding.launches = {report_.launches.size()};
+        findings.push_back(std::move(finding));
+      }
+      if (configuration.site || options_.advisesAll)
+        (configuration.site ? report_.launches : report_.unlaunched)
+            .push_back(std::move(verdict.launch));
+    }
+    return findings;
+  }
+
+private:
+  struct Verdict {
+    std::vector<Finding> findings;
+    LaunchReport launch;
+  };
+
+  struct Whole {
+    std::shared_ptr<const Kernel> kernel;
+    Configuration configuration;
+  };
+
+  Whole wholeOf(const Configuration &one) {
+    Whole whole{one.kernel ? kernels_.wholeOf(*one.kernelUnit, *one.kernel) : nullptr, one};
+    whole.configuration.kernel = whole.kernel.get();
+    return whole;
+  }
+
+  const Settings &settingsOf(const std::string &file) const {
+    const auto found = options_.settingsByFile.find(file);
+    return found == options_.settingsByFile.end() ? options_.settings : found->second;
+  }
+  const Settings &settingsOf(const Configuration &one) const {
+    return settingsOf(one.site ? one.site->location.file : one.kernel->location.file);
+  }
+
+  void compile(const std::string &nvcc) {
+    for (const Configuration &one : configurations_)
+      if (one.kernel && one.kernel->assumption.empty())
+        resources_.try_emplace(one.kernelUnit);
+    std::mutex mutex;
+    for (auto &entry : resources_)
+      pool_.async([&, file = entry.first, resources = &entry.second] {
+        if (llvm::Error error =
+                askPtxas(nvcc, *file, settingsOf(file->path)).moveInto(*resources)) {
+          const std::scoped_lock lock(mutex);
+          report_.failures.push_back({{file->path}, "--ptxas: " + toString(std::move(error))});
+        }
+      });
+    pool_.wait();
+  }
+
+  void loadMeasurements() {
+    if (llvm::Error error =
+            readMeasurements(options_.measurements, configurations_).moveInto(measurements_))
+      report_.failures.push_back({{options_.measurements}, toString(std::move(error))});
+    llvm::append_range(report_.skipped, measurements_.dropped);
+    if (!measurements_.byConfiguration.empty())
+      report_.measuredOn = measurements_.gpu;
+  }
+
+  std::optional<Resources> resourcesFor(const Configuration &one) const {
+    const auto found = resources_.find(one.kernelUnit);
+    return found == resources_.end() ? std::nullopt : resourcesOf(*one.kernel, found->second);
+  }
+
+  /// An edit serves every configuration of the site, so each must bear it.
+  bool allAdmit(const Configuration &one, const Candidate &candidate) {
+    return llvm::all_of(bySite_.at(one.site), [&](const Configuration *other) {
+      return other == &one ||
+             LaunchContext(wholeOf(*other).configuration, settingsOf(*other), resourcesFor(*other))
+                 .fixes()
+                 .admits(candidate);
+    });
+  }
+
+  Verdict runRules(size_t index) {
+    const Configuration &one = configurations_[index];
+    const auto measured = measurements_.byConfiguration.find(index);
+    const Whole whole = wholeOf(one);
+    LaunchFixes::SiblingCheck suitsSiblings;
+    if (one.site && bySite_.at(one.site).size() > 1)
+      suitsSiblings = [&](const Candidate &candidate) { return allAdmit(one, candidate); };
+    const LaunchContext launch(whole.configuration, settingsOf(one), resourcesFor(one),
+                               measured == measurements_.byConfiguration.end()
+                                   ? std::vector<Measurement>()
+                                   : measured->second,
+                               suitsSiblings);
+    Verdict verdict{check(launch), reportOn(launch, launch.traffic())};
+    if (options_.advisesAll)
+      addAdvice(launch.fixes(), verdict.launch);
+    return verdict;
+  }
+
+  std::vector<Configuration> configurations_;
+  const AnalysisOptions &options_;
+  Report &report_;
+  KernelStore kernels_;
+  llvm::DefaultThreadPool pool_;
+  std::map<const Site *, std::vector<const Configuration *>> bySite_;
+  std::map<const FileFacts *, ResourcesByKernel> resources_;
+  Measurements measurements_;
+};
+
+} // namespace
+
+std::vector<Finding> runRules(std::vector<Configuration> configurations,
+                              const std::vector<Unit> &units, const AnalysisOptions &options,
+                              Report &report) {
+  return RuleRunner(std::move(configurations), units, options, report).run();
+}
+
+} // namespace cudalaunch

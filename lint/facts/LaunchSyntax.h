@@ -1,0 +1,51 @@
+// How a launch's grid and block are written: what a fix may edit, and what follows from each edit.
+#pragma once
+
+#include "lint/facts/Expr.h"
+#include "lint/facts/Location.h"
+
+#include <map>
+
+namespace cudalaunch {
+
+/// A number, or the name of one, that only this launch's grid and block depend on.
+struct EditableConstant {
+  /// Stands for it in the LaunchSyntax's expressions.
+  Expr symbol;
+  int64_t value = 0;
+  Excerpt use = {};
+  /// For a name: its value's text, if nothing but this launch's knobs uses the name.
+  Excerpt definition = {};
+  /// Whether its type is a floating-point one.
+  bool isReal = false;
+};
+
+/// The expression that gives one extent. An excerpt without text cannot be edited.
+struct AxisText {
+  Excerpt whole = {};
+  /// Whether it stands between the chevrons, where the kernel's arguments mean the same.
+  bool isInline = false;
+  /// Whether it is an argument of the dim3's constructor.
+  bool isArgument = false;
+  /// The operands, if it is an integer quotient, be it inside `ceil`.
+  Excerpt dividend = {}, divisor = {};
+};
+
+struct LaunchSyntax {
+  /// As in Launch.
+  uint64_t site = 0, owner = 0;
+  /// In terms of the knobs and of the owner's parameters, so they hold for every caller.
+  Dim3 grid = {}, block = {};
+  std::map<int64_t, Expr> arguments = {};
+  std::vector<EditableConstant> constants = {};
+
+  /// Between the chevrons, and the integers between the parentheses.
+  std::vector<Excerpt> configurationTexts = {}, argumentTexts = {};
+  std::array<AxisText, 3> gridTexts = {}, blockTexts = {};
+  /// The shared size, followed through a variable that only this launch uses.
+  Excerpt sharedText = {};
+  /// The `x` or `y` wherever one of the launch's own dim3 variables is read.
+  std::vector<Excerpt> axisLetters = {};
+};
+
+} // namespace cudalaunch

@@ -1,0 +1,50 @@
+// Another block, with the grid in step and the kernel untouched.
+#include "lint/fix/Edits.h"
+#include "lint/fix/Transform.h"
+#include "lint/fix/Trials.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalaunch {
+namespace {
+
+constexpr size_t kMaxBlocks = 3;
+
+bool matches(const LaunchViews &views) { return !views.bounds.independence().dependence; }
+
+/// The best few, and the best that is safe if none of those is.
+void propose(Proposals &proposals) {
+  const std::vector<Trial> trials =
+      trialsOf(proposals.concrete, maxThreadsOf(proposals.concrete.kernel, proposals.safeThreads));
+  bool hasSafe = false;
+  for (const auto &[trial, microseconds] :
+       rank(trials, proposals.safeThreads, proposals.needs, proposals.launch.gpu())) {
+    if (trial->block == proposals.concrete.block || !proposals.pays(microseconds))
+      continue;
+    const bool isSafe = proposals.conditionFor(trial->block, false).empty();
+    if (proposals.ranked.size() < kMaxBlocks || (isSafe && !hasSafe))
+      proposeBlock(proposals, trial->block, trial->grid, microseconds);
+    hasSafe |= isSafe;
+  }
+}
+
+bool admits(const Proposals &proposals, const Candidate &candidate) {
+  const Shape block = blockOf(candidate);
+  return matches(proposals) && proposals.conditionFor(block, false).empty() &&
+         editsForBlock(proposals.launch.configuration, proposals.concrete.block, block) ==
+             candidate.edits;
+}
+
+} // namespace
+
+void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
+                  double microseconds) {
+  Candidate &candidate =
+      proposals.add(Candidate::Kind::Block, "block " + block.text(), block, grid, microseconds);
+  candidate.condition = proposals.conditionFor(block, false);
+  candidate.edits = editsForBlock(proposals.launch.configuration, proposals.concrete.block, block);
+}
+
+const Transform kChangeBlock{Candidate::Kind::Block, matches, propose, admits};
+
+} // namespace cudalaunch

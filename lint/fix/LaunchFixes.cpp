@@ -1,0 +1,80 @@
+#include "lint/fix/LaunchFixes.h"
+
+#include <cmath>
+#include <llvm/ADT/STLExtras.h>
+
+namespace cudalaunch {
+namespace {
+
+constexpr std::array kTransforms{&kChangeBlock, &kChangeGrid, &kSwapAxes, &kPadTile};
+
+/// A measured time replaces the prediction, and one for a block that was not proposed adds it.
+void applyMeasurements(Proposals &proposals, const std::vector<Measurement> &measurements) {
+  for (const Measurement &measured : measurements) {
+    const auto isIt = [&](const auto &entry) {
+      return entry.second.kind == measured.kind && entry.second.block == measured.block &&
+             (measured.kind != Candidate::Kind::Grid || entry.second.grid[0] == measured.blocks);
+    };
+    if (measured.speedup < kMinAdvisedSpeedup) {
+      std::erase_if(proposals.ranked, isIt);
+      continue;
+    }
+    const Shape block = blockOf(measured);
+    const std::optional<Shape> grid =
+        measured.kind == Candidate::Kind::Block && !proposals.bounds.independence().dependence
+            ? proposals.concrete.gridFor(block)
+            : std::nullopt;
+    // That it ran shows that its registers fit.
+    proposals.safeThreads = std::max(proposals.safeThreads, block.threads());
+    if (grid) {
+      std::erase_if(proposals.ranked, isIt);
+      proposeBlock(proposals, block, *grid,
+                   proposals.timeOf(proposals.concrete.workload(block, *grid)));
+    }
+    if (const auto found = llvm::find_if(proposals.ranked, isIt); found != proposals.ranked.end())
+      found->second.measuredSpeedup = measured.speedup;
+  }
+}
+
+} // namespace
+
+const std::vector<Candidate> &LaunchFixes::candidates() const {
+  if (candidates_)
+    return *candidates_;
+  candidates_.emplace();
+  auto matching = llvm::make_filter_range(
+      kTransforms, [&](const Transform *one) { return one->matches(*this); });
+  if (matching.empty() || !cost.concrete())
+    return *candidates_;
+  Proposals proposals(*this);
+  if (!std::isfinite(proposals.now))
+    return *candidates_;
+  for (const Transform *transform : matching)
+    transform->propose(proposals);
+  applyMeasurements(proposals, measurements_);
+  // Measured ones come first. The order within a kind already prefers the usual shapes.
+  std::ranges::stable_sort(proposals.ranked, {}, [](const auto &entry) {
+    return std::pair(-entry.second.measuredSpeedup.value_or(0), entry.first);
+  });
+  for (auto &[rank, candidate] : proposals.ranked) {
+    if (suitsSiblings_ && candidate.condition.empty() && !candidate.edits.empty() &&
+        !suitsSiblings_(candidate))
+      candidate.condition = "it suits the other configurations of this launch too";
+    candidates_->push_back(std::move(candidate));
+  }
+  return *candidates_;
+}
+
+bool LaunchFixes::admits(const Candidate &candidate) const {
+  if (!cost.concrete())
+    return false;
+  if (const Transform *transform =
+          *std::ranges::find(kTransforms, candidate.kind, &Transform::kind);
+      transform->admits)
+    return transform->admits(Proposals(*this), candidate);
+  return llvm::any_of(candidates(), [&](const Candidate &own) {
+    return own.edits == candidate.edits && own.condition.empty();
+  });
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,76 @@
+// Longer rows for a shared array, so that a column falls into different banks.
+#include "lint/fix/Edits.h"
+#include "lint/fix/Transform.h"
+#include "lint/model/bounds/AccessRange.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalaunch {
+namespace {
+
+/// Whether every last index is within its row: one that runs on would land elsewhere when padded.
+bool staysInRows(const Proposals &proposals, const SharedArray &array) {
+  Execution execution(proposals.launch.instance.kernel,
+                      {proposals.concrete.block, proposals.launch.grid}, Guesses::Kind::Aligned);
+  return llvm::all_of(proposals.launch.instance.kernel.events, [&](const Event &event) {
+    if (event.kind != Event::Kind::Column || event.detail != array.root)
+      return true;
+    const std::optional<AccessRange> range =
+        widestRangeOf(execution, {.location = {},
+                                  .calls = {},
+                                  .address = advance(array.root, event.value),
+                                  .bytes = 1,
+                                  .context = event.context});
+    return range && range->begin >= 0 && range->end <= array.columns;
+  });
+}
+
+void proposePadding(Proposals &proposals, const SharedArray &array) {
+  const auto isInArray = [&](const AccessCost<Conflict> &conflict) {
+    return rootOf(conflict.access->address) == array.root;
+  };
+  if (array.columns == 0 || array.elementBytes == 0 ||
+      llvm::none_of(proposals.traffic.conflicts(), isInArray))
+    return;
+  std::optional<std::pair<double, int64_t>> best;
+  for (const int64_t words : {1, 2, 4}) {
+    const int64_t padding = words * ceilDiv(4, array.elementBytes);
+    BlockNeeds needs = proposals.needs;
+    needs.sharedBytes += array.bytes / array.columns * padding;
+    const Workload workload = proposals.concrete.padded(array, padding * array.elementBytes)
+                                  .workload(proposals.concrete.block, proposals.concrete.grid);
+    const double microseconds = costOf(workload, needs, proposals.launch.gpu()).microseconds;
+    if (needs.sharedBytes <= kDefaultSharedBytes && (!best || microseconds < 0.99 * best->first))
+      best = {microseconds, padding};
+  }
+  if (!best || !proposals.pays(best->first))
+    return;
+  const auto [microseconds, padding] = *best;
+  Candidate &candidate = proposals.add(
+      Candidate::Kind::PadTile,
+      llvm::formatv("padding the rows of '{0}' to {1}", array.name, array.columns + padding),
+      proposals.concrete.block, proposals.concrete.grid, microseconds);
+  candidate.array = array.root;
+  if (array.columnsText.text.empty())
+    candidate.condition = "every pointer into the array follows the new row length";
+  else if (!staysInRows(proposals, array))
+    candidate.condition = "no index runs past the end of a row";
+  else if (proposals.launch.configuration.sharesKernel)
+    candidate.condition = "the kernel's other launches have room for the larger array";
+  if (!array.columnsText.text.empty() && !llvm::is_contained(array.columnsText.text, '\n'))
+    candidate.edits = {{array.columnsText,
+                        llvm::formatv("{0} + {1}", asOperand(array.columnsText.text), padding)}};
+}
+
+bool matches(const LaunchViews &views) { return !views.traffic.conflicts().empty(); }
+
+void propose(Proposals &proposals) {
+  for (const SharedArray &array : proposals.concrete.kernel.sharedArrays)
+    proposePadding(proposals, array);
+}
+
+} // namespace
+
+const Transform kPadTile{Candidate::Kind::PadTile, matches, propose};
+
+} // namespace cudalaunch

@@ -1,0 +1,70 @@
+#include "lint/fix/Transform.h"
+
+#include "lint/model/launch/Guards.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+
+namespace cudalaunch {
+
+Proposals::Proposals(const LaunchViews &views)
+    : LaunchViews(views), concrete(*cost.concrete()), needs(launch.needs()),
+      now(timeOf(cost.workload())), safeThreads(kMaxBlockThreads) {
+  // Any kernel's registers fit a block of this many threads, except on two small Tegra chips.
+  constexpr int64_t kAlwaysFits = 256;
+  if (!needs.registers)
+    safeThreads =
+        std::max({kAlwaysFits * launch.gpu().architecture.registersPerBlock / kRegistersPerSm,
+                  concrete.kernel.maxThreads, concrete.block.warps() * kWarpSize});
+}
+
+Candidate &Proposals::add(Candidate::Kind kind, std::string description, const Shape &block,
+                          const Shape &grid, double microseconds) {
+  Candidate candidate{kind, std::move(description), {block.x, block.y, block.z}};
+  for (int axis = 0; axis < 3; ++axis)
+    if (launch.grid[kind == Candidate::Kind::SwapAxes && axis < 2 ? 1 - axis : axis])
+      candidate.grid[axis] = grid[axis];
+  if (cost.workload().unknownReason.empty())
+    candidate.predictedSpeedup = now / microseconds;
+  return ranked.emplace_back(rankOf(block, microseconds), std::move(candidate)).second;
+}
+
+/// What is not proven of a launch that covers along `axis` what the old one did along `source`.
+std::string Proposals::limitOn(int axis, int source, int64_t extent) const {
+  const Launch &written = launch.instance.launch;
+  const int64_t before = concrete.block[source];
+  const AxisIndependence &free = bounds.independence().axes[source];
+  if (axis == 0 || (axis == source && extent >= before))
+    return "";
+  const Configuration &site = launch.configuration;
+  if ((!site.repeats.empty() && !written.grid[source].known()) ||
+      (site.mayHaveOtherCallers && site.syntax && site.syntax->grid[source].uses(kUsesInput)))
+    return llvm::formatv("grid.{0} stays within {1} for every caller", "xyz"[axis],
+                         kMaxGridExtents[axis]);
+  std::optional<int64_t> threads;
+  if (const std::optional<int64_t> blocks = UpperBounds(written.path).of(written.grid[source]))
+    threads = *blocks * before;
+  if (threads && ceilDiv(*threads, extent) <= kMaxGridExtents[axis])
+    return "";
+  if (free.bounds.size() != 1)
+    return llvm::formatv("grid.{0} stays within {1}", "xyz"[axis], kMaxGridExtents[axis]);
+  const Expr bound = free.bounds.front().toExpr();
+  if (UpperBounds(written.path).of(bound).value_or(INT64_MAX) <= kMaxGridExtents[axis] * extent)
+    return "";
+  return llvm::formatv("{0} is at most {1}, which keeps grid.{2} within its limit", toString(bound),
+                       kMaxGridExtents[axis] * extent, "xyz"[axis]);
+}
+
+std::string Proposals::conditionFor(const Shape &block, bool isSwapped) const {
+  std::vector<std::string> conditions(3);
+  for (int axis = 0; axis < 3; ++axis)
+    conditions[axis] = limitOn(axis, isSwapped && axis < 2 ? 1 - axis : axis, block[axis]);
+  if (block.threads() > safeThreads)
+    conditions.insert(conditions.begin(),
+                      llvm::formatv("the kernel needs at most {0} registers (--ptxas tells)",
+                                    launch.gpu().architecture.registersPerBlock / block.threads()));
+  llvm::erase(conditions, "");
+  return llvm::join(conditions, " and ");
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,67 @@
+// A way to change a launch or its kernel. To add one: its file here, and a line in LaunchFixes.cpp.
+#pragma once
+
+#include "lint/model/cost/LaunchCost.h"
+#include "lint/model/warp/LaunchTraffic.h"
+#include "lint/report/Report.h"
+
+namespace cudalaunch {
+
+/// The least gain that is worth advising.
+constexpr double kMinAdvisedSpeedup = 1.03;
+
+/// The views of one launch that a transform reads.
+struct LaunchViews {
+  const BoundLaunch &launch;
+  const LaunchTraffic &traffic;
+  const LaunchBounds &bounds;
+  const LaunchCost &cost;
+};
+
+/// Collects the candidates for a launch whose work can be counted.
+class Proposals : public LaunchViews {
+public:
+  explicit Proposals(const LaunchViews &views);
+
+  const ConcreteLaunch &concrete;
+  const BlockNeeds needs;
+  /// The time of the launch as it stands.
+  const double now;
+  /// The largest block that surely finds enough registers.
+  int64_t safeThreads;
+  /// Each with its rank.
+  std::vector<std::pair<double, Candidate>> ranked;
+
+  double timeOf(const Workload &workload) const {
+    return costOf(workload, needs, launch.gpu()).microseconds;
+  }
+  bool pays(double microseconds) const { return now / microseconds >= kMinAdvisedSpeedup; }
+  Candidate &add(Candidate::Kind kind, std::string description, const Shape &block,
+                 const Shape &grid, double microseconds);
+  /// The limits of the GPU that a launch with this block is not proven to keep.
+  std::string conditionFor(const Shape &block, bool isSwapped) const;
+
+private:
+  std::string limitOn(int axis, int source, int64_t extent) const;
+};
+
+struct Transform {
+  Candidate::Kind kind;
+  /// A quick test, made before the launch's work is counted.
+  bool (*matches)(const LaunchViews &);
+  /// Adds the candidates that pay, each with its prediction, its unproven condition and its edits.
+  void (*propose)(Proposals &);
+  /// Whether what another configuration of the site proposes is safe for this one too. Without it,
+  /// this one must propose the same.
+  bool (*admits)(const Proposals &, const Candidate &) = nullptr;
+};
+
+extern const Transform kChangeBlock, kChangeGrid, kSwapAxes, kPadTile;
+
+/// Proposes one block, for which the launch must have a grid.
+void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid, double microseconds);
+
+/// Of a candidate or a measurement.
+Shape blockOf(const auto &change) { return {change.block[0], change.block[1], change.block[2]}; }
+
+} // namespace cudalaunch

@@ -1,0 +1,65 @@
+#include "lint/fix/Trials.h"
+
+#include <cmath>
+#include <set>
+
+namespace cudalaunch {
+
+int64_t maxThreadsOf(const Kernel &kernel, int64_t safeThreads) {
+  // A kernel of a few lines hardly needs many registers, so a larger block is worth naming.
+  constexpr size_t kFewAccesses = 8;
+  const bool isSmall = kernel.accesses.size() <= kFewAccesses && kernel.loops.empty();
+  return kernel.maxThreads > 0 ? kernel.maxThreads
+                               : std::max<int64_t>(safeThreads, isSmall ? 512 : 0);
+}
+
+std::vector<Trial> trialsOf(const ConcreteLaunch &concrete, int64_t maxThreads) {
+  const auto extentsAlong = [&](int axis) {
+    std::set<int64_t> extents{concrete.block[axis]};
+    for (int64_t extent = 1; extent <= std::min<int64_t>(kMaxBlockExtents[axis], 512); extent *= 2)
+      if (axis < 2 || extent < concrete.block.z)
+        extents.insert(extent);
+    return extents;
+  };
+  std::vector<Trial> trials;
+  for (const int64_t z : extentsAlong(2)) {
+    for (const int64_t y : extentsAlong(1)) {
+      for (const int64_t x : extentsAlong(0)) {
+        const Shape block{x, y, z};
+        const int64_t threads = block.threads();
+        // Blocks under 128 threads pay only where they spread a small grid over more SMs.
+        constexpr int64_t kSmallLaunch = 1 << 19;
+        const bool isSmallLaunch =
+            concrete.grid.threads() < kSmallLaunch / concrete.block.threads();
+        if (threads % kWarpSize != 0 || threads > std::min<int64_t>(maxThreads, 512) ||
+            threads < (isSmallLaunch || maxThreads < 128 ? kWarpSize : 128))
+          continue;
+        if (const std::optional<Shape> grid = concrete.gridFor(block))
+          trials.push_back({block, *grid, concrete.workload(block, *grid)});
+      }
+    }
+  }
+  return trials;
+}
+
+std::vector<std::pair<const Trial *, double>> rank(const std::vector<Trial> &trials,
+                                                   int64_t safeThreads, const BlockNeeds &needs,
+                                                   const Gpu &gpu) {
+  constexpr double kClearlyBetter = 1.15;
+  std::vector<std::pair<const Trial *, double>> ranking;
+  double bestSafe = HUGE_VAL;
+  for (const Trial &trial : trials) {
+    ranking.emplace_back(&trial, costOf(trial.workload, needs, gpu).microseconds);
+    if (trial.block.threads() <= safeThreads)
+      bestSafe = std::min(bestSafe, ranking.back().second);
+  }
+  std::erase_if(ranking, [&](const auto &entry) {
+    return !std::isfinite(entry.second) ||
+           (entry.first->block.threads() > safeThreads && entry.second * kClearlyBetter > bestSafe);
+  });
+  std::ranges::stable_sort(
+      ranking, {}, [](const auto &entry) { return rankOf(entry.first->block, entry.second); });
+  return ranking;
+}
+
+} // namespace cudalaunch

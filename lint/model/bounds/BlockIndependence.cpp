@@ -1,0 +1,201 @@
+// The proof: write threadIdx as the global index less blockIdx * blockDim, in every value that the
+// kernel tests, stores or hands on. If the geometry then cancels out, no block shape can show.
+#include "lint/model/bounds/BlockIndependence.h"
+
+#include "lint/facts/Substitution.h"
+
+#include <llvm/ADT/STLExtras.h>
+
+#include <variant>
+
+namespace cudalaunch {
+namespace {
+
+using Kind = AxisIndependence::Kind;
+
+std::optional<Remark> cooperationIn(const Kernel &kernel) {
+  for (const Access &access : kernel.accesses)
+    if (access.space == Space::Shared)
+      return Remark{access.location, "the threads of a block share memory"};
+  for (const Event &event : kernel.events)
+    if (event.kind == Event::Kind::Cooperate)
+      return Remark{event.location, "threads work together through " + event.name};
+  for (const Event &event : kernel.events)
+    if (event.kind == Event::Kind::Opaque)
+      return Remark{event.location, event.name + " may depend on the block"};
+  return std::nullopt;
+}
+
+class AxisProver {
+public:
+  AxisProver(const Kernel &kernel, int axis)
+      : kernel_(kernel), axis_(axis), thread_(builtIn(Op::ThreadIdx)),
+        block_(builtIn(Op::BlockIdx)), width_(builtIn(Op::BlockDim)),
+        blocks_(builtIn(Op::GridDim)) {
+    for (const Access &access : kernel.accesses) {
+      seen_.emplace_back(&access.location, offsetOf(access.address));
+      seen_.emplace_back(&access.location, access.context.condition);
+      effects_.emplace_back(&access.location, &access.context);
+    }
+    for (const Event &event : kernel.events) {
+      if (event.kind == Event::Kind::Observe)
+        seen_.emplace_back(&event.location, event.value);
+      if (event.kind == Event::Kind::Effect)
+        effects_.emplace_back(&event.location, &event.context);
+    }
+    const std::vector<int64_t> strides = strideLoops();
+    std::erase_if(seen_, [&](const auto &use) {
+      return !showsGeometry(use.second) && llvm::none_of(strides, [&](int64_t loop) {
+        return contains(use.second, Expr::leaf(Op::Counter, Type::I64, loop));
+      });
+    });
+  }
+
+  /// The freedom, or what stands against it. Nothing to say about an axis that the kernel ignores.
+  std::variant<AxisIndependence, Remark> prove(const Expr &grid, int64_t extent) {
+    if (seen_.empty())
+      return AxisIndependence();
+    if (const std::vector<int64_t> loops = strideLoops(); !loops.empty())
+      return proveStrided(loops);
+    if (const std::optional<Remark> dependence = remainingUse(Expr::constant(0)))
+      return *dependence;
+    return proveCovered(grid, extent);
+  }
+
+private:
+  Expr builtIn(Op op) const { return Expr::leaf(op, Type::U32, axis_); }
+  std::string named(const char *variable) const {
+    return variable + std::string(".") + "xyz"[axis_];
+  }
+
+  bool showsGeometry(const Expr &value) const {
+    return value.uses(usesThread(axis_) | usesBlock(axis_)) || contains(value, width_) ||
+           contains(value, blocks_);
+  }
+
+  std::vector<int64_t> strideLoops() const {
+    std::vector<int64_t> loops;
+    for (const Loop &loop : kernel_.loops)
+      if (contains(loop.continues, blocks_) && loop.continues.uses(usesThread(axis_)))
+        loops.push_back(loop.id);
+    return loops;
+  }
+
+  Expr rewritten(const Expr &value, const Expr &advance) const {
+    const Expr index = Expr::leaf(Op::Unknown, Type::U32, axis_);
+    return Polynomial::of(
+               replace(value, thread_, index - block_ * width_ - cast(advance, Type::U32)))
+        .toExpr();
+  }
+
+  Remark explain(const Location &location, const Expr &left) const {
+    const bool seesThread = left.uses(usesBlock(axis_)) && contains(left, width_);
+    std::string message = "the kernel uses " +
+                          named(contains(left, blocks_) ? "gridDim" : "blockDim") + " on its own";
+    if (seesThread)
+      message = "the kernel uses " + named("threadIdx") +
+                " other than in blockIdx * blockDim + threadIdx, as with a hard-coded block size";
+    else if (left.uses(usesBlock(axis_)))
+      message = "the kernel uses " + named("blockIdx") +
+                " on its own, as for a result or a seed of each block";
+    return {location, message};
+  }
+
+  std::optional<Remark> remainingUse(const Expr &advance) const {
+    for (const auto &[location, value] : seen_)
+      if (const Expr left = rewritten(value, advance); showsGeometry(left))
+        return explain(*location, left);
+    return std::nullopt;
+  }
+
+  /// Each round of a stride loop is then one thread of an endless grid.
+  std::variant<AxisIndependence, Remark> proveStrided(const std::vector<int64_t> &loops) const {
+    for (const auto &[location, value] : seen_) {
+      const auto cancelsIn = [&](int64_t loop) {
+        const Expr iteration = Expr::leaf(Op::Counter, Type::I64, loop);
+        const Expr left = rewritten(value, iteration * blocks_ * width_);
+        return !showsGeometry(left) && !contains(left, iteration);
+      };
+      if (llvm::none_of(loops, cancelsIn))
+        return explain(*location, rewritten(value, Expr::constant(0)));
+    }
+    const auto isInLoop = [&](const Context &context) {
+      return std::ranges::find_first_of(context.loops, loops) != context.loops.end();
+    };
+    for (const Access &access : kernel_.accesses)
+      if (access.kind != AccessKind::Load && !isInLoop(access.context))
+        return Remark{access.location, "each thread writes once, outside its stride loop"};
+    for (const Event &event : kernel_.events) {
+      if (event.kind == Event::Kind::Effect && !isInLoop(event.context))
+        return Remark{event.location,
+                      "each thread calls " + event.name + " outside its stride loop"};
+      if (event.kind == Event::Kind::Carry && llvm::is_contained(loops, event.context.loops.back()))
+        return Remark{event.location, "each thread carries a value through its stride loop"};
+    }
+    // With two loops, which thread takes an element in each is no longer the same.
+    if (loops.size() > 1)
+      return Remark{kernel_.location, "the kernel has several stride loops"};
+    return AxisIndependence{Kind::Strided};
+  }
+
+  std::variant<AxisIndependence, Remark> proveCovered(const Expr &grid, int64_t extent) const {
+    AxisIndependence guarded{Kind::Guarded};
+    const Location *unguarded = nullptr;
+    for (const auto &[location, context] : effects_) {
+      const std::vector<Guard> guards = guardsIn(context->condition, axis_);
+      const auto guard = llvm::find_if(guards, [&](const Guard &one) {
+        return one.perBlock == Polynomial::of(width_) && one.inner == Polynomial::of(thread_) &&
+               covers(grid, Polynomial(extent), one.bound);
+      });
+      if (guard == guards.end() && !readsOnePlace(*context))
+        unguarded = location;
+      else if (guard != guards.end() && !llvm::is_contained(guarded.bounds, guard->bound))
+        guarded.bounds.push_back(guard->bound);
+    }
+    if (!unguarded && !guarded.bounds.empty())
+      return guarded;
+    if (grid.known())
+      return AxisIndependence{Kind::Exact, {Polynomial(grid.value() * extent)}};
+    return Remark{
+        unguarded ? *unguarded : kernel_.location,
+        "nothing shows that the grid covers a bound which the kernel tests its index against"};
+  }
+
+  /// Whether the context is that of a load which more threads could repeat without harm.
+  bool readsOnePlace(const Context &context) const {
+    return llvm::any_of(kernel_.accesses, [&](const Access &access) {
+      return &access.context == &context && access.kind == AccessKind::Load &&
+             !access.address.uses(usesThread(axis_) | kUsesData);
+    });
+  }
+
+  const Kernel &kernel_;
+  int axis_;
+  Expr thread_, block_, width_, blocks_;
+  std::vector<std::pair<const Location *, Expr>> seen_;
+  std::vector<std::pair<const Location *, const Context *>> effects_;
+};
+
+} // namespace
+
+BlockIndependence independenceOf(const Kernel &kernel, const Dim3 &grid, const Shape &block) {
+  BlockIndependence independence{.dependence = cooperationIn(kernel)};
+  if (independence.dependence)
+    return independence;
+  for (int axis = 0; axis < 3; ++axis) {
+    const std::variant<AxisIndependence, Remark> outcome =
+        AxisProver(kernel, axis).prove(grid[axis], block[axis]);
+    if (const auto *free = std::get_if<AxisIndependence>(&outcome))
+      independence.axes[axis] = *free;
+    else if (!independence.dependence)
+      independence.dependence = std::get<Remark>(outcome);
+  }
+  if (llvm::any_of(independence.axes,
+                   [](const AxisIndependence &axis) { return axis.kind != Kind::Fixed; }))
+    independence.dependence.reset();
+  else if (!independence.dependence)
+    independence.dependence = {kernel.location, "the kernel does not index its work by thread"};
+  return independence;
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,34 @@
+// Whether a launch's block can change without changing what the kernel computes.
+#pragma once
+
+#include "lint/model/launch/Binding.h"
+#include "lint/model/launch/Guards.h"
+
+namespace cudalaunch {
+
+struct AxisIndependence {
+  enum class Kind : uint8_t {
+    /// The block and the grid must stay as they are along this axis.
+    Fixed,
+    /// The kernel sees the global index alone, and tests it against `bounds`.
+    Guarded,
+    /// It sees the global index alone and does not test it, so the threads must stay as many.
+    Exact,
+    /// A grid-stride loop: any block and any grid will do.
+    Strided,
+  };
+  Kind kind = Kind::Fixed;
+  /// The index is under one of these wherever the kernel touches memory.
+  std::vector<Polynomial> bounds = {};
+};
+
+struct BlockIndependence {
+  std::array<AxisIndependence, 3> axes = {};
+  /// Set when no axis is free.
+  std::optional<Remark> dependence = {};
+};
+
+/// `kernel` is bound to the launch's arguments, and the launch's block is known.
+BlockIndependence independenceOf(const Kernel &kernel, const Dim3 &grid, const Shape &block);
+
+} // namespace cudalaunch

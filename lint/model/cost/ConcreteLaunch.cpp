@@ -1,0 +1,131 @@
+#include "lint/model/cost/ConcreteLaunch.h"
+
+#include "lint/facts/Substitution.h"
+#include "lint/gpu/Architecture.h"
+
+namespace cudalaunch {
+namespace {
+
+using Kind = AxisIndependence::Kind;
+
+/// About 16 million threads in all, rows of 1024 elements, and 64 for whatever only ends a loop.
+std::optional<Values> assumeSizes(const Instance &launch) {
+  const std::vector<Expr> inGrid = symbolsOf(launch.launch.grid);
+  const std::vector<Expr> inKernel = launch.kernelSymbols();
+  std::vector<Expr> offsets, strides;
+  for (const Access &access : launch.kernel.accesses)
+    offsets.push_back(offsetOf(access.address));
+  for (const Loop &loop : launch.kernel.loops)
+    if (loop.continues.uses(kUsesGridDim))
+      strides.push_back(loop.continues);
+  const std::vector<Expr> inAddress = symbolsOf(offsets);
+  std::vector<Expr> counts = inGrid;
+  for (const Expr &symbol : symbolsOf(strides))
+    if (!llvm::is_contained(counts, symbol))
+      counts.push_back(symbol);
+  // A stride loop's grid often comes from a query about the device, which is no problem size.
+  if (counts.size() > 4 || (!strides.empty() && llvm::any_of(inGrid, [&](const Expr &symbol) {
+        return !llvm::is_contained(inKernel, symbol);
+      })))
+    return std::nullopt;
+
+  const bool hasRows = llvm::any_of(
+      inAddress, [&](const Expr &symbol) { return !llvm::is_contained(counts, symbol); });
+  int64_t side = int64_t{1} << (24 / std::max<size_t>(counts.size(), 1));
+  if (counts.size() == 1 && !launch.launch.grid[1].is(1))
+    side = 4096;
+  else if (counts.size() == 1 && hasRows)
+    side = 1 << 18;
+  Values values;
+  for (const Expr &symbol : llvm::concat<const Expr>(inKernel, inGrid)) {
+    int64_t size = llvm::is_contained(inAddress, symbol) ? 1024 : 64;
+    if (llvm::is_contained(counts, symbol))
+      size = side;
+    if (symbol.type() != Type::Float &&
+        std::ranges::find(values, symbol, &Values::value_type::first) == values.end())
+      values.emplace_back(symbol, Expr::constant(size, symbol.type()));
+  }
+  return values;
+}
+
+} // namespace
+
+std::optional<ConcreteLaunch> ConcreteLaunch::of(const Instance &launch,
+                                                 const BlockIndependence &independence) {
+  const std::optional<Values> values = assumeSizes(launch);
+  if (!values)
+    return std::nullopt;
+  Instance sized = launch.with(*values);
+  // One block for each item, as for the rows of a matrix, calls for fewer items.
+  ConcreteLaunch concrete;
+  concrete.assumed = *values;
+  for (int attempt = 0; attempt < 2 && !values->empty(); ++attempt) {
+    const std::optional<Shape> grid = sized.grid(), block = sized.block();
+    if (grid && block &&
+        static_cast<double>(grid->x) * static_cast<double>(grid->y * grid->z * block->threads()) <=
+            0x1p27)
+      break;
+    for (auto &[symbol, value] : concrete.assumed)
+      if (value.value() > 64)
+        value = Expr::constant(
+            std::max<int64_t>(value.value() / (value.value() > 4096 ? 256 : 4), 64), symbol.type());
+    sized = launch.with(concrete.assumed);
+  }
+  const std::optional<Shape> grid = sized.grid(), block = sized.block();
+  if (!grid || !block)
+    return std::nullopt;
+  concrete.kernel = std::move(sized.kernel);
+  concrete.kernel.events.clear();
+  concrete.block = *block;
+  concrete.grid = *grid;
+  concrete.spans_ = spansOf(concrete.kernel, *block, *grid);
+  Substitution sizes(concrete.assumed);
+  for (int axis = 0; axis < 3; ++axis) {
+    concrete.kinds_[axis] = independence.axes[axis].kind;
+    for (const Polynomial &bound : independence.axes[axis].bounds)
+      concrete.needed_[axis] =
+          std::max(concrete.needed_[axis],
+                   sizes(bound.toExpr()).known().value_or((*grid)[axis] * (*block)[axis]));
+  }
+  return concrete;
+}
+
+std::optional<Shape> ConcreteLaunch::gridFor(const Shape &other) const {
+  Shape result = grid;
+  for (int axis = 0; axis < 3; ++axis) {
+    if (other[axis] == block[axis] || kinds_[axis] == Kind::Strided)
+      continue;
+    result[axis] = ceilDiv(needed_[axis], other[axis]);
+    if (kinds_[axis] == Kind::Fixed ||
+        (kinds_[axis] == Kind::Exact && needed_[axis] % other[axis] != 0) ||
+        result[axis] > kMaxGridExtents[axis])
+      return std::nullopt;
+  }
+  return result;
+}
+
+ConcreteLaunch ConcreteLaunch::swapped() const {
+  ConcreteLaunch result = *this;
+  Substitution exchange(kUsesGeometry, [](const Expr &node) {
+    return node.isLeaf() && node.value() < 2
+               ? std::optional(Expr::leaf(node.op(), node.type(), 1 - node.value()))
+               : std::nullopt;
+  });
+  forEachExpr(result.kernel, [&](Expr &value) { exchange.apply(value); });
+  for (Shape *shape : {&result.block, &result.grid, &result.needed_})
+    std::swap(shape->x, shape->y);
+  std::swap(result.kinds_[0], result.kinds_[1]);
+  return result;
+}
+
+ConcreteLaunch ConcreteLaunch::padded(const SharedArray &array, int64_t bytes) const {
+  ConcreteLaunch result = *this;
+  const Expr row = Expr::constant(array.columns * array.elementBytes);
+  for (Access &access : result.kernel.accesses)
+    if (rootOf(access.address) == array.root)
+      access.address = advance(access.address, binary(Op::Div, offsetOf(access.address), row) *
+                                                   Expr::constant(bytes));
+  return result;
+}
+
+} // namespace cudalaunch

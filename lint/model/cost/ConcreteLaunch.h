@@ -1,0 +1,38 @@
+// A launch with a value for every size, so that its work can be counted.
+#pragma once
+
+#include "lint/model/bounds/BlockIndependence.h"
+#include "lint/model/cost/Workload.h"
+
+namespace cudalaunch {
+
+class ConcreteLaunch {
+public:
+  /// Assumes the sizes that are open. Nothing if no honest choice gives a legal launch.
+  static std::optional<ConcreteLaunch> of(const Instance &launch,
+                                          const BlockIndependence &independence);
+
+  Kernel kernel;
+  Shape block, grid;
+  Values assumed;
+
+  /// The grid that does the same work with another block. Nothing if there is none.
+  std::optional<Shape> gridFor(const Shape &other) const;
+  Workload workload(const Shape &otherBlock, const Shape &otherGrid) const {
+    return workloadOf(kernel, otherBlock, otherGrid, spans_);
+  }
+  /// The same problem with the kernel's and the launch's x and y exchanged.
+  ConcreteLaunch swapped() const;
+  /// The same problem with each row of a shared array longer by `bytes`.
+  ConcreteLaunch padded(const SharedArray &array, int64_t bytes) const;
+
+private:
+  ConcreteLaunch() = default;
+
+  Spans spans_;
+  std::array<AxisIndependence::Kind, 3> kinds_ = {};
+  /// The threads that each axis needs.
+  Shape needed_;
+};
+
+} // namespace cudalaunch

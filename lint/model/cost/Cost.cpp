@@ -1,0 +1,67 @@
+#include "lint/model/cost/Cost.h"
+
+#include "lint/gpu/Occupancy.h"
+
+#include <cmath>
+
+namespace cudalaunch {
+
+Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
+  const Constants &k = gpu.constants;
+  const auto resident = static_cast<double>(
+      occupancyOf(gpu.architecture, load.threads, needs.registers, needs.sharedBytes).blocks);
+  if (resident == 0)
+    return {HUGE_VAL, "resources"};
+  const double cycleNs = 1000 / gpu.clockMhz;
+  const auto warps = static_cast<double>(ceilDiv(load.threads, kWarpSize));
+  // The SM that gets the most blocks ends the launch.
+  const double blocksPerSm = std::ceil(load.blocks / gpu.sms);
+  const double warpsPerSm = blocksPerSm * warps;
+
+  constexpr double kPrologue = 10;
+  const double lanes = gpu.schedulers * kWarpSize;
+  const double instructions = kPrologue + load.floats + load.doubles + load.others + load.requests +
+                              k.indexWeight * load.indices;
+  const double issueCycles = std::max(
+      {instructions, load.floats * lanes / gpu.floatLanes, load.doubles * lanes / gpu.doubleLanes});
+
+  // Data that fits in L2 is taken to be there from an earlier launch.
+  const double missed = std::clamp(2 * load.footprintBytes / (gpu.l2Kib * 1024) - 1, 0.0, 1.0);
+  const double latencyNs = k.latencyNs * (missed + (1 - missed) * k.cachedLatencyShare);
+  const double rounds =
+      load.serialRounds +
+      (load.overlappedRounds > 0 ? std::max(load.overlappedRounds / k.loadsInFlight, 1.0) : 0);
+  const double lifeNs = k.blockLifeNs + k.warpDrainNs * warps + rounds * latencyNs +
+                        k.lineDrainNs * std::log2(1 + load.firstLines) * missed +
+                        k.dependentCycles * instructions * cycleNs;
+  const double l2Cycles =
+      k.loadLineCycles * load.loadLines + k.loadSectorCycles * load.loadSectors +
+      k.storeLineCycles * load.storeLines + k.partialSectorCycles * load.partialSectors;
+
+  const std::array<std::pair<double, const char *>, 5> terms{{
+      {missed * load.dramBytes / (gpu.bandwidthGbs * k.dramEfficiency), "DRAM bandwidth"},
+      {blocksPerSm * l2Cycles * cycleNs, "requests to L2"},
+      {warpsPerSm * load.passes * k.l1Cycles * cycleNs, "passes through L1 and shared memory"},
+      {std::ceil(warpsPerSm / gpu.schedulers) * issueCycles * cycleNs, "instruction issue"},
+      {std::max(blocksPerSm / resident, 1.0) * lifeNs, "latency, with too few warps to hide it"},
+  }};
+  const auto [longest, bottleneck] =
+      *std::ranges::max_element(terms, {}, &std::pair<double, const char *>::first);
+  double sum = 0;
+  for (const auto &[nanoseconds, name] : terms)
+    sum += std::pow(nanoseconds / longest, k.sharpness);
+  const double runningNs = longest * std::pow(sum, 1 / k.sharpness);
+  const double startingNs = load.blocks * k.blockStartNs;
+  return {k.launchUs + std::max(runningNs, startingNs) / 1000,
+          startingNs > runningNs ? "starting blocks" : bottleneck};
+}
+
+double rankOf(const Shape &block, double microseconds) {
+  const auto octavesFrom = [](int64_t value, double usual) {
+    return std::abs(std::log2(static_cast<double>(value) / usual));
+  };
+  return microseconds *
+         (1 + 0.012 * octavesFrom(block.threads(), 256) + 0.002 * octavesFrom(block.x, 64));
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,21 @@
+// From a workload to a time. docs/cost-model.md explains the terms and how they were fitted.
+#pragma once
+
+#include "lint/gpu/Gpu.h"
+#include "lint/gpu/Occupancy.h"
+#include "lint/model/cost/Workload.h"
+
+namespace cudalaunch {
+
+struct Cost {
+  /// Infinite when no SM can hold a block.
+  double microseconds = 0;
+  const char *bottleneck = "";
+};
+
+Cost costOf(const Workload &workload, const BlockNeeds &needs, const Gpu &gpu);
+
+/// The time, made slightly worse the further the block is from the usual ones. It breaks near ties.
+double rankOf(const Shape &block, double microseconds);
+
+} // namespace cudalaunch

@@ -1,0 +1,28 @@
+// The work of a launch as it stands, counted on first use.
+#pragma once
+
+#include "lint/model/bounds/LaunchBounds.h"
+#include "lint/model/cost/ConcreteLaunch.h"
+#include "lint/model/cost/Cost.h"
+
+namespace cudalaunch {
+
+class LaunchCost {
+public:
+  LaunchCost(const BoundLaunch &launch, const LaunchBounds &bounds)
+      : launch_(launch), bounds_(bounds) {}
+
+  /// Null when the launch's work cannot be counted. The rest needs it.
+  const ConcreteLaunch *concrete() const;
+  const Workload &workload() const;
+  /// What a prediction rests on, as "n = 16777216". Empty when the code shows every size.
+  std::string assumptions() const;
+
+private:
+  const BoundLaunch &launch_;
+  const LaunchBounds &bounds_;
+  mutable std::optional<std::optional<ConcreteLaunch>> concrete_;
+  mutable std::optional<Workload> workload_;
+};
+
+} // namespace cudalaunch

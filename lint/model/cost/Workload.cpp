@@ -1,0 +1,238 @@
+#include "lint/model/cost/Workload.h"
+
+#include "lint/model/bounds/AccessRange.h"
+
+#include <bit>
+#include <cmath>
+
+namespace cudalaunch {
+namespace {
+
+/// Sectors, each with the bytes of it that are touched.
+class SectorSet {
+public:
+  /// Returns how many lines gain a sector.
+  int add(const Request &request, int bytes) {
+    int lines = 0;
+    int64_t lastLine = -1;
+    for (int lane = 0; lane < kWarpSize; ++lane) {
+      forEachSector(request, lane, bytes, [&](int64_t sector, uint32_t mask) {
+        const auto [entry, added] = masks_.try_emplace(sector & (INT64_MAX >> 1));
+        entry->second |= mask;
+        if (added && std::exchange(lastLine, sector >> 2) != sector >> 2)
+          ++lines;
+      });
+    }
+    return lines;
+  }
+
+  double size() const { return masks_.size(); }
+  double bytes() const {
+    return sum([](int64_t, uint32_t mask) { return std::popcount(mask); });
+  }
+  double partial() const {
+    return sum([](int64_t, uint32_t mask) { return mask != UINT32_MAX; });
+  }
+  double runs() const {
+    return sum([&](int64_t sector, uint32_t) { return !masks_.contains(sector + 1); });
+  }
+
+private:
+  template <class Count> double sum(Count count) const {
+    double total = 0;
+    for (const auto &[sector, mask] : masks_)
+      total += count(sector, mask);
+    return total;
+  }
+
+  llvm::DenseMap<int64_t, uint32_t> masks_;
+};
+
+class Counter {
+public:
+  Counter(const Kernel &kernel, const Shape &block, const Shape &grid)
+      : kernel_(kernel), execution_(executionOf(kernel, block, grid)), warps_(block.warps()),
+        start_{.block = execution_.interiorBlock(0)} {
+    load_.blocks = static_cast<double>(grid.x) * static_cast<double>(grid.y * grid.z);
+    load_.threads = block.threads();
+  }
+
+  Workload count(const Spans &spans) {
+    for (const Work &work : kernel_.work) {
+      const double times = repeatsOf(work.context) * shareOf(work.context);
+      load_.floats += times * work.floats;
+      load_.doubles += times * work.doubles;
+      load_.indices += times * work.indices;
+      load_.others += times * work.others;
+    }
+    std::map<std::tuple<Expr, bool, std::vector<int64_t>>, std::vector<const Access *>> groups;
+    for (const Access &access : kernel_.accesses)
+      if (access.space != Space::Local)
+        groups[{rootOf(access.address), access.kind == AccessKind::Load, access.context.loops}]
+            .push_back(&access);
+    for (const auto &[key, accesses] : groups)
+      countGroup(accesses);
+    for (const auto &[loops, rounds] : rounds_) {
+      const bool stores = llvm::any_of(kernel_.accesses, [&](const Access &access) {
+        return access.kind != AccessKind::Load && access.context.loops == loops;
+      });
+      (loops.empty() || stores ? load_.serialRounds : load_.overlappedRounds) += rounds;
+    }
+    for (const auto &[root, array] : arrays_) {
+      const double span = spans.contains(root) ? spans.at(root) : HUGE_VAL;
+      const double read = std::min(array.read, span), written = std::min(array.written, span);
+      // What is written only in part must first be read.
+      const bool fillsSectors = array.usefullyWritten >= 0.9 * written;
+      load_.dramBytes += written + std::max(read, fillsSectors ? 0 : written);
+      load_.footprintBytes += std::max(read, written);
+    }
+    return load_;
+  }
+
+private:
+  struct ArrayBytes {
+    double read = 0, written = 0, usefullyWritten = 0;
+  };
+
+  double repeatsOf(const Context &context) {
+    if (llvm::any_of(context.loops,
+                     [&](int64_t loop) { return execution_.tripsOf(loop).isGuess; })) {
+      load_.unknownReason = "the length of a loop depends on data";
+      load_.guessesTrips = true;
+    }
+    return execution_.repeatsOf(context);
+  }
+
+  double shareOf(const Context &context) {
+    if (context.condition.is(1))
+      return 1;
+    double entering = 0;
+    for (Point point = start_; point.warp < warps_; ++point.warp)
+      entering += execution_.mayHold(context.condition, point) != 0 ? 1 : 0;
+    return entering / static_cast<double>(warps_);
+  }
+
+  /// An address that depends on data is taken to be scattered.
+  Request requestAt(const Access &access, const Point &point) {
+    if (const std::optional<Request> request = execution_.requestAt(access, point))
+      return *request;
+    load_.unknownReason = "an address depends on data";
+    Request scattered{.active = execution_.mayHold(access.context.condition, point)};
+    for (int lane = 0; lane < kWarpSize; ++lane)
+      scattered.addresses[lane] = (point.warp * kWarpSize + lane) * (kLineBytes + access.width);
+    return scattered;
+  }
+
+  /// By how much the loops multiply the sectors that the block touches in their first round.
+  double growthOf(const std::vector<const Access *> &accesses, const SectorSet &first) {
+    double growth = 1;
+    for (const int64_t loop : accesses.front()->context.loops) {
+      const Point next = start_.advanced(loop, 1);
+      const std::optional<int64_t> step = execution_.stepBetween(*accesses.front(), start_, next);
+      double fresh = 0;
+      if (step && std::abs(*step) < kSectorBytes) {
+        fresh = first.runs() * static_cast<double>(std::abs(*step)) / kSectorBytes;
+      } else {
+        SectorSet both = first;
+        for (const Access *access : accesses)
+          for (Point point = next; point.warp < warps_; ++point.warp)
+            both.add(requestAt(*access, point), access->bytes);
+        fresh = both.size() - first.size();
+      }
+      growth *= 1 + static_cast<double>(execution_.tripsOf(loop).count - 1) * fresh / first.size();
+    }
+    return growth;
+  }
+
+  void countRequest(const Access &access, const Request &request, double repeats) {
+    const double requests = repeats * access.bytes / access.width;
+    const double passes =
+        wavefrontsOf(request, access.width, access.kind == AccessKind::Load).actual;
+    load_.requests += requests / static_cast<double>(warps_);
+    if (access.space == Space::Constant)
+      return;
+    const Footprint footprint =
+        access.space == Space::Shared ? Footprint() : footprintOf(request, access.width);
+    // L1 looks up four lines a cycle.
+    load_.passes +=
+        requests * std::max(passes, footprint.lines / 4.0) / static_cast<double>(warps_);
+    load_.sectors += requests * footprint.sectors;
+    load_.lines += requests * footprint.lines;
+    load_.usedBytes += requests * static_cast<double>(footprint.used);
+    if (access.kind != AccessKind::Load && footprint.lines > 0) {
+      SectorSet written;
+      written.add(request, access.width);
+      load_.storeLines += requests * footprint.lines;
+      load_.partialSectors += requests * written.partial();
+    }
+  }
+
+  /// The accesses go to one array, in one direction and within the same loops.
+  void countGroup(const std::vector<const Access *> &accesses) {
+    const Access &first = *accesses.front();
+    const double repeats = repeatsOf(first.context);
+    SectorSet touched;
+    double lines = 0;
+    for (const Access *access : accesses) {
+      for (Point point = start_; point.warp < warps_; ++point.warp) {
+        const Request request = requestAt(*access, point);
+        if (request.active != 0)
+          countRequest(*access, request, repeats);
+        if (access->space != Space::Shared && access->space != Space::Constant)
+          lines += touched.add(request, access->bytes);
+      }
+    }
+    if (touched.size() == 0 && first.space == Space::Global && repeats > 1 &&
+        first.context.condition.uses(kUsesCounter) && load_.unknownReason.empty())
+      load_.unknownReason = "a branch is taken only in some rounds of its loop";
+    if (touched.size() == 0)
+      return;
+    const double growth = growthOf(accesses, touched);
+    const double bytes = load_.blocks * growth * touched.size() * kSectorBytes;
+    ArrayBytes &array = arrays_[rootOf(first.address)];
+    if (first.kind != AccessKind::Load) {
+      array.written += bytes;
+      array.usefullyWritten += load_.blocks * repeats * touched.bytes();
+      return;
+    }
+    array.read += bytes;
+    load_.loadLines += growth * lines;
+    load_.loadSectors += growth * touched.size();
+    load_.firstLines += lines;
+    double &rounds = rounds_[first.context.loops];
+    rounds = std::max(rounds, growth);
+  }
+
+  const Kernel &kernel_;
+  Execution execution_;
+  int64_t warps_;
+  Point start_;
+  Workload load_;
+  std::map<Expr, ArrayBytes> arrays_;
+  std::map<std::vector<int64_t>, double> rounds_;
+};
+
+} // namespace
+
+Spans spansOf(const Kernel &kernel, const Shape &block, const Shape &grid) {
+  Execution execution = executionOf(kernel, block, grid);
+  std::map<Expr, AccessRange> ranges;
+  for (const Access &access : kernel.accesses) {
+    if (access.space != Space::Global)
+      continue;
+    const AccessRange one = widestRangeOf(execution, access).value_or(AccessRange{0, INT64_MAX});
+    AccessRange &all = ranges[rootOf(access.address)];
+    all = {std::min(all.begin, one.begin), std::max(all.end, one.end)};
+  }
+  Spans spans;
+  for (const auto &[root, range] : ranges)
+    spans.emplace(root, static_cast<double>(range.end) - static_cast<double>(range.begin));
+  return spans;
+}
+
+Workload workloadOf(const Kernel &kernel, const Shape &block, const Shape &grid,
+                    const Spans &spans) {
+  return Counter(kernel, block, grid).count(spans);
+}
+
+} // namespace cudalaunch

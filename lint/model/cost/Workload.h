@@ -1,0 +1,41 @@
+// What a launch asks of the GPU, counted from one of its blocks. It holds nothing of any card.
+#pragma once
+
+#include "lint/model/warp/Execution.h"
+
+namespace cudalaunch {
+
+struct Workload {
+  double blocks = 0;
+  int64_t threads = 0;
+
+  // For each warp.
+  double floats = 0, doubles = 0, indices = 0, others = 0, requests = 0;
+  /// Passes through the L1 cache and shared memory, which are one unit.
+  double passes = 0;
+  /// Trips to memory, one after the other: those that must wait, and those that unrolling overlaps.
+  double serialRounds = 0, overlappedRounds = 0;
+
+  // For each block. A load that L1 can serve does not count, and every store does.
+  double loadLines = 0, loadSectors = 0, storeLines = 0, partialSectors = 0;
+  /// Lines that the block waits for at once.
+  double firstLines = 0;
+  /// Over all global requests.
+  double sectors = 0, lines = 0, usedBytes = 0;
+
+  // For the launch.
+  double dramBytes = 0, footprintBytes = 0;
+  /// What had to be made up, if anything. No figure may be given then.
+  std::string unknownReason = {};
+  bool guessesTrips = false;
+};
+
+/// How many bytes of each global array lie between the first and the last that is touched.
+using Spans = std::map<Expr, double>;
+Spans spansOf(const Kernel &kernel, const Shape &block, const Shape &grid);
+
+/// The kernel's sizes must all be known.
+Workload workloadOf(const Kernel &kernel, const Shape &block, const Shape &grid,
+                    const Spans &spans);
+
+} // namespace cudalaunch

@@ -1,0 +1,47 @@
+// From the launches of all files to the concrete configurations that they can run with.
+#pragma once
+
+#include "lint/facts/Facts.h"
+
+namespace cudalaunch {
+
+constexpr size_t kMaxConfigurations = 256;
+
+/// One kernel with one block, as far as the code shows them.
+struct Configuration {
+  /// Null for a kernel with no launch in sight.
+  const Site *site = nullptr;
+  /// Null for a kernel whose definition is out of sight.
+  const Kernel *kernel = nullptr;
+  std::string kernelName = {};
+  Launch launch = {};
+  /// Whether the code picks this block on purpose: by testing for that very size, for an input
+  /// of a few elements, or as one of several that a loop tries.
+  bool isDispatched = false;
+  /// The file whose parse holds the launch, and the one that holds the kernel.
+  const FileFacts *unit = nullptr, *kernelUnit = nullptr;
+  /// Null when the launch's text cannot be edited.
+  const LaunchSyntax *syntax = nullptr;
+  /// Whether a compiler error may hide a part of the launch's function.
+  bool isInIncompleteCode = false;
+  /// Whether another site launches the kernel, or another instance of its template.
+  bool sharesKernel = false;
+  /// The most dynamic shared memory that an opt-in may allow the kernel; 0 without one.
+  int64_t optedInBytes = 0;
+  /// Other ways to the site that differ from `launch` only in values which are not known.
+  std::vector<Launch> repeats = {};
+  /// Whether the launch has its callers' values, though a file outside the run may call it too.
+  bool mayHaveOtherCallers = false;
+  /// Whether the launch has more configurations than are followed.
+  bool isOneOfTooMany = false;
+};
+
+/// Splits a launch at each choice that its kernel or block hangs on: ternaries, branches, switch
+/// arms, and the rounds of a host loop. Drops the combinations that no path reaches.
+std::vector<Configuration> configurationsOf(const Launch &launch);
+
+/// Splits a configuration's launch further, at the choices in its grid and shared size. Past `most`
+/// parts, the choices stay in the expressions.
+std::vector<Launch> variantsOf(const Launch &launch, size_t most);
+
+} // namespace cudalaunch

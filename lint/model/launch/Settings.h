@@ -1,0 +1,32 @@
+// What the user says about how one file is to be judged.
+#pragma once
+
+#include "lint/gpu/Gpu.h"
+
+#include <map>
+#include <set>
+
+namespace cudalaunch {
+
+struct Thresholds {
+  /// The predicted gain from which a narrow or smallish block, or a small grid, is a warning.
+  double minSpeedup = 1.2;
+  /// The share of its bytes that a strided access must waste to be a warning.
+  double wastedShare = 0.75;
+  /// The multiple of its ideal wavefronts from which a bank conflict is a warning.
+  double bankWays = 4;
+  /// The share of an SM's warps under which occupancy is low.
+  double minOccupancy = 0.25;
+};
+
+struct Settings {
+  std::set<std::string> rules;
+  Gpu gpu = defaultGpu();
+  Thresholds thresholds = {};
+  /// Values for the kernel parameters and host sizes that the code leaves open, by name.
+  std::map<std::string, double> sizes = {};
+  /// For `--ptxas`: the defines, include paths and code generation flags, as nvcc spells them.
+  std::vector<std::string> nvccFlags = {};
+};
+
+} // namespace cudalaunch

@@ -1,0 +1,93 @@
+// Evaluates an expression for the 32 lanes of one warp.
+#pragma once
+
+#include "lint/facts/Facts.h"
+#include "lint/gpu/Requests.h"
+
+#include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/SmallVector.h>
+
+#include <map>
+
+namespace cudalaunch {
+
+/// Stands values in for the sizes that the code does not show.
+class Guesses {
+public:
+  /// What holds under all three is taken to hold for any large size.
+  enum class Kind : uint8_t { Aligned, Odd, PowerOfTwo };
+
+  explicit Guesses(Kind kind) : kind_(kind) {}
+  /// Different symbols get different values, by the order in which they are asked for.
+  int64_t valueOf(const Expr &symbol);
+  bool has(const Expr &symbol) const { return order_.contains(symbol.hash()); }
+
+private:
+  Kind kind_;
+  llvm::DenseMap<uint64_t, int64_t> order_;
+};
+
+struct Geometry {
+  Shape block;
+  Extents grid;
+};
+
+/// One warp at one moment.
+struct Point {
+  std::array<int64_t, 3> block = {};
+  int64_t warp = 0;
+  /// Loop ids and their iterations. A loop that is not listed is in its first.
+  llvm::SmallVector<std::pair<int64_t, int64_t>, 4> iterations = {};
+  /// Added to every lane's threadIdx, to see how an address follows an axis.
+  std::array<int64_t, 3> shift = {};
+
+  Point advanced(int64_t loop, int64_t by) const;
+};
+
+struct Lanes {
+  std::array<int64_t, kWarpSize> values = {};
+  /// The lanes that have no value, and those whose value rests on a guess.
+  LaneMask unknown = 0, guessed = 0;
+  bool isUniform = true;
+
+  LaneMask nonZero() const;
+};
+
+/// An expression, flattened to be evaluated at many points.
+class LaneProgram {
+public:
+  /// A Proof never takes a guess for a fact, however likely.
+  enum class Role : uint8_t { Value, Guard, Proof };
+
+  LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses, Role role);
+
+  /// Valid until the next call.
+  const Lanes &at(const Point &point);
+  /// For a condition: the lanes of the warp that may meet it. A bound that the code does not show
+  /// is taken to be out of reach.
+  LaneMask mayHoldAt(const Point &point);
+
+private:
+  struct Step {
+    Expr node;
+    std::array<size_t, 3> operands = {};
+    Lanes result = {};
+  };
+  void run(Step &step, const Point &point);
+  void enterWarp(const Point &point);
+
+  Shape block_;
+  Role role_;
+  std::vector<Step> steps_;
+  /// The steps that follow the thread alone, and those that follow the block or a loop.
+  std::vector<size_t> byThread_, moving_;
+  /// Those of the former that others read, and their results for each warp and shift seen.
+  std::vector<size_t> kept_;
+  std::map<std::pair<int64_t, std::array<int64_t, 3>>, std::vector<Lanes>> warps_;
+  std::optional<Point> last_;
+};
+
+/// The lanes of a warp that exist: the last warp of a block may be partial.
+LaneMask lanesOf(const Shape &block, int64_t warp);
+
+} // namespace cudalaunch

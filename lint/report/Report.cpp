@@ -1,0 +1,44 @@
+#include "lint/report/Report.h"
+
+#include <llvm/Support/FormatVariadic.h>
+
+#include <algorithm>
+
+namespace cudalaunch {
+
+std::string timesText(double speedup) {
+  if (speedup >= 10)
+    return llvm::formatv("{0:F0}x", speedup);
+  return llvm::formatv(speedup < 1.25 ? "{0:F2}x" : "{0:F1}x", speedup);
+}
+
+const char *nameOf(Severity severity) {
+  return std::array{"note", "warning", "error"}[static_cast<size_t>(severity)];
+}
+
+const char *nameOf(Space space) {
+  return std::array{"global", "shared", "constant", "local", "unknown"}[static_cast<size_t>(space)];
+}
+
+const char *nameOf(AccessKind kind) {
+  return std::array{"load", "store", "atomic"}[static_cast<size_t>(kind)];
+}
+
+const char *nameOf(Limiter limiter) {
+  return std::array{"warps", "blocks", "registers", "shared memory"}[static_cast<size_t>(limiter)];
+}
+
+const char *nameOf(Candidate::Kind kind) {
+  return std::array{"block", "grid", "swap-axes", "pad-tile"}[static_cast<size_t>(kind)];
+}
+
+const char *nameOf(Parameter::Kind kind) {
+  return std::array{"pointer", "integer", "float", "struct"}[static_cast<size_t>(kind)];
+}
+
+const Candidate *LaunchReport::advice() const {
+  const auto found = std::ranges::find(candidates, Candidate::Kind::Block, &Candidate::kind);
+  return found == candidates.end() || !found->speedup() ? nullptr : &*found;
+}
+
+} // namespace cudalaunch

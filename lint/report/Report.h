@@ -1,0 +1,183 @@
+// What a run found: the input of every output format.
+#pragma once
+
+#include "lint/facts/Facts.h"
+#include "lint/gpu/Occupancy.h"
+
+namespace cudalaunch {
+
+enum class Severity : uint8_t { Note, Warning, Error };
+
+struct Edit {
+  Excerpt target;
+  std::string replacement;
+
+  auto operator<=>(const Edit &) const = default;
+};
+
+struct Fix {
+  /// Such as "use a block of 128x2".
+  std::string description;
+  /// Whether the program's results are proven to stay the same.
+  bool isSafe = false;
+  /// They do not overlap, and go together or not at all.
+  std::vector<Edit> edits;
+};
+
+struct Finding {
+  std::string rule;
+  Severity severity = Severity::Warning;
+  Location location = {};
+  /// What to underline, if not the location itself.
+  Location highlight = {};
+  std::string kernel = {};
+  std::string message = {};
+  std::vector<Remark> related = {};
+  /// Of several findings about one line, the one with the highest is shown.
+  double cost = 0;
+  /// Findings about one line are kept apart when this differs.
+  std::string dedupKey = {};
+  std::optional<Fix> fix = {};
+  /// What to change and what that gains. It joins `related` once findings are merged.
+  std::optional<Remark> recommendation = {};
+  /// The gain of the change that the finding recommends.
+  std::optional<double> predictedSpeedup = {}, measuredSpeedup = {};
+  /// The launches that it is about, as indices into the report's.
+  std::vector<size_t> launches = {};
+};
+
+struct AccessReport {
+  Location location;
+  Space space = Space::Unknown;
+  AccessKind kind = AccessKind::Load;
+  int bytes = 0;
+  /// Sectors for global memory, wavefronts for shared memory.
+  std::optional<double> perRequest;
+  /// How often a warp issues it, if the code shows that.
+  std::optional<double> requestsPerWarp;
+};
+
+/// Another way to launch, or a change to the kernel.
+struct Candidate {
+  enum class Kind : uint8_t { Block, Grid, SwapAxes, PadTile };
+  Kind kind = Kind::Block;
+  /// Such as "block 128x2".
+  std::string description = {};
+  std::array<int64_t, 3> block = {};
+  Extents grid = {};
+  std::optional<double> predictedSpeedup = {}, measuredSpeedup = {};
+  /// What must hold for it to keep the result, and is not proven. Empty when it is safe.
+  std::string condition = {};
+  /// Empty when the source offers no place for them.
+  std::vector<Edit> edits = {};
+  /// For PadTile: the array's root.
+  Expr array = {};
+
+  std::optional<double> speedup() const {
+    return measuredSpeedup ? measuredSpeedup : predictedSpeedup;
+  }
+};
+
+/// The cost model's view of the launch as it stands.
+struct Prediction {
+  double microseconds = 0;
+  std::string bottleneck;
+  /// Over all requests of one block to global memory.
+  double sectorsPerBlock = 0, linesPerBlock = 0;
+  /// The share of the bytes in those sectors that is asked for.
+  double efficiency = 1;
+};
+
+/// For each sector that one warp touches, in the order of the addresses.
+struct TouchedSector {
+  /// One bit for each four bytes.
+  uint8_t words = 0;
+  bool followsGap = false;
+};
+
+struct WarpPicture {
+  Location access;
+  std::vector<TouchedSector> before = {}, after = {};
+};
+
+struct ParameterReport {
+  Parameter parameter;
+  std::optional<double> value = {};
+  /// For a pointer: how far the accesses reach.
+  std::optional<int64_t> extentBytes = {};
+  /// In the place of the parameter's own.
+  std::vector<ParameterReport> fields = {};
+};
+
+/// One configuration of a site.
+struct LaunchReport {
+  Location location;
+  std::string kernel;
+  Extents grid = {}, block = {};
+  std::optional<int64_t> sharedBytes = {};
+  /// The block that the figures are for, when the real one is not known.
+  std::optional<std::array<int64_t, 3>> assumedBlock = {};
+  std::vector<AccessReport> accesses = {};
+
+  // The rest is filled in only when advice is asked for.
+  std::string gpu = {};
+  bool gpuIsCalibrated = false;
+  std::string symbol = {}, sourceHash = {};
+  Location kernelLocation = {};
+  std::vector<ParameterReport> parameters = {};
+  /// The sizes that the code leaves open, by name.
+  std::vector<std::string> missing = {};
+  std::optional<int> registers = {};
+  std::optional<Occupancy> occupancy = {};
+  std::optional<Prediction> prediction = {};
+  /// What the prediction assumes, or why there is none.
+  std::string assumptions = {};
+  /// Why the block may not change.
+  std::optional<Remark> dependence = {};
+  std::array<bool, 3> gridFollowsBlock = {};
+  /// Best first.
+  std::vector<Candidate> candidates = {};
+  std::optional<WarpPicture> picture = {};
+
+  /// The best change of the block alone.
+  const Candidate *advice() const;
+};
+
+struct FileReport {
+  std::string path;
+  int launchesWritten = 0;
+  int launchesAnalyzed = 0;
+  int parseErrors = 0;
+  std::vector<Remark> errors = {};
+  std::vector<std::string> missingHeaders = {};
+};
+
+struct Report {
+  std::string gpu;
+  bool gpuIsCalibrated = false;
+  /// The card that the measured figures come from, if there are any.
+  std::string measuredOn;
+  std::vector<FileReport> files;
+  std::vector<Finding> findings;
+  std::vector<LaunchReport> launches;
+  /// Kernels that nothing launches, under an assumed block.
+  std::vector<LaunchReport> unlaunched;
+  /// Launches that could not be joined to a kernel, with the reason.
+  std::vector<Remark> unanalyzed;
+  /// Other code that was not looked at.
+  std::vector<Remark> skipped;
+  /// Files that the analysis needed and could not use.
+  std::vector<Remark> failures;
+};
+
+/// "1.7x", "1.05x" or "13x".
+std::string timesText(double speedup);
+
+const char *nameOf(Severity severity);
+const char *nameOf(Space space);
+const char *nameOf(AccessKind kind);
+const char *nameOf(Limiter limiter);
+const char *nameOf(Candidate::Kind kind);
+const char *nameOf(Parameter::Kind kind);
+
+} // namespace cudalaunch

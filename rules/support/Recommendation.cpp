@@ -1,0 +1,98 @@
+#include "rules/support/Recommendation.h"
+
+#include <cmath>
+
+namespace cudalaunch {
+namespace {
+
+bool isSafeFix(const Candidate &candidate) {
+  return candidate.condition.empty() && !candidate.edits.empty();
+}
+
+bool dependsOnBlock(const LaunchContext &launch) {
+  return launch.bounds().independence().dependence && launch.configuration.kernel;
+}
+
+std::string gainOf(const LaunchContext &launch, const Candidate &candidate) {
+  if (candidate.measuredSpeedup)
+    return llvm::formatv("was measured to be {0} faster", timesText(*candidate.measuredSpeedup));
+  if (!candidate.predictedSpeedup)
+    return "should be faster, but there is no figure, as " + launch.cost().workload().unknownReason;
+  const std::string assumed = launch.cost().assumptions();
+  return llvm::formatv("is predicted to be {0} faster on {1}{2}",
+                       timesText(*candidate.predictedSpeedup), launch.gpu().name,
+                       assumed.empty() ? "" : " (assuming " + assumed + ")");
+}
+
+} // namespace
+
+const Candidate *bestOf(const LaunchContext &launch, CandidateFilter filter) {
+
+  const Candidate *best = nullptr;
+  for (const Candidate &candidate : llvm::make_filter_range(launch.fixes().candidates(), filter)) {
+    best = best ? best : &candidate;
+    if (isSafeFix(candidate) &&
+        candidate.speedup().value_or(1) >= std::sqrt(best->speedup().value_or(1)))
+      return &candidate;
+  }
+  return best;
+}
+
+Shape bestBlockOr(const LaunchContext &launch, const Shape &otherwise) {
+  const Candidate *best = bestOf(launch, changesBlock);
+  return best ? blockOf(*best) : otherwise;
+}
+
+std::string useOrRework(const LaunchContext &launch, const std::string &advice) {
+  return (dependsOnBlock(launch) ? "rework the kernel and its launch for " : "use ") + advice;
+}
+
+std::optional<double> gainOfBestBlock(const LaunchContext &launch) {
+  if (launch.bounds().independence().axes[0].kind == AxisIndependence::Kind::Fixed ||
+      launch.bounds().independence().dependence || !launch.cost().concrete())
+    return std::nullopt;
+  if (const auto best = llvm::find_if(launch.fixes().candidates(), changesBlock);
+      best != launch.fixes().candidates().end())
+    return best->speedup();
+  return launch.cost().workload().unknownReason.empty() ? std::optional(1.0) : std::nullopt;
+}
+
+void recommend(PendingFinding &pending, const LaunchContext &launch, const Candidate *candidate) {
+  if (!candidate)
+    return;
+  Finding &finding = pending.finding;
+  finding.predictedSpeedup = candidate->predictedSpeedup;
+  finding.measuredSpeedup = candidate->measuredSpeedup;
+
+  std::string message =
+      (changesBlock(*candidate) ? blockOf(*candidate).text() : candidate->description) + " " +
+      gainOf(launch, *candidate);
+  if (!candidate->condition.empty())
+    message += ", and keeps the result if " + candidate->condition;
+  Location place = launch.configuration.launch.blockRange;
+  if (!candidate->edits.empty()) {
+    // Without a figure, nothing shows that the change pays.
+    const bool isSafe = candidate->condition.empty() && candidate->speedup();
+    message += llvm::formatv("; --fix{0}{1} applies it", isSafe ? "" : " --unsafe-fixes",
+                             finding.severity == Severity::Note ? " --notes" : "");
+    finding.fix = {
+        (candidate->kind == Candidate::Kind::Block || candidate->kind == Candidate::Kind::Grid
+             ? "use "
+             : "mend by ") +
+            candidate->description,
+        isSafe, candidate->edits};
+    place = candidate->edits.front().target.location;
+  }
+  finding.recommendation = {place.isValid() ? place : finding.location, message};
+}
+
+void recommendBlock(PendingFinding &pending, const LaunchContext &launch) {
+  const std::optional<Remark> &dependence = launch.bounds().independence().dependence;
+  if (dependsOnBlock(launch))
+    pending.finding.recommendation = {dependence->location,
+                                      "the block cannot change alone: " + dependence->message};
+  else
+    recommend(pending, launch, bestOf(launch, changesBlock));
+}
+
+} // namespace cudalaunch
