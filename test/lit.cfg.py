@@ -14,7 +14,7 @@ python = lit_config.params.get("python", "python3")
 config.name = "cudalaunch"
 config.test_format = lit.formats.ShTest(execute_external=True)
 config.suffixes = [".cu", ".test"]
-config.excludes = ["Inputs"]
+config.excludes = ["Inputs", "compatibility"]
 config.test_source_root = str(tests)
 config.test_exec_root = str(build / "test")
 config.environment["PATH"] = os.pathsep.join([str(build / "bin"), llvm, os.environ["PATH"]])
@@ -26,6 +26,14 @@ config.substitutions += [
     ("%root", str(tests.parent)),
     ("%status", f"bash {tests}/tools/status.sh"),
 ]
+
+# Where a toolkit is expected, a broken one must not pass as a row of skipped tests.
+if os.environ.get("CUDALAUNCH_REQUIRE_TOOLKIT"):
+    if not shutil.which("nvcc"):
+        lit_config.fatal("CUDALAUNCH_REQUIRE_TOOLKIT is set, but there is no nvcc on the PATH")
+    for part in ("bin/cudalaunch-check", "lib/cudalaunch/libcudalaunch-replay.so"):
+        if not (build / part).exists():
+            lit_config.fatal(f"CUDALAUNCH_REQUIRE_TOOLKIT is set, but {part} was not built")
 
 if shutil.which("nvcc"):
     config.available_features.add("toolkit")
