@@ -32,9 +32,10 @@ void checkBankConflict(const LaunchContext &launch, Findings &findings) {
   for (const AccessCost<Conflict> &conflict : launch.traffic().conflicts()) {
     const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
-    const bool isSevere = cost.excess() >= launch.settings.thresholds.bankWays && !cost.mayVanish;
+
     PendingFinding &pending = findings.atAccess(
-        isSevere ? Severity::Warning : Severity::Note, conflict,
+        {slowIf(cost.excess() >= launch.settings.thresholds.bankWays), likelyIf(!cost.mayVanish)},
+        conflict,
         llvm::formatv("{0}-way bank conflict: this shared {1} takes {2}{3} wavefronts where {4} "
                       "would do; {5}",
                       figure(cost.excess()), nameOf(access.kind),

@@ -25,6 +25,9 @@ std::optional<int64_t> rightBlockFor(const Kernel &kernel, const Reduction &redu
 }
 
 std::optional<Breakage> brokenReduction(const Kernel &kernel, const Shape &block) {
+  // Code that is not modelled may fill or fold the array too.
+  if (kernel.has<Opaque>())
+    return std::nullopt;
   for (const SharedArray &array : kernel.sharedArrays) {
     const std::optional<Reduction> reduction = reductionIn(kernel, array);
     const std::optional<Folding> folding =
@@ -51,25 +54,25 @@ std::optional<Breakage> brokenShuffle(const Kernel &kernel, const Shape &block) 
   const int64_t lanes = block.threads() % kWarpSize;
   Execution execution(kernel, {block, {}}, Guesses::Kind::Aligned);
   const Point last{.warp = block.warps() - 1};
-  for (const Event &event : kernel.events) {
-    const bool isDown = event.name == "__shfl_down_sync";
-    if (lanes == 0 || event.kind != Event::Kind::Shuffle || !event.detail.known() ||
-        event.detail.value() <= 0 || !(isDown || event.name == "__shfl_xor_sync"))
+  for (const WarpOp &shuffle : kernel.all<WarpOp>()) {
+    const bool isDown = shuffle.kind == op::WarpOp::Kind::ShuffleDown;
+    if (lanes == 0 || !shuffle.mask.is(UINT32_MAX) || shuffle.width.known() <= 0 ||
+        shuffle.isResultGuarded || !(isDown || shuffle.kind == op::WarpOp::Kind::ShuffleXor))
       continue;
     // A guard on the size of the problem lets the first block pass.
-    const LaneMask active = event.context.condition.uses(kUsesData | kUsesLoad)
+    const LaneMask active = shuffle.context.condition.uses(kUsesData | kUsesLoad)
                                 ? 0
-                                : execution.mayHold(event.context.condition, last);
-    const Lanes &distances = execution.valuesAt(event.value, last);
+                                : execution.mayHold(shuffle.context.condition, last);
+    const Lanes &distances = execution.valuesAt(shuffle.lane, last);
     for (int lane = 0; lane < lanes; ++lane) {
       const int64_t source = isDown ? lane + distances.values[lane] : lane ^ distances.values[lane];
       if (hasLane(active & ~distances.unknown & ~distances.guessed, lane) && source >= lanes &&
-          source / event.detail.value() == lane / event.detail.value())
+          source / shuffle.width.value() == lane / shuffle.width.value())
         return Breakage{
-            event.location,
+            shuffle.location,
             llvm::formatv("a {0} leaves {1} lanes in its last warp, but {2} with a full mask "
                           "reads lane {3}; use a multiple of 32",
-                          describe(block), lanes, event.name, source)};
+                          describe(block), lanes, shuffle.name, source)};
     }
   }
   return std::nullopt;
@@ -82,9 +85,7 @@ void checkBlockSizeAssumption(const LaunchContext &launch, Findings &findings) {
     return;
   const Instance &variant = launch.bounds().variants().front();
   const std::vector<Expr> symbols = symbolsOf(variant.launch.block);
-  const bool cooperates = llvm::any_of(variant.kernel.events, [](const Event &event) {
-    return event.kind == Event::Kind::Cooperate;
-  });
+  const bool cooperates = llvm::any_of(variant.kernel.operations, cooperatesThrough);
   if (!cooperates ||
       !llvm::all_of(symbols, [&](const Expr &one) { return isCallersSize(one, variant.launch); }))
     return;
@@ -109,7 +110,7 @@ void checkBlockSizeAssumption(const LaunchContext &launch, Findings &findings) {
       isPassedIn ? std::nullopt : findWitness(variant.launch, symbols, {100, 300}, breaks);
   if (!witness || !broken)
     return;
-  PendingFinding &pending = findings.atLaunch(witness->empty() ? Severity::Warning : Severity::Note,
+  PendingFinding &pending = findings.atLaunch({Impact::Wrong, likelyIf(witness->empty())},
                                               PendingFinding::Cause::WrongShape, variant.launch,
                                               withValues(*witness) + broken->message);
   pending.finding.related.push_back({broken->location, "this assumes another block"});

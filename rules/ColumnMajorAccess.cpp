@@ -6,7 +6,7 @@ namespace {
 
 /// Whether some global access is contiguous along the lanes now, and would suffer from a swap.
 bool hasRowWiseAccess(const LaunchContext &launch, int axis) {
-  return llvm::any_of(launch.traffic().sampled().accesses, [&](const Access &access) {
+  return llvm::any_of(launch.traffic().sampled().accesses(), [&](const Access &access) {
     return access.space == Space::Global && access.address.uses(usesThread(axis)) &&
            access.address.uses(usesThread(launch.traffic().shape().laneAxis())) &&
            !llvm::is_contained(
@@ -63,7 +63,7 @@ void checkColumnMajorAccess(const LaunchContext &launch, Findings &findings) {
                         cost.excess() <= 2 && launch.block && launch.block->isNarrow();
     const Candidate *change = changeFor(launch, uncoalesced);
     PendingFinding &pending = findings.atAccess(
-        cost.hasFewLanes() || mayBeFine || isMild ? Severity::Note : Severity::Warning, uncoalesced,
+        {slowIf(!cost.hasFewLanes() && !isMild), likelyIf(!mayBeFine)}, uncoalesced,
         llvm::formatv(
             "adjacent lanes are a row ({0} bytes) apart while {1} walks along it: {2}; {3}",
             cost.laneStride, walker, describe(uncoalesced),

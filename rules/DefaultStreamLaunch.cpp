@@ -14,8 +14,7 @@ const HostEvent *streamWorkNear(const HostProgram::Function &function, size_t fr
       continue;
     const bool usesStream = event.kind == Kind::Launch || event.kind == Kind::StreamWork ||
                             (event.kind == Kind::Wait && direction > 0);
-    if (usesStream && !event.subject.empty() && event.subject != "0" &&
-        event.subject != "cudaStreamPerThread" && event.subject != "cudaStreamLegacy")
+    if (usesStream && event.isOnOwnStream)
       return &event;
     if (function.effects[index].blocker || function.effects[index].recordsEvent)
       return nullptr;
@@ -40,11 +39,13 @@ void checkDefaultStreamLaunch(const HostProgram &, const HostProgram::Function &
       use = other->kind == Kind::Wait ? "then waits for" : "queues other work on";
     Finding &finding = findings.emplace_back(
         Finding{.rule = {},
+                .impact = Impact::Wrong,
+                .confidence = Confidence::Likely,
                 .location = event.location,
                 .message = llvm::formatv(
                     "this launch runs on the default stream, though the function {0} '{1}', so "
                     "it either stalls other streams or races with that one; pass the stream "
-                    "fourth between the chevrons",
+                    "fourth between <<< and >>>",
                     use, other ? other->subject : facts.idleStream)});
     if (other)
       finding.related.push_back({other->location, "this is on the stream"});

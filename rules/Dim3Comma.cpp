@@ -8,7 +8,7 @@ void checkDim3Comma(const LaunchContext &launch, Findings &findings) {
     if (suspicion.kind != SuspiciousConfig::Kind::Comma)
       continue;
     PendingFinding &pending = findings.atLaunch(
-        Severity::Warning, PendingFinding::Cause::WrongShape, written,
+        {Impact::Wrong, Confidence::Certain}, PendingFinding::Cause::WrongShape, written,
         llvm::formatv("the {0} is made from ({1}), where the comma operator keeps only the last "
                       "value; write dim3({1})",
                       suspicion.part, suspicion.text));

@@ -6,21 +6,20 @@ namespace cudalaunch {
 namespace {
 
 bool uses(const Kernel &kernel, Uses mask) {
-  return llvm::any_of(kernel.accesses,
+  return llvm::any_of(kernel.accesses(),
                       [&](const Access &one) {
                         return one.address.uses(mask) || one.context.condition.uses(mask);
                       }) ||
-         llvm::any_of(kernel.events, [&](const Event &one) {
-           return one.value.uses(mask) || one.context.condition.uses(mask);
-         });
+         llvm::any_of(kernel.all<Escape>(),
+                      [&](const Escape &one) { return one.value.uses(mask); });
 }
 
 const Access *firstStore(const Kernel &kernel, Uses mask) {
-  const auto store = llvm::find_if(kernel.accesses, [&](const Access &access) {
-    return access.kind != AccessKind::Load && access.space == Space::Global &&
-           access.address.uses(mask);
-  });
-  return store == kernel.accesses.end() ? nullptr : &*store;
+  for (const Access &access : kernel.accesses())
+    if (access.kind != AccessKind::Load && access.space == Space::Global &&
+        access.address.uses(mask))
+      return &access;
+  return nullptr;
 }
 
 /// The kernel indexes by an axis along which the launch has one thread.
@@ -56,7 +55,7 @@ void checkLacking(const LaunchContext &launch, const Instance &variant, int axis
   const std::string first = gridLacks ? "the first block" : "the first";
   findings
       .atLaunch(
-          Severity::Warning, PendingFinding::Cause::WrongGrid, sizes,
+          {Impact::Wrong}, PendingFinding::Cause::WrongGrid, sizes,
           llvm::formatv("the kernel indexes by {0}, but the {1} no {0} axis: {2}only {3} of its "
                         "{4} values of {0} is reached; pass dim3 extents",
                         letter, lacking, withValues(*witness),
@@ -86,7 +85,7 @@ void checkUnguarded(const LaunchContext &launch, const Instance &variant, Findin
                           (row && threads && *threads * store->bytes <= *row);
   findings
       .atLaunch(
-          staysInRow ? Severity::Warning : Severity::Note, PendingFinding::Cause::WrongGrid, sizes,
+          {Impact::Wrong, likelyIf(staysInRow)}, PendingFinding::Cause::WrongGrid, sizes,
           "the kernel indexes by threadIdx.y, but the launch is one-dimensional, so y is always 0; "
           "pass dim3 extents")
       .point(*store, "this address follows threadIdx.y");
@@ -96,15 +95,18 @@ void checkUnguarded(const LaunchContext &launch, const Instance &variant, Findin
 void checkIgnored(const Instance &variant, int axis, Findings &findings) {
   const Kernel &kernel = variant.kernel;
   const Access *store = firstStore(kernel, kUsesThread | kUsesBlock);
-  const auto mayReadIndex = [](const Event &event) {
-    return event.kind == Event::Kind::Opaque || event.kind == Event::Kind::Effect ||
-           (event.kind == Event::Kind::Cooperate && !event.name.starts_with("__s"));
+  const auto mayReadIndex = [](const Operation &operation) {
+    const auto *warp = std::get_if<WarpOp>(&operation);
+    const auto *effect = std::get_if<Effect>(&operation);
+    return std::holds_alternative<Opaque>(operation) ||
+           std::holds_alternative<Collective>(operation) || (warp && !warp->isShuffle()) ||
+           (effect && effect->kind != op::Effect::Kind::Trap);
   };
   // An atomic counter tells threads apart too.
   const auto isAtomic = [](const Access &access) { return access.kind == AccessKind::Atomic; };
   if (!store || variant.launch.isCooperativeOrClustered ||
-      llvm::any_of(kernel.events, mayReadIndex) ||
-      llvm::any_of(kernel.accesses, [&](const Access &one) {
+      llvm::any_of(kernel.operations, mayReadIndex) ||
+      llvm::any_of(kernel.accesses(), [&](const Access &one) {
         return isAtomic(one) && !one.address.uses(kUsesThread);
       }))
     return;
@@ -118,7 +120,7 @@ void checkIgnored(const Instance &variant, int axis, Findings &findings) {
       continue;
     findings
         .atLaunch(
-            Severity::Warning, PendingFinding::Cause::WrongGrid, variant.launch,
+            {Impact::Wrong}, PendingFinding::Cause::WrongGrid, variant.launch,
             llvm::formatv("{0}.{1} is {2}, but the kernel never reads {3}.{1}, so its {4} along "
                           "{1} all repeat the same work",
                           part, "xyz"[axis], toString(extent), variable,

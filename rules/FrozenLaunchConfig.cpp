@@ -7,14 +7,14 @@ void checkFrozenLaunchConfig(const LaunchContext &launch, Findings &findings) {
   for (const SuspiciousConfig &suspicion : written.suspicions) {
     if (suspicion.kind == SuspiciousConfig::Kind::Frozen)
       findings
-          .atLaunch(Severity::Warning, PendingFinding::Cause::WrongShape, written,
+          .atLaunch({Impact::Wrong}, PendingFinding::Cause::WrongShape, written,
                     llvm::formatv("the {0} comes from the static '{1}', which keeps the first "
                                   "call's value for every later size; remove 'static'",
                                   suspicion.part, suspicion.text))
           .finding.related.push_back({suspicion.location, "this is set only once"});
     else if (suspicion.kind == SuspiciousConfig::Kind::Architecture)
       findings.atLaunch(
-          Severity::Warning, PendingFinding::Cause::WrongShape, written,
+          {Impact::Wrong}, PendingFinding::Cause::WrongShape, written,
           llvm::formatv("__CUDA_ARCH__ is never defined in host code, so on every GPU "
                         "the {0} is {1}; ask cudaGetDeviceProperties instead",
                         suspicion.part, suspicion.text));

@@ -50,7 +50,7 @@ void checkAxis(const Instance &variant, int axis, Findings &findings) {
                          blocks % kWarpSize != 0);
   findings
       .atLaunch(
-          isDerived ? Severity::Warning : Severity::Note,
+          {Impact::Slow, likelyIf(isDerived)},
           isDerived ? PendingFinding::Cause::WrongGrid : PendingFinding::Cause::Risk, launch,
           llvm::formatv("{0}grid.{1} has {2} blocks where {3} cover the kernel's bound of {4}, "
                         "so the rest only start and end; {5}",

@@ -7,7 +7,7 @@ namespace cudalaunch {
 namespace {
 
 struct Diagnosis {
-  Severity severity;
+  Confidence confidence;
   std::string remedy;
   bool roundsDown = false;
 };
@@ -31,15 +31,15 @@ std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCo
     return quotient && (dividend == size || quotient->covered == size);
   };
   if (hasCeilOfInteger(blocks) && divides(bound))
-    return Diagnosis{Severity::Warning,
+    return Diagnosis{Confidence::Likely,
                      "the quotient is cut off before ceil sees it, so round up in integers", true};
   if ((lacking && lacking < perBlock.known()) || (divides(bound) && quotient->divisor == perBlock))
-    return Diagnosis{Severity::Warning, "round the grid up", true};
+    return Diagnosis{Confidence::Likely, "round the grid up", true};
   // `(n + 1) / d`, `round(n / d)` and `(n - 1) / d`. A stencil may leave its margin out on purpose.
   if (const std::optional<int64_t> added = (dividend - bound).known();
       added >= (bound.constantTerm() == 0 ? -1 : 0) && quotient && quotient->divisor == perBlock &&
       coverage.isOneEach)
-    return Diagnosis{Severity::Warning, "round the grid up"};
+    return Diagnosis{Confidence::Likely, "round the grid up"};
   for (int other = 0; other < 3; ++other) {
     const std::optional<AxisCoverage> across =
         other == axis ? std::nullopt : coverageOf(launch, other);
@@ -47,22 +47,23 @@ std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCo
         (divides(Polynomial::of(across->bound)) ||
          (lacking && covers(launch.launch.grid[other], perBlock, bound) &&
           covers(blocks, Polynomial::of(across->perBlock), Polynomial::of(across->bound)))))
-      return Diagnosis{Severity::Warning, llvm::formatv("the grid's {0} and {1} look swapped",
-                                                        "xyz"[axis], "xyz"[other])};
+      return Diagnosis{Confidence::Likely, llvm::formatv("the grid's {0} and {1} look swapped",
+                                                         "xyz"[axis], "xyz"[other])};
   }
   // A thread that moves a vector, or several elements, is often guarded by a looser bound.
-  const Severity severity = coverage.isOneEach ? Severity::Warning : Severity::Note;
+
   if (divides(bound))
-    return Diagnosis{severity, llvm::formatv("the grid is divided by {0}, but a block takes {1}",
-                                             toString(quotient->divisor.toExpr()),
-                                             toString(coverage.perBlock))};
+    return Diagnosis{likelyIf(coverage.isOneEach),
+                     llvm::formatv("the grid is divided by {0}, but a block takes {1}",
+                                   toString(quotient->divisor.toExpr()),
+                                   toString(coverage.perBlock))};
   const std::vector<Expr> inGrid = symbolsOf({&blocks, 1}),
                           inBound = symbolsOf({&coverage.bound, 1});
   if (!llvm::all_of(inGrid, [&](const Expr &one) { return llvm::is_contained(inBound, one); }) ||
       !llvm::all_of(inBound, [&](const Expr &one) { return isCallersSize(one, launch.launch); }) ||
       !coverage.isOneEach)
     return std::nullopt;
-  return Diagnosis{lacking ? Severity::Warning : Severity::Note,
+  return Diagnosis{likelyIf(lacking.has_value()),
                    "size the grid from the bound, or loop with a stride of the whole grid"};
 }
 
@@ -87,7 +88,7 @@ void checkAxis(const LaunchContext &launch, const Instance &variant, int axis, F
   if (coverage->isOneEach && coverage->spread.known() > 1 &&
       coverage->spread.known() < step.known()) {
     findings
-        .atLaunch(Severity::Warning, PendingFinding::Cause::WrongGrid, sizes,
+        .atLaunch({Impact::Wrong}, PendingFinding::Cause::WrongGrid, sizes,
                   llvm::formatv("{0} moves by {1} for each block, but a block has {2} threads, so "
                                 "the rest get none; use blockDim.{3} in the kernel",
                                 index, step.value(), coverage->spread.value(), "xyz"[axis]))
@@ -117,7 +118,7 @@ void checkAxis(const LaunchContext &launch, const Instance &variant, int axis, F
   if (!witness)
     return;
   PendingFinding &pending = findings.atLaunch(
-      diagnosis->severity, PendingFinding::Cause::WrongGrid, sizes,
+      {Impact::Wrong, diagnosis->confidence}, PendingFinding::Cause::WrongGrid, sizes,
       llvm::formatv("{0}{1} runs to {2} of {3}, so the last {4} get no thread; {5}",
                     withValues(*witness), index, evaluate(reached, *witness).value_or(0),
                     evaluate(coverage->bound, *witness).value_or(0),

@@ -54,23 +54,24 @@ std::vector<Expr> wideCountsFor(const Access &access, const Expr &part) {
   return counts;
 }
 
-void report(const Instance &variant, const Access &access, const Expr &part, Severity severity,
+void report(const Instance &variant, const Access &access, const Expr &part, Confidence confidence,
             const std::string &range, Findings &findings) {
-  const Event *cause = nullptr;
-  for (const Event &event : variant.kernel.events)
-    if (event.kind == Event::Kind::Narrow && event.value.uses(kUsesBlock) &&
-        contains(part, event.value) && (!cause || event.value.depth() > cause->value.depth()))
-      cause = &event;
+  const Narrowing *cause = nullptr;
+  for (const Narrowing &one : variant.kernel.narrowings)
+    if (one.value.uses(kUsesBlock) && contains(part, one.value) &&
+        (!cause || one.value.depth() > cause->value.depth()))
+      cause = &one;
   PendingFinding &pending = findings.inKernel(
-      severity, cause ? cause->location : access.location, variant.launch,
+      {Impact::Wrong, confidence}, cause ? cause->location : access.location, variant.launch,
       llvm::formatv("this index is computed in 32 bits, but {0}; widen its first factor to 64 bits",
                     range));
   pending.point(access, cause ? "it wraps around before this access" : "");
-  if (!cause || (!cause->name.empty() && cause->holder.text.empty()) || part.uses(kUsesGridDim))
+  if (!cause || (!cause->variable.empty() && cause->variableType.text.empty()) ||
+      part.uses(kUsesGridDim))
     return;
   std::vector<Edit> edits{{cause->factor, "(long long)" + cause->factor.text}};
-  if (!cause->name.empty() && cause->holder.text != "auto")
-    edits.push_back({cause->holder, "long long"});
+  if (!cause->variable.empty() && cause->variableType.text != "auto")
+    edits.push_back({cause->variableType, "long long"});
   pending.offer("widen it", std::move(edits));
 }
 
@@ -78,7 +79,7 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
                Findings &findings) {
   if (const std::optional<int64_t> range = exactRange(variant, access, part, {});
       range > limitOf(part)) {
-    report(variant, access, part, Severity::Warning,
+    report(variant, access, part, Confidence::Certain,
            llvm::formatv("reaches {0} in this launch", *range), findings);
     return;
   }
@@ -100,7 +101,7 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
   if (const std::optional<Values> witness = findWitness(
           variant.launch, symbolsOfShape(variant.launch, {access.context.condition, part}),
           {kHugeCount, kLargeCount}, overflows))
-    report(variant, access, part, isWholeIndex ? Severity::Warning : Severity::Note,
+    report(variant, access, part, likelyIf(isWholeIndex),
            "the count has 64: " + withValues(*witness) + "it wraps around", findings);
 }
 
@@ -109,7 +110,7 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
 void checkIndexOverflow(const LaunchContext &launch, Findings &findings) {
   for (const Instance &variant : launch.bounds().variants()) {
     std::set<Expr> checked;
-    for (const Access &access : variant.kernel.accesses) {
+    for (const Access &access : variant.kernel.accesses()) {
       std::set<Expr> parts;
       if (access.space == Space::Global)
         addNarrowParts(offsetOf(access.address), parts);

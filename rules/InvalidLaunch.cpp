@@ -102,18 +102,55 @@ bool isCapOnHiddenValue(const Launch &variant) {
   });
 }
 
+/// Whether the code holds the launch against a limit that it does not show, or the limit is not the
+/// same everywhere.
+bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
+  std::set<int64_t> checked = variant.checkedSizes;
+  for (const Expr &condition : variant.path)
+    if (const std::optional<int64_t> size = sizeCheckedBy(condition))
+      checked.insert(*size);
+  const Extents block = extentsOf(variant.block), grid = extentsOf(variant.grid);
+  const int64_t threads =
+      block[0].value_or(1) * block[1].value_or(1) % INT32_MAX * block[2].value_or(1);
+  const auto isChecked = [&](std::optional<int64_t> size) {
+    return size > 1 && checked.contains(*size);
+  };
+  if (blockTooLarge(launch, block))
+    return isChecked(threads) || llvm::any_of(block, isChecked);
+  if (gridTooLarge(grid, 0))
+    return llvm::any_of(grid, isChecked);
+
+  const int64_t dynamic = variant.sharedBytes.known().value_or(0),
+                bytes = dynamic + launch.staticSharedBytes();
+  // The size may be counted in elements or in KiB.
+  if (variant.asksDevice || llvm::any_of(checked, [&](int64_t size) {
+        return size >= kWarpSize && (dynamic % size == 0 || size == bytes) &&
+               dynamic / size <= 1024;
+      }))
+    return true;
+  if (bytes > launch.gpu().architecture.maxSharedBytes())
+    return launch.configuration.optedInBytes >= dynamic &&
+           bytes <= launch.settings.mostSharedBytesOfTargets;
+  // Whoever can name the kernel can raise its limit.
+  return launch.kernel().isAddressTaken
+             ? launch.configuration.optedInBytes == 0
+             : variant.followsUnknownCall &&
+                   (launch.kernel().isExternal ||
+                    launch.kernel().location.file != launch.configuration.unit->path);
+}
+
 /// A zero on one of several paths may be a variable's start, which no real input leaves in place.
 /// It is meant when the kernel is also told that there is nothing to do.
-Severity severityOfEmpty(const Launch &whole, const Launch &variant) {
+Confidence confidenceOfEmpty(const Launch &whole, const Launch &variant) {
   // The zero that stands in for a member of a null pointer.
   if (llvm::any_of(variant.path, [](const Expr &one) {
         return one.op() == Op::Eq && one[0].type() == Type::Pointer;
       }))
-    return Severity::Note;
+    return Confidence::Possible;
   const bool isAlways =
       llvm::all_of(variant.path, [](const Expr &one) { return one.known().has_value(); });
   if (isAlways || llvm::is_contained(extentsOf(whole.grid), 0))
-    return isAlways ? Severity::Error : Severity::Warning;
+    return isAlways ? Confidence::Certain : Confidence::Likely;
   const bool hasEmptyInput = llvm::any_of(variant.arguments, [&](const auto &argument) {
     const auto open = whole.arguments.find(argument.first);
     return argument.second.is(0) && argument.second.type() != Type::Pointer &&
@@ -123,7 +160,7 @@ Severity severityOfEmpty(const Launch &whole, const Launch &variant) {
   const bool isChosenBySize = llvm::all_of(variant.path, [&](const Expr &condition) {
     return llvm::is_contained(whole.path, condition) || !condition.uses(kUsesUnknown);
   });
-  return hasEmptyInput && isChosenBySize ? Severity::Warning : Severity::Note;
+  return hasEmptyInput && isChosenBySize ? Confidence::Likely : Confidence::Possible;
 }
 
 /// What a caller's size can make of the launch, though the code shows no such size.
@@ -153,17 +190,20 @@ Refusal possibleRefusal(const LaunchContext &launch, const Launch &variant) {
 void checkInvalidLaunch(const LaunchContext &launch, Findings &findings) {
   for (const Instance &instance : launch.bounds().variants()) {
     const Launch &variant = instance.launch;
-    const auto report = [&](Severity severity, std::string message) {
-      findings.atLaunch(severity, PendingFinding::Cause::WrongShape, variant, std::move(message));
+    const auto report = [&](Confidence confidence, std::string message) {
+      findings.atLaunch({Impact::Fatal, confidence}, PendingFinding::Cause::WrongShape, variant,
+                        std::move(message));
     };
     if (const Refusal refusal = overLimit(launch, variant, 0))
-      report(isCapOnHiddenValue(variant) ? Severity::Note : Severity::Error,
+      report(isCapOnHiddenValue(variant) || mayBeRuledOut(launch, variant) ? Confidence::Possible
+                                                                           : Confidence::Certain,
              "the launch is refused: " + *refusal);
     else if (const Refusal zero = empty(variant))
-      report(severityOfEmpty(launch.configuration.launch, variant),
+      report(confidenceOfEmpty(launch.configuration.launch, variant),
              "the launch is refused: " + *zero);
     else if (const Refusal possible = possibleRefusal(launch, variant))
-      findings.atLaunch(Severity::Note, PendingFinding::Cause::Risk, variant, *possible);
+      findings.atLaunch({Impact::Fatal, Confidence::Possible}, PendingFinding::Cause::Risk, variant,
+                        *possible);
   }
 }
 

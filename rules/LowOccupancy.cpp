@@ -49,10 +49,10 @@ void checkLowOccupancy(const LaunchContext &launch, Findings &findings) {
   const bool isDeliberate = occupancy->limiter == Limiter::Registers &&
                             (launch.kernel().maxThreads > 0 ||
                              (!fitsMoreInSmallerBlocks(launch) && occupancy->share > least / 2));
-  const bool isSevere =
-      occupancy->share <= (isFit ? kBadFit : least) && gpu.isNamed && !isDeliberate;
+
   PendingFinding &pending = findings.atBlock(
-      isSevere ? Severity::Warning : Severity::Note,
+      {slowIf(occupancy->share <= (isFit ? kBadFit : least) && !isDeliberate),
+       likelyIf(gpu.isNamed)},
       llvm::formatv("an SM of {0} holds only {1} of its {2} warps ({3:P0}), limited by {4}",
                     gpu.name, occupancy->warps, gpu.architecture.warpsPerSm(), occupancy->share,
                     causeOf(launch, occupancy->limiter)));

@@ -66,7 +66,7 @@ public:
         continue;
       const std::optional<Polynomial> step = stepAlong(access, launch_, axis);
       if (step && isEitherGuarded(access, axis, *count) && spareThreads(axis, *count))
-        report(Severity::Warning, access,
+        report(Confidence::Likely, access,
                "the guard stops only the threads that are past the end on every axis, so this "
                "runs over the edges; one axis out of range must be enough");
       else if (step && access.context.condition.uses(usesBlock(axis)))
@@ -77,8 +77,11 @@ public:
   }
 
 private:
-  void report(Severity severity, const Access &access, std::string message) {
-    findings_.inKernel(severity, access.location, launch_, std::move(message)).point(access);
+  void report(Confidence confidence, const Access &access, std::string message) {
+    if (mayExitBefore(variant_.kernel, access))
+      confidence = Confidence::Possible;
+    findings_.inKernel({Impact::Fatal, confidence}, access.location, launch_, std::move(message))
+        .point(access);
   }
 
   std::optional<Expr> allocationOf(const Access &access) const {
@@ -96,12 +99,11 @@ private:
       return;
     const bool isGuarded = access.context.condition.uses(kUsesBlock);
     const bool isOffByLittle = overrun->range.end - overrun->size <= kMaxNeighbour * access.bytes;
-    Severity severity = overrun->isInForm && isGuarded && isOffByLittle && overrun->range.begin >= 0
-                            ? Severity::Warning
-                            : Severity::Note;
-    if (overrun->witness.empty())
-      severity = Severity::Error;
-    report(severity, access,
+    const Confidence confidence = overrun->witness.empty()
+                                      ? Confidence::Certain
+                                      : likelyIf(overrun->isInForm && isGuarded && isOffByLittle &&
+                                                 overrun->range.begin >= 0);
+    report(confidence, access,
            llvm::formatv("{0}this {1} leaves its allocation: it reaches {2}; {3}",
                          withValues(overrun->witness), nameOf(access.kind), overrun->text(),
                          isGuarded ? "tighten the guard" : "test the index against the size"));
@@ -122,7 +124,9 @@ private:
     if (!found)
       return;
     const auto &[witness, spare] = *found;
-    report(witness.empty() ? Severity::Warning : Severity::Note, access,
+    report(likelyIf(witness.empty() && !access.context.condition.uses(kUsesData) &&
+                    !isFromUnknownCode(access)),
+           access,
            llvm::formatv(
                "the grid is rounded up and nothing guards this {0}: {1}the last {2} "
                "threads along {3} are past the {4} items; test the index against their number",
@@ -140,7 +144,7 @@ private:
     const bool isPlain =
         guards.front().inner == Polynomial::of(Expr::leaf(Op::ThreadIdx, Type::U32, axis));
     if (excess == 1 && isPlain && shift == 0 && isPassed(count)) {
-      report(Severity::Warning, access,
+      report(likelyIf(!isFromUnknownCode(access)), access,
              llvm::formatv(
                  "the guard lets the index be {0} itself, one past the last item; test with <",
                  toString(count)));
@@ -159,11 +163,20 @@ private:
       if (range && bytes &&
           (range->begin < 0 ||
            (range->end > *bytes && range->end <= *bytes + shift && isPassed(count))))
-        report(Severity::Note, access,
+        report(Confidence::Possible, access,
                llvm::formatv("the {0} thread's neighbour lies outside the array, unless it has a "
                              "margin; guard the edge",
                              range->begin < 0 ? "first" : "last"));
     }
+  }
+
+  /// Whether the array was made on the way to the launch, by code that the walk did not follow or
+  /// at an offset. It may then well have room for the spare threads.
+  bool isFromUnknownCode(const Access &access) const {
+    const Expr root = rootOf(access.address);
+    const auto found =
+        root.op() == Op::Param ? launch_.arguments.find(root.value()) : launch_.arguments.end();
+    return found == launch_.arguments.end() || rootOf(found->second).op() != Op::Input;
   }
 
   bool isPassed(const Expr &count) const {
@@ -195,7 +208,7 @@ void checkMissingBoundsCheck(const LaunchContext &launch, Findings &findings) {
     const size_t before = findings.entries().size();
     Checker checker(variant, findings);
     std::set<std::tuple<Expr, Expr, int>> seen;
-    for (const Access &access : variant.kernel.accesses)
+    for (const Access &access : variant.kernel.accesses())
       if (access.space == Space::Global && !access.address.uses(kUsesData | kUsesLoad) &&
           seen.emplace(access.address, access.context.condition, access.location.line).second)
         checker.check(access);

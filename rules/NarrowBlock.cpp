@@ -11,9 +11,10 @@ void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
       llvm::formatv("block {0} spreads each warp over {1} rows", block.text(),
                     std::min(ceilDiv(kWarpSize, block.x), block.y * block.z));
   if (!launch.configuration.kernel) {
-    findings.atBlock(block.x < 8 ? Severity::Warning : Severity::Note,
-                     spread + ", which wastes sectors if the kernel, whose source is out of sight, "
-                              "reads rows along x; put 32 threads along x");
+    findings.atBlock({Impact::Slow, likelyIf(block.x < 8)},
+                     spread +
+                         ", which wastes sectors if the kernel, whose definition is not available, "
+                         "reads rows along x; put 32 threads along x");
     return;
   }
   const std::optional<Widening> &wider = launch.traffic().widening();
@@ -21,13 +22,12 @@ void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
   const double enough = launch.settings.thresholds.minSpeedup;
   PendingFinding &pending =
       pays ? findings.atBlock(
-                 gainOfBestBlock(launch).value_or(enough) >= enough ? Severity::Warning
-                                                                    : Severity::Note,
+                 {slowIf(gainOfBestBlock(launch).value_or(enough) >= enough)},
                  llvm::formatv(
                      "{0}, so only {1:P0} of the bytes moved are used; {2} threads along x would "
                      "move {3:P0} fewer sectors",
                      spread, wider->usedShare, wider->block.x, 1 - wider->after / wider->before))
-           : findings.atBlock(Severity::Note,
+           : findings.atBlock({Impact::Minor},
                               spread + ", but a wider one would not move a third fewer sectors");
   recommendBlock(pending, launch);
   if (wider)

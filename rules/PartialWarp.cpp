@@ -15,7 +15,7 @@ void checkPartialWarp(const LaunchContext &launch, Findings &findings) {
   const bool isDeliberate = launch.kernel().maxThreads == threads;
   const Shape next = block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()};
   PendingFinding &pending = findings.atBlock(
-      isDeliberate ? Severity::Note : Severity::Warning,
+      {slowIf(!isDeliberate), Confidence::Certain},
       llvm::formatv(
           "{0} leaves {1} lanes of its last warp idle, "
           "{2:P0} of all; {3}",

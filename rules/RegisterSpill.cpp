@@ -20,12 +20,12 @@ bool staysRolled(const Loop &loop) {
   return late.is(1) || late.uses(kUsesGeometry | kUsesParam | kUsesLoad);
 }
 
-bool isDynamic(const Event &index, const Kernel &kernel) {
-  return index.value.uses(kUsesGeometry | kUsesParam | kUsesLoad) ||
+bool isDynamic(const LocalIndex &local, const Kernel &kernel) {
+  return local.index.uses(kUsesGeometry | kUsesParam | kUsesLoad) ||
          llvm::any_of(kernel.loops, [&](const Loop &loop) {
-           return llvm::is_contained(index.context.loops, loop.id) && staysRolled(loop) &&
-                  (contains(index.value, Expr::leaf(Op::Counter, Type::I64, loop.id)) ||
-                   (index.value.uses(kUsesData) && loop.id == index.context.loops.back()));
+           return llvm::is_contained(local.context.loops, loop.id) && staysRolled(loop) &&
+                  (contains(local.index, Expr::leaf(Op::Counter, Type::I64, loop.id)) ||
+                   (local.index.uses(kUsesData) && loop.id == local.context.loops.back()));
          });
 }
 
@@ -36,7 +36,7 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
   const Kernel *kernel = launch.configuration.kernel;
   const std::optional<Resources> &compiled = launch.resources;
   if (compiled && compiled->spillBytes > 0) {
-    findings.at(compiled->spillBytes >= kCostlyBytes ? Severity::Warning : Severity::Note,
+    findings.at({slowIf(compiled->spillBytes >= kCostlyBytes), Confidence::Certain},
                 kernel->location,
                 llvm::formatv("'{0}' spills {1} bytes a thread to local memory at {2} registers; "
                               "keep fewer values alive, or raise the register limit",
@@ -45,21 +45,19 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
   }
   if (!kernel || (compiled && compiled->stackBytes == 0))
     return;
-  for (const Event &index : kernel->events) {
-    const int64_t bytes = index.detail.known().value_or(0);
-    if (index.kind != Event::Kind::LocalIndex || bytes <= 16 ||
-        !(isDynamic(index, *kernel) || (compiled && index.value.uses(kUsesData))))
+  for (const LocalIndex &local : kernel->localIndices) {
+    const int64_t bytes = local.bytes;
+    if (bytes <= 16 || !(isDynamic(local, *kernel) || (compiled && local.index.uses(kUsesData))))
       continue;
-    const bool isCostly =
-        bytes >= kCostlyBytes && !index.context.loops.empty() && kernel->assumption.empty();
+    const bool isCostly = bytes >= kCostlyBytes && !local.context.loops.empty();
     PendingFinding &pending = findings.at(
-        isCostly ? Severity::Warning : Severity::Note, kernel->location,
+        {slowIf(isCostly), likelyIf(kernel->assumption.empty())}, kernel->location,
         llvm::formatv("the array '{0}' ({1} bytes a thread) is indexed by a run-time value, so it "
                       "lives in local memory; index it by constants, or {2}",
-                      index.name, bytes,
+                      local.array, bytes,
                       bytes <= kSharedShare ? "move it to shared memory" : "make it smaller"));
-    pending.finding.dedupKey = index.name;
-    pending.finding.related.push_back({index.location, "this index is not known when compiling"});
+    pending.finding.dedupKey = local.array;
+    pending.finding.related.push_back({local.location, "this index is not known when compiling"});
   }
 }
 

@@ -2,6 +2,7 @@
 
 #include "lint/support/EmbeddedFile.h"
 #include "rules/support/Deduplication.h"
+#include "rules/support/Triage.h"
 
 namespace cudalaunch {
 
@@ -21,7 +22,7 @@ constexpr std::array kRules{
     Rule{"grid-too-small", "elements that get no thread", checkGridTooSmall},
     Rule{"grid-too-large", "blocks that have nothing to do", checkGridTooLarge},
     Rule{"shared-memory-overrun", "an access past the shared memory of a block",
-         checkSharedMemoryOverrun},
+         checkSharedMemoryOverrun, nullptr, "block-size-assumption"},
     Rule{"block-size-assumption", "a reduction or shuffle that this block breaks",
          checkBlockSizeAssumption},
     Rule{"missing-bounds-check", "a thread that runs past the end of the data",
@@ -30,11 +31,15 @@ constexpr std::array kRules{
          checkIndexOverflow},
     Rule{"small-block", "a block too small to fill a warp or the GPU", checkSmallBlock},
     Rule{"partial-warp", "a block that is no multiple of 32 threads", checkPartialWarp},
-    Rule{"narrow-block", "a 2D or 3D block with fewer than 32 threads along x", checkNarrowBlock},
-    Rule{"small-grid", "heavy work on too few warps to fill the GPU", checkSmallGrid},
-    Rule{"low-occupancy", "a block of which an SM holds too few warps", checkLowOccupancy},
+    Rule{"narrow-block", "a 2D or 3D block with fewer than 32 threads along x", checkNarrowBlock,
+         nullptr, "small-block"},
+    Rule{"small-grid", "heavy work on too few warps to fill the GPU", checkSmallGrid, nullptr,
+         "small-block"},
+    Rule{"low-occupancy", "a block of which an SM holds too few warps", checkLowOccupancy, nullptr,
+         "small-block"},
     Rule{"register-spill", "a thread's own values kept in local memory", checkRegisterSpill},
-    Rule{"column-major-access", "adjacent lanes touch adjacent rows", checkColumnMajorAccess},
+    Rule{"column-major-access", "adjacent lanes touch adjacent rows", checkColumnMajorAccess,
+         nullptr, "strided-access"},
     Rule{"strided-access", "a global access that uses little of what it moves", checkStridedAccess},
     Rule{"bank-conflict", "lanes that queue for one bank of shared memory", checkBankConflict},
     Rule{"unsynchronized-timing", "a host clock that does not wait for the GPU", nullptr,
@@ -61,29 +66,37 @@ std::string_view pageOf(const Rule &rule) {
   return page == pages.end() ? rule.summary : page->text;
 }
 
-std::vector<Finding> check(const LaunchContext &launch) {
+std::vector<Finding> check(const LaunchContext &launch, Selection isSelected) {
   Findings findings(launch);
   for (const Rule &rule : kRules) {
     findings.setRule(rule.name);
-    if (rule.check)
+    if (rule.check && isSelected(rule.name, ""))
       rule.check(launch, findings);
   }
+  std::erase_if(findings.entries(), [&](const PendingFinding &one) {
+    return !isSelected(one.finding.rule, one.finding.location.file);
+  });
+  for (PendingFinding &pending : findings.entries())
+    triage(launch, pending);
   return deduplicate(launch, std::move(findings.entries()));
 }
 
-std::vector<Finding> check(const HostProgram &program) {
+std::vector<Finding> check(const HostProgram &program, Selection isSelected) {
   std::vector<Finding> findings;
   for (const Rule &rule : kRules) {
     const size_t before = findings.size();
     for (const HostProgram::Function *function : program.launchers())
-      if (rule.checkHost)
+      if (rule.checkHost && isSelected(rule.name, ""))
         rule.checkHost(program, *function, findings);
     for (Finding &finding : llvm::drop_begin(findings, before)) {
       finding.rule = rule.name;
+      finding.severity = severityOf(finding);
       if (const auto launches = program.launchesAt(finding.location); !launches.empty())
         finding.kernel = launches.front()->kernel;
     }
   }
+  std::erase_if(findings,
+                [&](const Finding &one) { return !isSelected(one.rule, one.location.file); });
   return findings;
 }
 

@@ -8,7 +8,7 @@
 namespace cudalaunch {
 
 using LaunchCheck = void(const LaunchContext &, Findings &);
-/// Leaves the rule's name and the kernel's to the registry.
+/// Leaves the rule's name, the kernel's and the severity to the registry.
 using HostCheck = void(const HostProgram &, const HostProgram::Function &, std::vector<Finding> &);
 
 struct Rule {
@@ -17,6 +17,8 @@ struct Rule {
   /// One of the two.
   LaunchCheck *check = nullptr;
   HostCheck *checkHost = nullptr;
+  /// The rule whose finding of the same cause and severity says less, unless that one is certain.
+  std::string_view supersedes = {};
 };
 
 std::span<const Rule> allRules();
@@ -24,9 +26,12 @@ const Rule *findRule(std::string_view name);
 /// The rule's page from docs/rules.
 std::string_view pageOf(const Rule &rule);
 
-/// Runs every rule, and keeps one finding for each cause.
-std::vector<Finding> check(const LaunchContext &launch);
-std::vector<Finding> check(const HostProgram &program);
+/// Whether a rule is selected for a file. An empty path asks whether it is for any.
+using Selection = llvm::function_ref<bool(std::string_view rule, const std::string &file)>;
+
+/// Runs the selected rules, triages their findings, and keeps one for each cause.
+std::vector<Finding> check(const LaunchContext &launch, Selection isSelected);
+std::vector<Finding> check(const HostProgram &program, Selection isSelected);
 
 LaunchCheck checkDim3Comma, checkSwappedLaunchArguments, checkInvalidLaunch,
     checkFrozenLaunchConfig, checkDimensionMismatch, checkGridTooSmall, checkGridTooLarge,

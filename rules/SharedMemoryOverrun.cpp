@@ -16,28 +16,31 @@ bool isSurelyReached(const Instance &variant, const Access &access) {
          });
 }
 
-Severity severityOf(const Overrun &overrun, const Access &access) {
+Confidence confidenceOf(const Overrun &overrun, const Instance &variant, const Access &access) {
+  if (mayExitBefore(variant.kernel, access))
+    return Confidence::Possible;
   // Twice the size is no matter of rounding, which a caller's sizes might avoid.
   const bool isGross = overrun.range.end >= 2 * overrun.size - access.bytes;
-  if (overrun.witness.empty())
-    return Severity::Error;
-  return (overrun.isInForm && isGross) || overrun.needsOnlyWork ? Severity::Warning
-                                                                : Severity::Note;
+  return overrun.witness.empty() ? Confidence::Certain
+                                 : likelyIf((overrun.isInForm && isGross) || overrun.needsOnlyWork);
 }
 
 void checkDynamic(const LaunchContext &launch, const Instance &variant, const Access &access,
                   const SharedArray &array, Findings &findings) {
-  const auto report = [&](Severity severity, std::string message) -> PendingFinding & {
+  const auto report = [&](Confidence confidence, std::string message) -> PendingFinding & {
     PendingFinding &pending =
-        findings.atLaunch(severity, PendingFinding::Cause::Own, variant.launch, std::move(message));
+        findings.atLaunch({Impact::Fatal, confidence}, PendingFinding::Cause::Own, variant.launch,
+                          std::move(message));
     pending.point(access, llvm::formatv("this {0} is out of bounds", nameOf(access.kind)));
     return pending;
   };
   if (variant.launch.sharedBytes.is(0)) {
     report(
-        isSurelyReached(variant, access) ? Severity::Error : Severity::Note,
+        isSurelyReached(variant, access) && !mayExitBefore(variant.kernel, access)
+            ? Confidence::Certain
+            : Confidence::Possible,
         llvm::formatv("the kernel uses the extern shared array '{0}', but the launch gives it no "
-                      "bytes; pass its size third between the chevrons",
+                      "bytes; pass its size third between <<< and >>>",
                       array.name));
     return;
   }
@@ -48,7 +51,7 @@ void checkDynamic(const LaunchContext &launch, const Instance &variant, const Ac
                               overrun->range.end > overrun->size * (array.elementBytes - 1) &&
                               overrun->range.end <= overrun->size * array.elementBytes;
   PendingFinding &pending = report(
-      severityOf(*overrun, access),
+      confidenceOf(*overrun, variant, access),
       llvm::formatv("the dynamic shared size is too small: {0}the kernel reaches {1}; {2}",
                     withValues(overrun->witness), overrun->text(),
                     countsElements ? "the size is in bytes, so multiply it by that of an element"
@@ -68,7 +71,7 @@ void checkStatic(const Instance &variant, const Access &access, const SharedArra
   if (!overrun)
     return;
   PendingFinding &pending = findings.inKernel(
-      severityOf(*overrun, access), access.location, variant.launch,
+      {Impact::Fatal, confidenceOf(*overrun, variant, access)}, access.location, variant.launch,
       llvm::formatv(
           "{0}this {1} leaves the shared array '{2}': it reaches {3}; size the array for the "
           "block, or guard the index",
@@ -84,7 +87,7 @@ void checkSharedMemoryOverrun(const LaunchContext &launch, Findings &findings) {
     for (const SharedArray &array : variant.kernel.sharedArrays) {
       std::set<std::pair<Expr, Expr>> seen;
       const size_t before = findings.entries().size();
-      for (const Access &access : variant.kernel.accesses) {
+      for (const Access &access : variant.kernel.accesses()) {
         if (rootOf(access.address) != array.root ||
             !seen.emplace(access.address, access.context.condition).second)
           continue;

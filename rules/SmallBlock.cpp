@@ -10,7 +10,7 @@ void checkUnderOneWarp(const LaunchContext &launch, const Shape &block, Findings
   const Shape usual = block.y * block.z > 1 ? Shape{32, 8} : Shape{256};
   recommendBlock(
       findings.atBlock(
-          Severity::Warning,
+          {Impact::Slow, Confidence::Certain},
           llvm::formatv("{0} leaves {1} of the 32 lanes of every warp idle; {2}", describe(block),
                         kWarpSize - block.threads(),
                         useOrRework(launch, "a block of " + bestBlockOr(launch, usual).text()))),
@@ -21,12 +21,12 @@ void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &fi
   const bool pays = gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup &&
                     bestBlockOr(launch, block).threads() > block.threads();
   PendingFinding &pending = findings.atBlock(
-      pays ? Severity::Warning : Severity::Note,
+      {slowIf(pays)},
       llvm::formatv("{0} has only {1} warp{2}, {3}", describe(block), block.warps(),
                     block.warps() == 1 ? "" : "s",
                     pays ? "so the GPU cannot start or hold enough blocks to stay busy"
                          : "but no larger one is known to be safe and clearly faster"));
-  pending.yields = true;
+
   recommendBlock(pending, launch);
 }
 

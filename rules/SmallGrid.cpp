@@ -66,8 +66,8 @@ void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
   if (!shortfall || (!isHeavy && (isSure || launch.isSingleBlock())))
     return;
   PendingFinding &pending = findings.atLaunch(
-      isSure && launch.gpu().isNamed ? Severity::Warning : Severity::Note,
-      PendingFinding::Cause::SlowShape, launch.configuration.launch,
+      {Impact::Slow, likelyIf(isSure && launch.gpu().isNamed)}, PendingFinding::Cause::SlowShape,
+      launch.configuration.launch,
       *shortfall + (isSure ? "" : " (if its loops are long, which the code does not show)"));
   recommend(pending, launch, bestOf(launch, [](const Candidate &one) {
               return changesBlock(one) || one.kind == Candidate::Kind::Grid;

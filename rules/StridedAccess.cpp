@@ -7,10 +7,9 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
     const Uncoalescing &cost = uncoalesced.cost;
     if (cost.sharedUse > 0.5)
       continue;
-    const bool mayBeUnitStride =
-        uncoalesced.strideIsGuessed &&
-        (!indexesRows(*uncoalesced.access) || hasNamedStep(*uncoalesced.access) ||
-         mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
+    const bool mayBeUnitStride = uncoalesced.strideIsGuessed &&
+                                 (!indexesRows(*uncoalesced.access) ||
+                                  mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
     const bool isScattered = cost.laneStride <= uncoalesced.access->bytes;
     const char *remedy =
         "give adjacent lanes adjacent elements, with one array for each field if these are records";
@@ -19,10 +18,9 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
     else if (cost.laneStride > kRecordBytes)
       remedy = "let the lanes run along a row of the array, or store it transposed";
     findings.atAccess(
-        cost.sharedUse <= 1 - launch.settings.thresholds.wastedShare && !mayBeUnitStride &&
-                !cost.hasFewLanes()
-            ? Severity::Warning
-            : Severity::Note,
+        {slowIf(cost.sharedUse <= 1 - launch.settings.thresholds.wastedShare &&
+                !cost.hasFewLanes()),
+         likelyIf(!mayBeUnitStride)},
         uncoalesced,
         llvm::formatv(
             "{0}: {1}; {2}",

@@ -61,18 +61,19 @@ void checkLoop(const HostProgram &program, const HostProgram::Function &function
   std::ranges::stable_partition(
       blockers, [](const auto &one) { return one.second->kind == HostEvent::Kind::Copy; });
   const auto [where, blocker] = blockers.front();
-  Finding &finding = findings.emplace_back(Finding{
-      .rule = {},
-      .severity = isSmall && !iterations.endsOnCondition ? Severity::Warning : Severity::Note,
-      .location = where->location,
-      .message = llvm::formatv(
-          "{0} stalls the host in every round of this loop, beside a launch that {1} "
-          "short; {2}",
-          blocker->name, isSmall ? "is" : "may be",
-          blocker->kind == HostEvent::Kind::Copy
-              ? "keep the data on the device, and copy once outside the loop"
-              : "launches on one stream keep their order, so wait once after the loop"),
-      .related = {{launch->location, "launched here"}}});
+  Finding &finding = findings.emplace_back(
+      Finding{.rule = {},
+              .impact = slowIf(!iterations.endsOnCondition),
+              .confidence = likelyIf(isSmall),
+              .location = where->location,
+              .message = llvm::formatv(
+                  "{0} stalls the host in every iteration of this loop, beside a launch that {1} "
+                  "short; {2}",
+                  blocker->name, isSmall ? "is" : "may be",
+                  blocker->kind == HostEvent::Kind::Copy
+                      ? "keep the data on the device, and copy once outside the loop"
+                      : "launches on one stream keep their order, so wait once after the loop"),
+              .related = {{launch->location, "launched here"}}});
   for (const auto &[other, inner] : blockers)
     if (other != where || inner != where)
       finding.related.push_back(

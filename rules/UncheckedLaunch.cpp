@@ -29,14 +29,15 @@ bool isCheckedAfter(const Function &function, size_t from,
 void checkUncheckedLaunch(const HostProgram &, const Function &function,
                           std::vector<Finding> &findings) {
   // A lambda is called from wherever it is handed to.
-  if (function.callers.empty() && llvm::StringRef(function.facts->key).contains("operator()"))
+  if (function.callers.empty() && function.facts->isLambda)
     return;
   for (const auto [index, event] : llvm::enumerate(function.facts->events))
     if (std::set<std::pair<const Function *, size_t>> seen;
         event.kind == HostEvent::Kind::Launch && !isCheckedAfter(function, index, seen))
       findings.push_back(
           {.rule = {},
-           .severity = Severity::Note,
+           .impact = Impact::Wrong,
+           .confidence = Confidence::Possible,
            .location = event.location,
            .message = "nothing reads this launch's error, and a refused launch shows nowhere "
                       "else; check cudaGetLastError() after it"});

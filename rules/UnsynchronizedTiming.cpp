@@ -66,8 +66,8 @@ void checkStop(const Function &function, size_t stop, std::vector<Finding> &find
       const HostEvent &launch = *function.effects[*queued].pending;
       Finding &finding = findings.emplace_back(Finding{
           .rule = {},
-          .severity = waitsEarlier || timesBothWays(function, index, stop) ? Severity::Note
-                                                                           : Severity::Warning,
+          .impact = waitsEarlier ? Impact::Minor : Impact::Wrong,
+          .confidence = likelyIf(!timesBothWays(function, index, stop)),
           .location = launch.location,
           .message =
               "nothing waits for this launch before the clock is read, so the time is that of "

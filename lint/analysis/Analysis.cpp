@@ -11,9 +11,9 @@ namespace cudalaunch {
 namespace {
 
 /// The files that the user asked about: the inputs, and what the input sources include.
-class Scope {
+class AskedFiles {
 public:
-  Scope(const std::vector<std::string> &inputs, const std::vector<Unit> &units)
+  AskedFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &units)
       : files_(inputs.begin(), inputs.end()) {
     for (const Unit &unit : units)
       if (unit.isInput)
@@ -30,7 +30,7 @@ public:
     return (configuration.site && holds(configuration.site->location)) ||
            (configuration.kernel &&
             (holds(configuration.kernel->location) ||
-             llvm::any_of(configuration.kernel->accesses,
+             llvm::any_of(configuration.kernel->accesses(),
                           [&](const Access &access) { return holds(access.location); })));
   }
 
@@ -43,16 +43,18 @@ template <class T> void sortDistinct(std::vector<T> &items) {
   items.erase(llvm::unique(items), items.end());
 }
 
-std::vector<Finding> checkHostCode(const std::vector<Unit> &units, const Report &report) {
+std::vector<Finding> checkHostCode(const std::vector<Unit> &units, const Report &report,
+                                   const AnalysisOptions &options) {
   std::map<Location, std::vector<const LaunchReport *>> launches;
   for (const LaunchReport &launch : report.launches)
     launches[launch.location].push_back(&launch);
   const auto files = llvm::map_to_vector(units, [](const Unit &unit) { return &unit.facts; });
-  return check(HostProgram(files, std::move(launches)));
+  return check(HostProgram(files, std::move(launches)),
+               std::bind_front(&AnalysisOptions::selects, &options));
 }
 
 void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
-               const Joined &joined, const Scope &scope, Report &report) {
+               const Joined &joined, const AskedFiles &scope, Report &report) {
   std::map<std::string, FileReport> files;
   const auto entryFor = [&](const std::string &path) -> FileReport & {
     return files.try_emplace(path, path).first->second;
@@ -96,7 +98,7 @@ void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &
 
 Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
                const AnalysisOptions &options) {
-  const Scope scope(inputs, units);
+  const AskedFiles scope(inputs, units);
   Joined joined = join(units);
   std::erase_if(joined.configurations, [&](const Configuration &one) { return !scope.holds(one); });
 
@@ -113,10 +115,8 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
                                    " choices of kernel and block, and the rest were not checked"});
   std::vector<Finding> findings =
       runRules(std::move(joined.configurations), units, options, report);
-  llvm::append_range(findings, checkHostCode(units, report));
-  std::erase_if(findings, [&](const Finding &finding) {
-    return !options.settings.rules.contains(finding.rule) || !scope.holds(finding);
-  });
+  llvm::append_range(findings, checkHostCode(units, report, options));
+  std::erase_if(findings, [&](const Finding &finding) { return !scope.holds(finding); });
   report.findings = merged(std::move(findings));
   listFiles(inputs, units, joined, scope, report);
   return report;

@@ -20,6 +20,15 @@ struct AnalysisOptions {
   /// Whether every launch gets its candidates, and not only those that a finding needs them for.
   bool advisesAll = true;
   unsigned threads = 1;
+
+  const Settings &settingsOf(const std::string &file) const {
+    const auto found = settingsByFile.find(file);
+    return found == settingsByFile.end() ? settings : found->second;
+  }
+  /// `settings` holds the rules that any file selects.
+  bool selects(std::string_view rule, const std::string &file) const {
+    return settingsOf(file).rules.contains(std::string(rule));
+  }
 };
 
 /// What nvcc refuses, and measurements that cannot be read, go to the report's `failures`.

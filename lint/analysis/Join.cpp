@@ -35,7 +35,7 @@ uint64_t signatureOf(const Configuration &configuration, const KernelDigest &ker
   for (const SuspiciousConfig &suspicion : launch.suspicions)
     hash = mixHash(hash, hashText(suspicion.part + suspicion.text));
   return mixHash(hash, (configuration.isDispatched ? 1 : 0) + (launch.isUnreached ? 2 : 0) +
-                           (launch.isUncalled ? 4 : 0));
+                           (launch.isUncalled ? 4 : 0) + (launch.asksDevice ? 8 : 0));
 }
 
 /// Unknowns have other ids in every file and walk, but the same names.
@@ -121,6 +121,9 @@ private:
       forEachExpr(called, [&](Expr &value) { bind.apply(value); });
       called.entry = call->entry;
       called.isUncalled = false;
+      called.asksDevice |= call->asksDevice;
+      called.checkedSizes.insert(call->checkedSizes.begin(), call->checkedSizes.end());
+      llvm::append_range(called.path, call->path);
       called.calls.insert(called.calls.begin(), call->location);
       const size_t before = reached_;
       addThroughCallers(called, owner, *file, depth + 1);
@@ -155,7 +158,7 @@ private:
       return;
     configuration.mayHaveOtherCallers =
         !launch.calls.empty() && function->second->isExternal &&
-        !findIn(owner.functions, [](const HostFunction &one) { return nameIn(one.key) == "main"; });
+        !findIn(owner.functions, [](const HostFunction &one) { return one.isMain; });
     configuration.isInIncompleteCode = function->second->isIncomplete;
   }
 

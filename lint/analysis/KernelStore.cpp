@@ -7,14 +7,17 @@ std::optional<Unit> unpackInPart(std::string_view packed, bool isInput) {
   if (!facts)
     return std::nullopt;
   for (Kernel &kernel : facts->kernels) {
-    kernel.events = std::vector<Event>();
+    keepAccesses(kernel);
+    kernel.narrowings.shrink_to_fit();
+    kernel.columns.shrink_to_fit();
+    kernel.localIndices.shrink_to_fit();
     kernel.work = std::vector<Work>();
     kernel.loops = std::vector<Loop>();
     kernel.axisLetters = std::vector<Excerpt>();
     std::set<std::string> files;
-    for (Access &access : std::exchange(kernel.accesses, {}))
-      if (files.insert(access.location.file).second)
-        kernel.accesses.push_back(std::move(access));
+    for (Operation &access : std::exchange(kernel.operations, {}))
+      if (files.insert(pointOf(access).location.file).second)
+        kernel.operations.push_back(std::move(access));
     forEachExpr(kernel, [](Expr &value) { value = Expr(); });
   }
   return Unit{std::move(*facts), isInput, packed};

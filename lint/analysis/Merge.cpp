@@ -32,14 +32,14 @@ std::vector<Finding> merged(std::vector<Finding> findings) {
                   [&](const Remark &remark) { return !listed.insert(remark.location).second; });
     // Early enough that the text report does not cut it off.
     constexpr std::ptrdiff_t kShownFirst = 5;
-    if (const std::optional<Remark> remark = std::exchange(finding.recommendation, {}))
+    if (const std::optional<Remark> &remark = finding.recommendation)
       finding.related.insert(
           finding.related.begin() + std::min(std::ssize(finding.related), kShownFirst), *remark);
     llvm::sort(finding.launches);
     finding.launches.erase(llvm::unique(finding.launches), finding.launches.end());
     result.push_back(std::move(finding));
   }
-  dropImplied(result);
+  dropSuperseded(result);
   llvm::stable_sort(result,
                     [](const Finding &a, const Finding &b) { return a.location < b.location; });
   return result;

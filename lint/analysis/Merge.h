@@ -4,7 +4,8 @@
 
 namespace cudalaunch {
 
-/// One finding for each rule, line and subject: the gravest, with the places and launches of all.
+/// One finding for each rule, line and subject: the most severe, with the places and launches of
+/// all.
 std::vector<Finding> merged(std::vector<Finding> findings);
 
 } // namespace cudalaunch

@@ -73,12 +73,8 @@ private:
     return whole;
   }
 
-  const Settings &settingsOf(const std::string &file) const {
-    const auto found = options_.settingsByFile.find(file);
-    return found == options_.settingsByFile.end() ? options_.settings : found->second;
-  }
   const Settings &settingsOf(const Configuration &one) const {
-    return settingsOf(one.site ? one.site->location.file : one.kernel->location.file);
+    return options_.settingsOf(one.site ? one.site->location.file : one.kernel->location.file);
   }
 
   void compile(const std::string &nvcc) {
@@ -89,7 +85,7 @@ private:
     for (auto &entry : resources_)
       pool_.async([&, file = entry.first, resources = &entry.second] {
         if (llvm::Error error =
-                askPtxas(nvcc, *file, settingsOf(file->path)).moveInto(*resources)) {
+                askPtxas(nvcc, *file, options_.settingsOf(file->path)).moveInto(*resources)) {
           const std::scoped_lock lock(mutex);
           report_.failures.push_back({{file->path}, "--ptxas: " + toString(std::move(error))});
         }
@@ -133,7 +129,8 @@ private:
                                    ? std::vector<Measurement>()
                                    : measured->second,
                                suitsSiblings);
-    Verdict verdict{check(launch), reportOn(launch, launch.traffic())};
+    Verdict verdict{check(launch, std::bind_front(&AnalysisOptions::selects, &options_)),
+                    reportOn(launch, launch.traffic())};
     if (options_.advisesAll)
       addAdvice(launch.fixes(), verdict.launch);
     return verdict;

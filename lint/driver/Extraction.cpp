@@ -6,6 +6,13 @@
 
 namespace cudalaunch {
 
+JobResult packFacts(llvm::Expected<FileFacts> facts) {
+  if (!facts)
+    return {JobResult::Failed, toString(facts.takeError())};
+  return {JobResult::Done,
+          encode(PackedFacts{facts->includes, facts->errorCount, serialize(*facts)})};
+}
+
 Extraction::Extraction(const WorkerOptions &workers, const Cache *cache)
     : workers_(workers), cache_(cache) {
   if (cache)
@@ -18,8 +25,11 @@ std::optional<PackedFacts> Extraction::lookUp(Job &job) {
     return std::nullopt;
   const std::string_view text = (*file)->getBuffer();
   // With the text in the key, going back to an earlier version of a file finds its facts again.
-  job.key =
-      encode("facts", job.file, digestOf(text), fingerprintOf(job.options), job.options.cudaArch);
+  std::map<std::string, std::string> edits;
+  for (const auto &[path, edited] : job.options.unsaved)
+    edits[path] = digestOf(edited);
+  job.key = encode("facts", job.file, digestOf(text), fingerprintOf(job.options),
+                   job.options.cudaArch, edits);
   if (const std::optional<Cache::Entry> entry = cache_->find(job.key)) {
     const auto traces = decode<std::vector<Trace>>(entry->head);
     if (traces &&
@@ -27,6 +37,9 @@ std::optional<PackedFacts> Extraction::lookUp(Job &job) {
       if (std::optional<PackedFacts> facts = decode<PackedFacts>(entry->body))
         return facts;
   }
+  // A fix leaves the includes that a file opens with alone, but may edit what they bring in.
+  if (edits.size() > edits.count(job.file))
+    return std::nullopt;
   precompiler_->expect(job.file, text, job.options);
   job.options.precompiler = &*precompiler_;
   return std::nullopt;
@@ -35,13 +48,10 @@ std::optional<PackedFacts> Extraction::lookUp(Job &job) {
 JobResult Extraction::extract(Job &job) const {
   std::vector<Trace> traces;
   job.options.traces = job.key.empty() ? nullptr : &traces;
-  llvm::Expected<FileFacts> facts = extractFacts(job.file, job.options);
-  if (!facts)
-    return {JobResult::Failed, toString(facts.takeError())};
-  std::string bytes = encode(PackedFacts{facts->includes, facts->errorCount, serialize(*facts)});
-  if (!job.key.empty())
-    cache_->store(job.key, encode(traces), bytes);
-  return {JobResult::Done, std::move(bytes)};
+  JobResult result = packFacts(extractFacts(job.file, job.options));
+  if (!job.key.empty() && result.end == JobResult::Done)
+    cache_->store(job.key, encode(traces), result.bytes);
+  return result;
 }
 
 std::map<std::string, PackedFacts> Extraction::run(std::map<std::string, ParseOptions> files,

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/driver/Workers.h"
+#include "lint/facts/Facts.h"
 #include "lint/facts/Location.h"
 #include "lint/parse/Precompiler.h"
 
@@ -13,6 +14,9 @@ struct PackedFacts {
   int errorCount = 0;
   std::string bytes;
 };
+
+/// A worker's answer: the PackedFacts, or why there are none.
+JobResult packFacts(llvm::Expected<FileFacts> facts);
 
 class Extraction {
 public:

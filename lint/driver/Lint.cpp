@@ -2,6 +2,7 @@
 
 #include "lint/driver/Reporting.h"
 #include "lint/driver/Units.h"
+#include "lint/driver/Verification.h"
 #include "lint/support/Paths.h"
 #include "lint/workspace/Inputs.h"
 
@@ -63,7 +64,7 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
                                       Workspace &workspace, const Cache *cache) {
   std::vector<Remark> failures;
   Extraction extraction(options.workers, cache);
-  std::vector<PackedUnit> units = parseUnits(inputs, workspace, extraction, failures);
+  const std::vector<PackedUnit> units = parseUnits(inputs, workspace, extraction, failures);
   for (const Remark &failure : failures)
     std::erase(inputs, failure.location.file);
   Includes sources;
@@ -71,10 +72,25 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
     sources[unit.path] = unit.facts.includes;
   const AnalysisOptions analysis = withSettings(options.analysis, workspace, sources);
   llvm::Expected<Report> report =
-      reportOn(std::move(inputs), std::move(units), analysis, options.workers, cache);
+      reportOn(std::move(inputs), units, analysis, options.workers, cache);
   if (!report)
     return report;
   llvm::append_range(report->failures, failures);
+  const auto parseEdited = [&](const std::set<std::string> &files, const Texts &texts) {
+    std::map<std::string, ParseOptions> jobs;
+    for (const PackedUnit &unit : units)
+      if (std::optional<ParseOptions> parse =
+              files.contains(unit.path)
+                  ? llvm::expectedToOptional(workspace.parseOptionsFor(unit.path))
+                  : std::nullopt) {
+        llvm::copy_if(texts, std::inserter(parse->unsaved, parse->unsaved.end()),
+                      [&](const auto &text) { return reads(unit, text.first); });
+        jobs.emplace(unit.path, std::move(*parse));
+      }
+    std::vector<Remark> unparsed;
+    return extraction.run(std::move(jobs), unparsed);
+  };
+  verifyFixes(*report, {units, parseEdited, {}, extraction.disk(), options.workers});
   std::set<std::string> gpus;
   for (const auto &[source, includes] : sources)
     gpus.insert(analysis.settingsByFile.at(source).gpu.name);
@@ -127,6 +143,7 @@ llvm::Expected<Outcome> lintFiles(const Options &options, Workspace &workspace) 
     outcome.hidden.unchanged = keepChanged(outcome.report, *changes, isForReview, sources);
   if (llvm::Error error = problemsOf(workspace))
     return error;
+  addFixHints(outcome.report);
   return outcome;
 }
 

@@ -52,7 +52,7 @@ std::vector<Remark> findCulprits(llvm::ArrayRef<PackedUnit> units, AnalysisOptio
   return culprits;
 }
 
-std::string keyOf(const std::vector<std::string> &inputs, const std::vector<PackedUnit> &units,
+std::string keyOf(const std::vector<std::string> &inputs, llvm::ArrayRef<PackedUnit> units,
                   AnalysisOptions options) {
   std::vector<std::pair<std::string, bool>> digests;
   digests.reserve(units.size());
@@ -64,7 +64,7 @@ std::string keyOf(const std::vector<std::string> &inputs, const std::vector<Pack
 
 } // namespace
 
-llvm::Expected<Report> reportOn(std::vector<std::string> inputs, std::vector<PackedUnit> units,
+llvm::Expected<Report> reportOn(std::vector<std::string> inputs, llvm::ArrayRef<PackedUnit> units,
                                 const AnalysisOptions &options, const WorkerOptions &workers,
                                 const Cache *cache) {
   // With these, the analysis reads files that no key covers.
@@ -84,14 +84,15 @@ llvm::Expected<Report> reportOn(std::vector<std::string> inputs, std::vector<Pac
   if (result.end != JobResult::Done) {
     culprits = units.size() == 1 ? std::vector<Remark>{{{units.front().path}, result.bytes}}
                                  : findCulprits(units, options, workers);
+    std::vector<PackedUnit> sound = units;
     for (const Remark &culprit : culprits) {
       std::erase(inputs, culprit.location.file);
-      std::erase_if(units,
+      std::erase_if(sound,
                     [&](const PackedUnit &unit) { return unit.path == culprit.location.file; });
     }
     // The limits are for one file, and each of these has kept them.
     result = analyzeTogether(
-        inputs, units, options,
+        inputs, sound, options,
         {.timeoutSeconds = workers.timeoutSeconds * static_cast<unsigned>(units.size())});
   }
   std::optional<Report> report = result.as<Report>();

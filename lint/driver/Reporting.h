@@ -11,7 +11,7 @@ class Cache;
 
 /// `analyze`, isolated and cached. The cache may be null. Fails when the units can be analysed
 /// only one by one.
-llvm::Expected<Report> reportOn(std::vector<std::string> inputs, std::vector<PackedUnit> units,
+llvm::Expected<Report> reportOn(std::vector<std::string> inputs, llvm::ArrayRef<PackedUnit> units,
                                 const AnalysisOptions &options, const WorkerOptions &workers,
                                 const Cache *cache);
 

@@ -20,4 +20,8 @@ struct PackedUnit {
 std::vector<PackedUnit> parseUnits(const std::vector<std::string> &inputs, Workspace &workspace,
                                    Extraction &extraction, std::vector<Remark> &failures);
 
+inline bool reads(const PackedUnit &unit, const std::string &file) {
+  return unit.path == file || llvm::is_contained(unit.facts.includes, file);
+}
+
 } // namespace cudalaunch

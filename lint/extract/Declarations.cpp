@@ -5,6 +5,8 @@
 #include <clang/AST/TypeLoc.h>
 #include <clang/Basic/SourceManager.h>
 
+#include "lint/extract/BuildVariants.h"
+
 namespace cudalaunch {
 namespace {
 
@@ -89,14 +91,15 @@ uint64_t hashOf(Program &program, Function kernel) {
 }
 
 /// Whether a function learns its place in the launch in a way that its own tokens do not show.
-bool hidesAnIndex(Function function, bool isKernel) {
+bool hidesAnIndex(Program &program, Function function, bool isKernel) {
   bool hides = false;
   forEachPart(function->getBody(), [&](const clang::Stmt &part) {
+    if (const auto *call = dyn_cast<clang::CallExpr>(&part))
+      hides |= meaningAs<lib::GroupQuery>(meaningOf(program, *call)) != nullptr;
     const auto *name = dyn_cast<clang::DeclRefExpr>(&part);
     if (name && name->getDecl()->getIdentifier())
-      hides |= isInNamespace(*name->getDecl(), "cooperative_groups") ||
-               (llvm::is_contained(kBuiltIns, name->getDecl()->getName()) &&
-                (!isKernel || name->getLocation().isMacroID()));
+      hides |= llvm::is_contained(kBuiltIns, name->getDecl()->getName()) &&
+               (!isKernel || name->getLocation().isMacroID());
     return !hides;
   });
   return hides;
@@ -105,8 +108,9 @@ bool hidesAnIndex(Function function, bool isKernel) {
 std::vector<Excerpt> axisLettersOf(Program &program, Function kernel) {
   // A header's kernel may have launches in files that this run does not see.
   if (!program.text.isInMainFile(kernel->getLocation()) ||
-      llvm::any_of(program.reachableFrom(kernel),
-                   [&](Function function) { return hidesAnIndex(function, function == kernel); }))
+      llvm::any_of(program.reachableFrom(kernel), [&](Function function) {
+        return hidesAnIndex(program, function, function == kernel);
+      }))
     return {};
   const llvm::ArrayRef<clang::Token> tokens = tokensOf(program, kernel);
   std::vector<Excerpt> letters;
@@ -119,6 +123,16 @@ std::vector<Excerpt> axisLettersOf(Program &program, Function kernel) {
       letters.push_back(program.text.excerptOf(tokens[i + 2].getLocation()));
   }
   return letters;
+}
+
+int mentionsOf(Program &program, Function kernel) {
+  if (!kernel->getIdentifier())
+    return 0;
+  const Function pattern = kernel->getTemplateInstantiationPattern();
+  std::vector<clang::SourceLocation> mentions = program.text.mentionsAnywhere(kernel->getName());
+  for (const clang::FunctionDecl *declaration : (pattern ? pattern : kernel)->redecls())
+    llvm::erase(mentions, declaration->getLocation());
+  return static_cast<int>(mentions.size());
 }
 
 /// The array that an expression reads or writes one element of, if it does.
@@ -176,6 +190,10 @@ void describeKernel(Program &program, Function definition, Kernel &kernel) {
   kernel.assumption = assumption.text;
   kernel.assumesSize = assumption.coversSize;
   kernel.maxThreads = maxThreadsOf(program.context, definition);
+  kernel.hasCluster = livesIn(*definition->getMostRecentDecl(), "cluster");
+  kernel.isAddressTaken = program.isAddressTaken(definition);
+  kernel.mentions = mentionsOf(program, definition);
+  kernel.buildDependence = program.variants().dependenceOf(definition);
   kernel.axisLetters = axisLettersOf(program, definition);
   for (const clang::ParmVarDecl *declared : definition->parameters())
     kernel.parameters.push_back(
@@ -202,7 +220,9 @@ SharedArray describeShared(Program &program, const clang::VarDecl &variable, con
     if (rank < 2 || written.getType()->isArrayType() || !extent.getSizeExpr())
       continue;
     array.columns = llvm::cast<clang::ConstantArrayType>(extent.getTypePtr())->getSExtSize();
-    if (isOnlyIndexed(program, variable))
+    // A macro may put its argument to other uses too.
+    if (isOnlyIndexed(program, variable) && extent.getLBracketLoc().isFileID() &&
+        program.text.isOperand(*extent.getSizeExpr()))
       array.columnsText = program.text.excerptOf(extent.getSizeExpr()->getSourceRange());
   }
   return array;

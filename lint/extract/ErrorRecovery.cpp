@@ -11,6 +11,8 @@ namespace cudalaunch {
 
 namespace tok = clang::tok;
 
+namespace {
+
 /// Reads the plain arithmetic that launch arguments mostly are. Anything else is unknown.
 class TokenReader {
 public:
@@ -29,7 +31,7 @@ public:
     const Dim3 unknown = walker_.dim3At(walker_.unknown(Type::Pointer));
     if (const clang::VarDecl *variable = rest_.size() == 1 ? variableAhead() : nullptr;
         variable && variable->getType().getNonReferenceType()->isRecordType())
-      return walker_.dim3At(addressOf(*variable));
+      return walker_.dim3At(walker_.referentOf(*variable));
     if (nameAhead() == "dim3")
       take(tok::identifier);
     const bool isList = take(tok::l_brace) || (rest_.size() < size && take(tok::l_paren));
@@ -59,12 +61,6 @@ private:
 
   const clang::VarDecl *variableAhead() const { return walker_.variableNamed(nameAhead()); }
 
-  Expr addressOf(const clang::VarDecl &variable) {
-    const Expr address = walker_.variableAddress(variable);
-    return variable.getType()->isReferenceType() ? walker_.read(address, Type::Pointer, 8)
-                                                 : address;
-  }
-
   std::optional<Expr> variable() {
     const clang::VarDecl *variable = variableAhead();
     if (!variable || !take(tok::identifier))
@@ -74,12 +70,11 @@ private:
       path += "." + nameAhead().str();
       take(tok::identifier);
     }
-    for (const Scalar &scalar :
-         walker_.layout_.scalarsOf(variable->getType().getNonReferenceType()))
+    for (const Scalar &scalar : walker_.layout.scalarsOf(variable->getType().getNonReferenceType()))
       if (scalar.path == path && scalar.type != Type::Float && scalar.type != Type::Pointer)
-        return cast(
-            walker_.read(advance(addressOf(*variable), scalar.offset), scalar.type, scalar.bytes),
-            Type::I64);
+        return cast(walker_.read(advance(walker_.referentOf(*variable), scalar.offset), scalar.type,
+                                 scalar.bytes),
+                    Type::I64);
     return std::nullopt;
   }
 
@@ -91,7 +86,7 @@ private:
     if (rest_.empty() || rest_.front().isNot(tok::numeric_constant))
       return variable();
     const std::string spelling =
-        walker_.program_.file.sema.getPreprocessor().getSpelling(rest_.consume_front());
+        walker_.program.file.sema.getPreprocessor().getSpelling(rest_.consume_front());
     int64_t value = 0;
     return llvm::to_integer(llvm::StringRef(spelling).rtrim("uUlL"), value)
                ? std::optional(Expr::constant(value))
@@ -120,27 +115,29 @@ private:
   llvm::ArrayRef<clang::Token> rest_;
 };
 
+} // namespace
+
 const clang::VarDecl *Walker::variableNamed(llvm::StringRef name) const {
   if (name.empty())
     return nullptr;
   const auto isVisible = [&](const clang::VarDecl *variable) {
     const clang::DeclContext *owner = variable->getParentFunctionOrMethod();
-    return owner && owner->Encloses(frames_.back().function);
+    return owner && owner->Encloses(frames.back().function);
   };
   const std::vector<const clang::VarDecl *> locals = names_.lookup(name);
   for (const clang::VarDecl *variable : llvm::reverse(locals))
     if (isVisible(variable))
       return variable;
-  for (const clang::DeclContext *scope = frames_.back().function; scope; scope = scope->getParent())
+  for (const clang::DeclContext *scope = frames.back().function; scope; scope = scope->getParent())
     if (scope->isFileContext() || scope->isRecord())
-      for (const clang::NamedDecl *found : scope->lookup(&program_.context.Idents.get(name)))
+      for (const clang::NamedDecl *found : scope->lookup(&program.context.Idents.get(name)))
         return llvm::dyn_cast<clang::VarDecl>(found);
   return nullptr;
 }
 
 void Walker::walkLostLaunch(const WrittenLaunch &written) {
   Launch launch;
-  launch.kernel = program_.kernelNamedBy(written);
+  launch.kernel = program.kernelNamedBy(written);
   launch.grid = TokenReader(*this, written.configuration[0]).dim3();
   launch.block = TokenReader(*this, written.configuration[1]).dim3();
   launch.sharedBytes = written.configuration.size() > 2
@@ -148,21 +145,22 @@ void Walker::walkLostLaunch(const WrittenLaunch &written) {
                            : Expr::constant(0);
   if (const WrittenLaunch::Tokens &block = written.configuration[1]; !block.empty())
     launch.blockRange =
-        program_.file.sources.locate({block.front().getLocation(), block.back().getLocation()});
+        program.file.sources.locate({block.front().getLocation(), block.back().getLocation()});
   // A comma between template arguments splits one argument in two, and then no position is sure.
-  const Function kernel = program_.functionAt(launch.kernel);
+  const Function kernel = program.functionAt(launch.kernel);
   if (kernel && kernel->getNumParams() == written.arguments.size())
     for (const auto [index, tokens] : llvm::enumerate(written.arguments))
       if (kernel->getParamDecl(index)->getType()->isIntegerType())
         launch.arguments.emplace(slot(static_cast<int64_t>(index), 0),
                                  TokenReader(*this, tokens).number());
-  addLaunch(std::move(launch), written);
+  if (launches)
+    launches->add(std::move(launch), written);
 }
 
-void Walker::distrust(const Program::Span &gap) {
-  const clang::SourceManager &sources = program_.context.getSourceManager();
+void Walker::distrustNamed(const Program::Span &gap) {
+  const clang::SourceManager &sources = program.context.getSourceManager();
   const llvm::StringRef buffer = sources.getBufferData(gap.file);
-  clang::Lexer lexer(sources.getLocForStartOfFile(gap.file), program_.context.getLangOpts(),
+  clang::Lexer lexer(sources.getLocForStartOfFile(gap.file), program.context.getLangOpts(),
                      buffer.begin(), buffer.begin() + gap.begin, buffer.end());
   std::vector<clang::Token> tokens;
   for (clang::Token token;
@@ -179,21 +177,21 @@ void Walker::distrust(const Program::Span &gap) {
         tokens[i + 1].isOneOf(tok::l_square, tok::r_square);
     if (variable && !variable->getType().isConstQualified() &&
         (!isOperand || tokens[i - 1].is(tok::greatergreater)))
-      forget(variableAddress(*variable), 0);
+      forget(referentOf(*variable), 0);
   }
 }
 
 void Walker::walkGap(const clang::CompoundStmt &block, clang::SourceLocation after,
                      clang::SourceLocation before, size_t &nextLost) {
-  if (program_.file.record.errorLocations.empty() || !state_.live || after.isInvalid() ||
+  if (program.file.record.errorLocations.empty() || !state.live || after.isInvalid() ||
       before.isInvalid())
     return;
-  const Program::Span last = program_.spanOf(after);
-  const Program::Span next = program_.spanOf(before);
-  if (last.file == next.file && program_.hasErrorBetween(last.file, last.end, next.begin))
-    distrust({last.file, last.end, next.begin});
-  const clang::SourceManager &sources = program_.context.getSourceManager();
-  const std::span<const WrittenLaunch *const> lost = program_.lostIn(block);
+  const Program::Span last = program.spanOf(after);
+  const Program::Span next = program.spanOf(before);
+  if (last.file == next.file && program.hasErrorBetween(last.file, last.end, next.begin))
+    distrustNamed({last.file, last.end, next.begin});
+  const clang::SourceManager &sources = program.context.getSourceManager();
+  const std::span<const WrittenLaunch *const> lost = program.lostIn(block);
   while (nextLost < lost.size() &&
          sources.isBeforeInTranslationUnit(lost[nextLost]->location, before))
     walkLostLaunch(*lost[nextLost++]);

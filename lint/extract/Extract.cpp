@@ -1,5 +1,6 @@
 #include "lint/extract/Extract.h"
 
+#include "lint/extract/BuildVariants.h"
 #include "lint/extract/HostEvents.h"
 #include "lint/extract/Walker.h"
 #include "lint/facts/Substitution.h"
@@ -139,9 +140,11 @@ void extractSyntaxes(Program &program, Function owner, FileFacts &facts) {
     const clang::SourceLocation location =
         launch ? launchLocation(*launch) : clang::SourceLocation();
     // A macro that launches serves other kernels too.
-    if (location.isValid() && location.isFileID() && launch->getConfig()->getNumArgs() >= 2)
-      syntaxes.emplace_back(syntaxOf(program, owner, *launch, constants)).site =
-          program.file.sources.identify(location);
+    if (location.isValid() && location.isFileID() && launch->getConfig()->getNumArgs() >= 2) {
+      LaunchSyntax &syntax = syntaxes.emplace_back(syntaxOf(program, owner, *launch, constants));
+      syntax.site = program.file.sources.identify(location);
+      syntax.buildDependence = program.variants().dependenceOf(*launch, owner);
+    }
     return true;
   });
   if (syntaxes.empty())
@@ -165,6 +168,7 @@ void extractSyntaxes(Program &program, Function owner, FileFacts &facts) {
                     [&](const EditableConstant &constant) { return !constants.valueOf(constant); });
       for (EditableConstant &constant : syntax.constants)
         constant.value = constants.valueOf(constant).value_or(0);
+      syntax.kernel = reached.begin()->kernel;
       syntax.grid = reached.begin()->grid;
       syntax.block = reached.begin()->block;
       syntax.arguments = reached.begin()->arguments;
@@ -185,7 +189,7 @@ KernelDigest digestOf(const Kernel &kernel) {
   const auto add = [&](const Expr &value) {
     digest.hash = mixHash(digest.hash, listParameters(value).hash());
   };
-  for (const Access &access : kernel.accesses) {
+  for (const Access &access : kernel.accesses()) {
     add(access.address);
     add(access.context.condition);
   }
@@ -247,7 +251,9 @@ void compareLaunches(FileFacts &facts, const FileFacts &device) {
     const std::vector<const Launch *> &others = onDevice[{launch.site, launch.calls}];
     for (int part = 0; part < 3 && !others.empty(); ++part) {
       if (llvm::any_of(others, [&](const Launch *other) {
-            return textOf(*other, part) == textOf(launch, part);
+            // What a function gives on the device, such as blockDim, is not meant for the host.
+            return textOf(*other, part) == textOf(launch, part) ||
+                   llvm::count(textOf(*other, part), '?') > llvm::count(textOf(launch, part), '?');
           }))
         continue;
       launch.suspicions.push_back(

@@ -32,42 +32,18 @@ bool isStream(clang::QualType type) {
   return record && record->getName() == "CUstream_st";
 }
 
-std::optional<Kind> kindOf(Function callee, llvm::StringRef name) {
-  if (llvm::is_contained({"clock", "gettimeofday", "clock_gettime", "timespec_get", "omp_get_wtime",
-                          "MPI_Wtime", "QueryPerformanceCounter"},
-                         name) ||
-      (name == "now" && isInNamespace(*callee, "chrono")))
-    return Kind::Clock;
-  if (name == "cudaGetLastError" || name == "cudaPeekAtLastError")
-    return Kind::ErrorCheck;
-  if (name.starts_with("cudaEventRecord"))
-    return Kind::EventRecord;
-  if (name.starts_with("cu") && name.ends_with("Synchronize"))
-    return Kind::Wait;
-  if (name.starts_with("cudaMem") && name.ends_with("Async"))
-    return Kind::StreamWork;
-  if (name.starts_with("cudaMemcpy"))
-    return Kind::Copy;
-  return std::nullopt;
-}
-
-bool mayWait(Function callee, llvm::StringRef name) {
-  const auto holdsCallee = [&](llvm::StringRef space) { return isInNamespace(*callee, space); };
-  if (llvm::is_contained(
-          {"cudaGetErrorString", "cudaGetErrorName", "cudaFuncSetAttribute", "cudaMemset"}, name))
-    return false;
-  return name.starts_with("cu") || name.starts_with("nccl") || name.starts_with("npp") ||
-         llvm::any_of(std::array{"thrust", "at", "c10", "torch", "cuda"}, holdsCallee);
-}
-
 class EventReader {
 public:
   EventReader(Program &program, FileFacts &facts, std::vector<Function> &pending)
       : program_(program), facts_(facts), pending_(pending) {}
 
   HostFunction read(Function function) {
-    result_ = {program_.keyOf(function), program_.file.sources.locate(function->getLocation()),
-               function->isExternallyVisible(), program_.isIncomplete(function)};
+    result_ = {program_.keyOf(function),
+               program_.file.sources.locate(function->getLocation()),
+               function->isExternallyVisible(),
+               program_.isIncomplete(function),
+               function->isMain(),
+               clang::isLambdaCallOperator(function)};
     for (const clang::ParmVarDecl *parameter : function->parameters())
       if (isStream(parameter->getType()) && !parameter->isReferenced())
         result_.idleStream = parameter->getNameAsString();
@@ -134,9 +110,49 @@ private:
           const clang::CXXRecordDecl *record = variable && variable->hasLocalStorage()
                                                    ? variable->getType()->getAsCXXRecordDecl()
                                                    : nullptr;
-          if (record && record->getDestructor() && isOwn(record->getDestructor()))
-            addCall(*statement, record->getDestructor(), variable->getNameAsString());
+          if (record && record->hasDefinition())
+            addDestructor(*statement, *record, variable->getNameAsString());
         }
+  }
+
+  /// Temporaries end with the expression that they are in.
+  void addDestructors(const clang::ExprWithCleanups &full) {
+    forEachPart(full.getSubExpr(), [&](const clang::Stmt &part) {
+      if (const auto *temporary = dyn_cast<clang::CXXBindTemporaryExpr>(&part);
+          temporary && temporary->getTemporary()->getDestructor())
+        addDestructor(full, *temporary->getTemporary()->getDestructor()->getParent(), "");
+      return !llvm::isa<clang::LambdaExpr, clang::ExprWithCleanups>(part);
+    });
+  }
+
+  /// A destructor's body does not show those of its members and bases. A library's container
+  /// destroys what its template arguments name, and Thrust's wait as they free.
+  void addDestructor(const clang::Stmt &where, const clang::CXXRecordDecl &record,
+                     const std::string &subject, int depth = 0) {
+    constexpr int kMaxDepth = 4;
+    const clang::CXXDestructorDecl *destructor =
+        record.hasDefinition() ? record.getDestructor() : nullptr;
+    if (!destructor || destructor->isTrivial() || depth > kMaxDepth)
+      return;
+    std::vector<clang::QualType> parts;
+    if (isOwn(destructor)) {
+      if (destructor->isUserProvided())
+        addCall(where, destructor, subject);
+      for (const clang::FieldDecl *field : record.fields())
+        parts.push_back(field->getType());
+      for (const clang::CXXBaseSpecifier &base : record.bases())
+        parts.push_back(base.getType());
+    } else if (meaningAs<lib::HostCall>(program_.meaningOf(destructor))) {
+      add(Kind::MayWait, where);
+    } else if (const auto *instance = dyn_cast<clang::ClassTemplateSpecializationDecl>(&record)) {
+      for (const clang::TemplateArgument &argument : instance->getTemplateArgs().asArray())
+        if (argument.getKind() == clang::TemplateArgument::Type)
+          parts.push_back(argument.getAsType());
+    }
+    for (const clang::QualType part : parts)
+      if (const clang::CXXRecordDecl *inner =
+              part->getBaseElementTypeUnsafe()->getAsCXXRecordDecl())
+        addDestructor(where, *inner, subject, depth + 1);
   }
 
   void addCall(const clang::Stmt &where, Function callee, std::string subject) {
@@ -188,8 +204,11 @@ private:
              made && isOwn(made->getConstructor()))
       addCall(node, made->getConstructor(), target);
     else if (const auto *made = dyn_cast<clang::CXXConstructExpr>(&node);
-             made && isInNamespace(*made->getConstructor(), "thrust"))
+             made && !made->getConstructor()->isTrivial() &&
+             meaningAs<lib::HostCall>(program_.meaningOf(made->getConstructor())))
       add(Kind::MayWait, node);
+    else if (const auto *full = dyn_cast<clang::ExprWithCleanups>(&node))
+      addDestructors(*full);
   }
 
   void addDifference(const clang::Stmt &where, const std::string &later,
@@ -216,6 +235,23 @@ private:
     return text.empty() ? "stream" : text;
   }
 
+  void setStream(HostEvent &event, const Ast *argument) const {
+    event.subject = streamOf(argument);
+    event.isOnOwnStream = !isDefaultStream(event.subject);
+  }
+
+  void addLibraryCall(const clang::CallExpr &call, const lib::HostCall &model,
+                      const std::string &target) {
+    const int count = static_cast<int>(call.getNumArgs());
+    const int index = model.argument == lib::HostCall::kLast ? count - 1 : model.argument;
+    const Ast *argument = index >= 0 && index < count ? call.getArg(index) : nullptr;
+    const std::string name = call.getDirectCallee()->getNameAsString();
+    if (model.kind == Kind::Clock)
+      add(model.kind, call, name, argument ? variableIn(argument) : target);
+    else
+      setStream(add(model.kind, call, name), argument);
+  }
+
   void visitLaunch(const clang::CallExpr &call, const WrittenLaunch &written, bool isUsed) {
     const auto *brackets = dyn_cast<clang::CUDAKernelCallExpr>(&call);
     const clang::CallExpr *configuration = brackets ? brackets->getConfig() : nullptr;
@@ -223,8 +259,7 @@ private:
     event.site = program_.file.sources.identify(written.location);
     event.location = program_.file.sources.locate(written.location);
     if (configuration)
-      event.subject =
-          streamOf(configuration->getNumArgs() > 3 ? configuration->getArg(3) : nullptr);
+      setStream(event, configuration->getNumArgs() > 3 ? configuration->getArg(3) : nullptr);
     else if (isUsed)
       add(Kind::ErrorCheck, call);
   }
@@ -233,30 +268,31 @@ private:
     if (const WrittenLaunch *written = program_.launchAt(launchLocation(call)))
       return visitLaunch(call, *written, isUsed);
     const Function callee = call.getDirectCallee();
-    const std::string name = callee ? callee->getNameAsString() : "";
-    if (name == "cudaConfigureCall")
+    const Meaning *meaning = meaningOf(program_, call);
+    // A program may declare a clock itself, and the samples bring theirs along.
+    if (const Meaning *named = callee && !meaning ? findMeaning(libraryNameOf(*callee)) : nullptr;
+        meaningAs<lib::Stopwatch>(named) ||
+        (meaningAs<lib::HostCall>(named) && meaningAs<lib::HostCall>(named)->kind == Kind::Clock))
+      meaning = named;
+    if (meaningAs<lib::NoWait>(meaning))
       return;
     const auto *method = dyn_cast<clang::CXXMemberCallExpr>(&call);
     const Ast *first = call.getNumArgs() > 0 ? call.getArg(0) : nullptr;
-    const std::optional<Kind> kind = callee ? kindOf(callee, name) : std::nullopt;
     if (call.getNumArgs() >= 2 && !llvm::isa<clang::CXXOperatorCallExpr>(call) &&
         !variableIn(first).empty())
       addDifference(call, variableIn(first), variableIn(call.getArg(1)));
-    if (name == "cudaFuncSetAttribute" || name == "cuFuncSetAttribute")
-      addOptIn(call);
-    if (kind == Kind::Clock) {
-      add(*kind, call, name,
-          first ? variableIn(call.getArg(name == "clock_gettime" ? 1 : 0)) : target);
-    } else if (kind == Kind::StreamWork) {
-      add(*kind, call, name, streamOf(first ? call.getArg(call.getNumArgs() - 1) : nullptr));
-    } else if (name == "cudaStreamSynchronize") {
-      add(Kind::Wait, call, name, streamOf(first));
-    } else if (kind) {
-      add(*kind, call, name);
+    if (const auto *attribute = meaningAs<lib::KernelAttribute>(meaning)) {
+      addOptIn(call, *attribute);
+    } else if (const auto *model = meaningAs<lib::HostCall>(meaning)) {
+      addLibraryCall(call, *model, target);
+    } else if (meaningAs<lib::Stopwatch>(meaning)) {
+      add(Kind::Call, call, program_.keyOf(callee), target).isStopwatch = true;
+    } else if (meaningAs<lib::Allocation>(meaning) || meaningAs<lib::DeviceQuery>(meaning)) {
+      add(Kind::MayWait, call, callee->getNameAsString());
     } else if (!callee ||
                (method && method->getMethodDecl() && method->getMethodDecl()->isVirtual() &&
                 isOwn(callee)) ||
-               (name == "operator()" && isInNamespace(*callee, "std"))) {
+               (!isOwn(callee) && callee->getOverloadedOperator() == clang::OO_Call && !meaning)) {
       add(Kind::Call, call);
     } else if (isOwn(callee)) {
       const bool fillsArgument = first && callee->getReturnType()->isVoidType();
@@ -268,8 +304,9 @@ private:
       // `secondsSince(start)`.
       if (getsReading)
         add(Kind::Difference, call, variableIn(first));
-    } else if (mayWait(callee, name)) {
-      add(Kind::MayWait, call, name);
+    } else if (llvm::any_of(call.arguments(),
+                            [&](const Ast *argument) { return isCallback(*argument); })) {
+      add(Kind::Call, call);
     }
   }
 
@@ -281,16 +318,33 @@ private:
                : std::nullopt;
   }
 
-  void addOptIn(const clang::CallExpr &call) {
+  void addOptIn(const clang::CallExpr &call, const lib::KernelAttribute &model) {
     constexpr int64_t kMaxDynamicSharedMemorySize = 8;
-    if (call.getNumArgs() != 3 ||
-        constantOf(call.getArg(1)).value_or(kMaxDynamicSharedMemorySize) !=
+    if (call.getNumArgs() < 3 ||
+        constantOf(call.getArg(model.attribute)).value_or(kMaxDynamicSharedMemorySize) !=
             kMaxDynamicSharedMemorySize)
       return;
     const auto *kernel = llvm::dyn_cast_or_null<clang::FunctionDecl>(
-        call.getArg(0)->IgnoreParenCasts()->getReferencedDeclOfCallee());
+        call.getArg(model.kernel)->IgnoreParenCasts()->getReferencedDeclOfCallee());
     facts_.optIns.push_back(
-        {kernel ? program_.keyOf(kernel) : "", constantOf(call.getArg(2)).value_or(0)});
+        {kernel ? program_.keyOf(kernel) : "", constantOf(call.getArg(model.value)).value_or(0)});
+  }
+
+  /// Whether the library may call it, and it may then do more than compute.
+  bool isCallback(const Ast &argument) const {
+    const clang::CXXRecordDecl *closure = argument.getType()->getAsCXXRecordDecl();
+    const Function function = closure && closure->isLambda()
+                                  ? closure->getLambdaCallOperator()
+                                  : llvm::dyn_cast_or_null<clang::FunctionDecl>(
+                                        argument.IgnoreParenCasts()->getReferencedDeclOfCallee());
+    const Function definition =
+        function && isOwn(function) ? program_.definitionOf(function) : nullptr;
+    return definition && llvm::any_of(program_.reachableFrom(definition), [&](Function reached) {
+             const Summary &summary = program_.summaryOf(reached);
+             return summary.callsUnknown || llvm::any_of(summary.mentions, [&](Function callee) {
+                      return meaningAs<lib::HostCall>(program_.meaningOf(callee)) != nullptr;
+                    });
+           });
   }
 
   bool repeats(const clang::Stmt &loop) const {

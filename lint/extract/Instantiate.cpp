@@ -33,6 +33,36 @@ std::optional<int64_t> numberNamed(const WrittenLaunch::Tokens &tokens, clang::S
   return llvm::to_integer(spelling, value) ? std::optional(value) : std::nullopt;
 }
 
+/// Whether the kernel indexes with a value of the type, or takes its bits or a remainder.
+bool mustBeInteger(const clang::FunctionTemplateDecl &pattern,
+                   const clang::TemplateTypeParmDecl &parameter) {
+  const auto isIt = [&](clang::QualType type) {
+    const auto *named = type.isNull() ? nullptr : type->getAs<clang::TemplateTypeParmType>();
+    return named && named->getDepth() == parameter.getDepth() &&
+           named->getIndex() == parameter.getIndex();
+  };
+  // The type of what depends on a template argument is known only at the leaves.
+  const std::function<bool(const clang::Expr *)> hasIt = [&](const clang::Expr *value) {
+    value = value->IgnoreParenImpCasts();
+    if (const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(value))
+      return !binary->isComparisonOp() && (hasIt(binary->getLHS()) || hasIt(binary->getRHS()));
+    const auto *element = llvm::dyn_cast<clang::ArraySubscriptExpr>(value);
+    return isIt(value->getType()) ||
+           (element && isIt(element->getLHS()->getType()->getPointeeType()));
+  };
+  bool must = false;
+  forEachPart(pattern.getTemplatedDecl()->getBody(), [&](const clang::Stmt &part) {
+    if (const auto *element = llvm::dyn_cast<clang::ArraySubscriptExpr>(&part))
+      must |= hasIt(element->getRHS());
+    else if (const auto *binary = llvm::dyn_cast<clang::BinaryOperator>(&part))
+      must |=
+          (binary->getOpcode() == clang::BO_Rem || binary->isShiftOp() || binary->isBitwiseOp()) &&
+          hasIt(binary);
+    return !must;
+  });
+  return must;
+}
+
 } // namespace
 
 Function Program::instantiate(const clang::FunctionTemplateDecl &pattern,
@@ -49,8 +79,8 @@ Function Program::instantiate(const clang::FunctionTemplateDecl &pattern,
       return nullptr;
     if (llvm::isa<clang::TemplateTypeParmDecl>(parameter)) {
       const std::optional<clang::QualType> type = typeNamed(tokens, context);
-      const bool isIndex = parameter->getName().contains_insensitive("ind") ||
-                           parameter->getName().contains_insensitive("idx");
+      const bool isIndex =
+          mustBeInteger(pattern, *llvm::cast<clang::TemplateTypeParmDecl>(parameter));
       arguments.emplace_back(type.value_or(isIndex ? context.IntTy : context.FloatTy));
       if (!type)
         assumed.push_back(parameter->getNameAsString() + (isIndex ? " = int" : " = float"));
@@ -67,6 +97,9 @@ Function Program::instantiate(const clang::FunctionTemplateDecl &pattern,
       return nullptr;
     }
   }
+  // Sema lets go of the file's scope at its end, and needs it to declare a built-in function.
+  if (!file.sema.TUScope)
+    file.sema.TUScope = file.sema.getCurScope();
   // Sema takes what it instantiates as mutable.
   auto *target = const_cast<clang::FunctionTemplateDecl *>(&pattern);
   clang::FunctionDecl *instance = file.sema.InstantiateFunctionDeclaration(

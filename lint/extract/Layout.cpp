@@ -103,9 +103,16 @@ void Layout::flatten(clang::QualType type, int64_t offset, const std::string &pa
     for (const clang::CXXBaseSpecifier &base : record->bases())
       if (const std::optional<int64_t> at = offsetOf(record, base.getType()))
         flatten(base.getType(), offset + *at, path, scalars);
+    const clang::LambdaCapture *capture = record->isLambda() ? record->captures_begin() : nullptr;
     for (const clang::FieldDecl *field : record->fields()) {
+      // A closure's fields have no names of their own.
+      const clang::NamedDecl *named =
+          capture && capture->capturesVariable()
+              ? static_cast<const clang::NamedDecl *>(capture->getCapturedVar())
+              : field;
+      capture += capture ? 1 : 0;
       if (const std::optional<int64_t> at = offsetOf(*field))
-        flatten(field->getType(), offset + *at, path + "." + field->getNameAsString(), scalars);
+        flatten(field->getType(), offset + *at, path + "." + named->getNameAsString(), scalars);
       if (record->isUnion())
         break;
     }
@@ -117,6 +124,24 @@ const std::vector<Scalar> &Layout::scalarsOf(clang::QualType type) {
   if (added)
     flatten(type, 0, "", entry->second);
   return entry->second;
+}
+
+bool Layout::isAllScalars(clang::QualType type) {
+  if (sizeOf(type) == 0 || scalarsOf(type).size() >= kMaxScalars)
+    return false;
+  if (const clang::ConstantArrayType *array = context_.getAsConstantArrayType(type))
+    return array->getZExtSize() <= kMaxArrayScalars && isAllScalars(array->getElementType());
+  const clang::CXXRecordDecl *record = type->getAsCXXRecordDecl();
+  if (!record)
+    return scalarType(type).has_value();
+  return !record->isUnion() &&
+         llvm::all_of(record->bases(),
+                      [&](const clang::CXXBaseSpecifier &base) {
+                        return !base.isVirtual() && isAllScalars(base.getType());
+                      }) &&
+         llvm::all_of(record->fields(), [&](const clang::FieldDecl *field) {
+           return !field->isBitField() && isAllScalars(field->getType());
+         });
 }
 
 bool livesIn(const clang::Decl &variable, llvm::StringRef space) {

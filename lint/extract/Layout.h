@@ -34,6 +34,8 @@ public:
   std::optional<int64_t> offsetOf(const clang::CXXRecordDecl *derived, clang::QualType base) const;
   /// The first few dozen scalars of a type, which is all of any struct that holds sizes.
   const std::vector<Scalar> &scalarsOf(clang::QualType type);
+  /// Whether those are all that a value of the type can hold.
+  bool isAllScalars(clang::QualType type);
 
 private:
   void flatten(clang::QualType type, int64_t offset, const std::string &path,

@@ -6,6 +6,9 @@
 #include <clang/Basic/SourceManager.h>
 #include <clang/Sema/Sema.h>
 
+#include "lint/extract/BuildVariants.h"
+#include "lint/extract/Mutation.h"
+
 namespace cudalaunch {
 namespace {
 
@@ -30,7 +33,14 @@ public:
     return true;
   }
 
+  bool VisitVarDecl(clang::VarDecl *variable) override {
+    if (variable->isFileVarDecl() && !variable->isTemplated())
+      globals.push_back(variable);
+    return true;
+  }
+
   llvm::SetVector<Function> found;
+  std::vector<const clang::VarDecl *> globals;
 
 private:
   const SourceMap &sources_;
@@ -62,13 +72,23 @@ bool isInMainFile(const Program &program, Function function) {
   return sources.isInMainFile(sources.getExpansionLoc(function->getLocation()));
 }
 
-bool isInNamespace(const clang::Decl &declaration, llvm::StringRef name) {
-  for (const clang::DeclContext *scope = declaration.getDeclContext(); scope;
-       scope = scope->getParent())
-    if (const auto *space = dyn_cast<clang::NamespaceDecl>(scope);
-        space && space->getName() == name)
-      return true;
-  return false;
+std::string libraryNameOf(const clang::NamedDecl &declaration, const clang::CXXRecordDecl *object) {
+  std::string name = nameBeforePrelude(declaration.getNameAsString());
+  const clang::DeclContext *scope = declaration.getDeclContext();
+  for (scope = object ? object : scope; scope; scope = scope->getParent()) {
+    const auto *space = dyn_cast<clang::NamespaceDecl>(scope);
+    // Libraries keep their versions and details in namespaces that are inline or reserved.
+    if (space ? !space->isInline() && !space->getName().starts_with("_") : scope->isRecord())
+      name.insert(0, llvm::cast<clang::NamedDecl>(scope)->getNameAsString() + "::");
+  }
+  return name;
+}
+
+const Meaning *Program::meaningOf(Function function, const clang::CXXRecordDecl *object) {
+  const auto [entry, added] = meanings_.try_emplace({function, object});
+  if (added && (!file.sources.isUser(function->getLocation()) || function->getBuiltinID() != 0))
+    entry->second = findMeaning(libraryNameOf(*function, object));
+  return entry->second;
 }
 
 clang::SourceLocation launchLocation(const clang::CallExpr &call) {
@@ -105,7 +125,74 @@ Program::Program(const ParsedFile &parsed)
         kernels_.insert(definition);
   for (const Function function : functions_)
     summaryOf(function);
+  scanStartUp(finder.globals);
   placeLostLaunches();
+}
+
+Program::~Program() = default;
+
+/// Whether an error lies on that line, and `=` or `&` stands beside the name.
+bool Program::isAssignedAt(clang::SourceLocation mention) const {
+  const Span span = spanOf(mention);
+  const llvm::StringRef buffer = context.getSourceManager().getBufferData(span.file);
+  const size_t start = buffer.rfind('\n', span.begin) + 1,
+               end = std::min(buffer.find(';', span.begin), buffer.size());
+  const llvm::StringRef before = buffer.slice(start, span.begin).rtrim();
+  return hasErrorBetween(span.file, start > 0 ? start - 1 : 0, end) &&
+         (before.ends_with("&") || before.ends_with(">>") ||
+          buffer.slice(span.begin, end).contains('='));
+}
+
+BuildVariants &Program::variants() {
+  if (!variants_)
+    variants_ = std::make_unique<BuildVariants>(*this);
+  return *variants_;
+}
+
+void Program::scanStartUp(llvm::ArrayRef<const clang::VarDecl *> globals) {
+  Summary startUp;
+  for (const clang::VarDecl *global : globals)
+    scanRoot(global->getInit(), false, startUp);
+  llvm::copy_if(globals, std::back_inserter(managed_),
+                [](const clang::VarDecl *global) { return livesIn(*global, "managed"); });
+  // The blocks of a lambda in an initialiser belong to no function.
+  std::erase_if(blocks_, [&](const auto &block) { return block.second == &startUp; });
+  for (const Function function : functions_)
+    if (function->hasAttr<clang::ConstructorAttr>())
+      startUp.mentions.insert(function);
+  beforeMain_.insert_range(startUp.writes);
+  for (const Function mention : startUp.mentions)
+    if (const Function definition = definitionOf(mention))
+      for (const Function reached : reachableFrom(definition))
+        beforeMain_.insert_range(summaryOf(reached).writes);
+  // A statement that an error dropped may have set it.
+  for (const clang::VarDecl *global :
+       errorOffsets_.empty() ? llvm::ArrayRef<const clang::VarDecl *>() : globals)
+    if (global->getIdentifier() && !global->getType().isConstQualified() &&
+        llvm::any_of(text.mentionsAnywhere(global->getName()),
+                     [&](clang::SourceLocation mention) { return isAssignedAt(mention); })) {
+      written_.insert(global->getCanonicalDecl());
+      beforeMain_.insert(global->getCanonicalDecl());
+    }
+  isWholeProgram_ =
+      errorOffsets_.empty() &&
+      llvm::any_of(functions_, [](Function function) { return function->isMain(); }) &&
+      llvm::none_of(functions_, [&](Function function) {
+        return llvm::any_of(summaryOf(function).mentions,
+                            [&](Function callee) { return isUnknown(callee); });
+      });
+}
+
+void Program::scanRoot(const clang::Stmt *root, bool isPattern, Summary &summary) {
+  scan(root, nullptr, summary);
+  // In a template as written, nothing tells a read from a write. Its instances do.
+  if (!isPattern)
+    forEachMutableUse(root, [&](const clang::VarDecl &variable, const clang::Expr &) {
+      if (variable.hasGlobalStorage()) {
+        summary.writes.insert(variable.getCanonicalDecl());
+        written_.insert(variable.getCanonicalDecl());
+      }
+    });
 }
 
 Function Program::definitionOf(Function function) {
@@ -175,25 +262,16 @@ void Program::noteValue(const clang::FieldDecl &field, const clang::Expr *value)
     entry->second.reset();
 }
 
-void Program::noteWrite(const clang::Expr &target, const clang::Expr *value, Summary &summary) {
+void Program::noteWrite(const clang::Expr &target, const clang::Expr *value) {
   const clang::Expr *part = target.IgnoreParenImpCasts();
   if (const auto *member = dyn_cast<clang::MemberExpr>(part)) {
     if (const auto *field = dyn_cast<clang::FieldDecl>(member->getMemberDecl()))
       noteValue(*field, value);
     if (!member->isArrow())
-      noteWrite(*member->getBase(), nullptr, summary);
-    part = member;
-  } else if (const auto *element = dyn_cast<clang::ArraySubscriptExpr>(part)) {
-    if (element->getBase()->IgnoreParenImpCasts()->getType()->isArrayType())
-      noteWrite(*element->getBase(), nullptr, summary);
-  } else if (const auto *address = dyn_cast<clang::UnaryOperator>(part)) {
-    if (address->getOpcode() == clang::UO_AddrOf)
-      noteWrite(*address->getSubExpr(), nullptr, summary);
-  }
-  const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(part->getReferencedDeclOfCallee());
-  if (variable && variable->hasGlobalStorage()) {
-    summary.writes.insert(variable->getCanonicalDecl());
-    written_.insert(variable->getCanonicalDecl());
+      noteWrite(*member->getBase(), nullptr);
+  } else if (const auto *address = dyn_cast<clang::UnaryOperator>(part);
+             address && address->getOpcode() == clang::UO_AddrOf) {
+    noteWrite(*address->getSubExpr(), nullptr);
   }
 }
 
@@ -205,38 +283,49 @@ void Program::scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &
     if (!file.record.errorLocations.empty())
       blocks_.emplace_back(block, &summary);
   } else if (const auto *name = dyn_cast<clang::DeclRefExpr>(node)) {
-    if (const auto *function = dyn_cast<clang::FunctionDecl>(name->getDecl()))
+    if (const auto *function = dyn_cast<clang::FunctionDecl>(name->getDecl())) {
       summary.mentions.insert(function);
+      if (function->hasAttr<clang::CUDAGlobalAttr>() && !launched_.contains(name))
+        addressTaken_.insert(keyOf(function));
+    } else if (const auto *variable = dyn_cast<clang::VarDecl>(name->getDecl());
+               variable && variable->hasGlobalStorage() &&
+               !variable->getType().isConstQualified() &&
+               file.sources.isUser(variable->getLocation()))
+      summary.globals.insert(variable->getCanonicalDecl());
   } else if (const auto *member = dyn_cast<clang::MemberExpr>(node)) {
     if (const auto *method = dyn_cast<clang::FunctionDecl>(member->getMemberDecl())) {
       summary.mentions.insert(method);
       if (!member->isArrow() && !member->getBase()->getType().isConstQualified())
-        noteWrite(*member->getBase(), nullptr, summary);
+        noteWrite(*member->getBase(), nullptr);
     }
   } else if (const auto *construction = dyn_cast<clang::CXXConstructExpr>(node)) {
     summary.mentions.insert(construction->getConstructor());
   } else if (const auto *operation = dyn_cast<clang::BinaryOperator>(node)) {
     if (operation->isAssignmentOp())
       noteWrite(*operation->getLHS(),
-                operation->isCompoundAssignmentOp() ? nullptr : operation->getRHS(), summary);
+                operation->isCompoundAssignmentOp() ? nullptr : operation->getRHS());
   } else if (const auto *unary = dyn_cast<clang::UnaryOperator>(node)) {
     if (unary->isIncrementDecrementOp() || unary->getOpcode() == clang::UO_AddrOf)
-      noteWrite(*unary->getSubExpr(), nullptr, summary);
+      noteWrite(*unary->getSubExpr(), nullptr);
   } else if (const auto *call = dyn_cast<clang::CallExpr>(node)) {
     if (const WrittenLaunch *launch = launchAt(launchLocation(*call))) {
       summary.launches.push_back(launch);
       kept_.insert(launch);
-    } else if (call->getDirectCallee() && isDefinedElsewhere(call->getDirectCallee())) {
-      summary.callsOut = true;
+      launched_.insert(call->getCallee()->IgnoreParenImpCasts());
+    } else {
+      const Function callee = call->getDirectCallee();
+      summary.callsOut |= callee && isDefinedElsewhere(callee);
+      summary.callsUnknown |= !callee || isUnknown(callee) || callee->isVirtualAsWritten();
     }
   }
   // What is bound to a reference, or decays to a pointer, may be written through it.
   const auto *value = dyn_cast<clang::Expr>(node);
   if (value && !value->getType().isNull() &&
-      llvm::isa_and_nonnull<clang::CallExpr, clang::RecoveryExpr>(parent) &&
+      llvm::isa_and_nonnull<clang::CallExpr, clang::RecoveryExpr, clang::CXXConstructExpr,
+                            clang::DeclStmt, clang::ReturnStmt, clang::InitListExpr>(parent) &&
       (value->isGLValue() || value->IgnoreImpCasts()->getType()->isArrayType()) &&
       !value->getType().isConstQualified())
-    noteWrite(*value, nullptr, summary);
+    noteWrite(*value, nullptr);
   for (const clang::Stmt *child : node->children())
     scan(child, node, summary);
 }
@@ -248,12 +337,12 @@ const Summary &Program::summaryOf(Function function) {
     return summary;
   if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(function)) {
     for (const clang::CXXCtorInitializer *initializer : constructor->inits()) {
-      scan(initializer->getInit(), nullptr, summary);
+      scanRoot(initializer->getInit(), function->isDependentContext(), summary);
       if (initializer->getMember() && !constructor->isCopyOrMoveConstructor())
         noteValue(*initializer->getMember(), initializer->getInit());
     }
   }
-  scan(function->getBody(), nullptr, summary);
+  scanRoot(function->getBody(), function->isDependentContext(), summary);
   return summary;
 }
 
@@ -282,6 +371,18 @@ bool Program::isDefinedElsewhere(Function function) {
          llvm::any_of(function->parameters(), [](const clang::ParmVarDecl *parameter) {
            return holdsSizes(parameter->getType());
          });
+}
+
+bool Program::isUnknown(Function function) {
+  return !function->isDefined() && !function->getTemplateInstantiationPattern() &&
+         !function->isTrivial() && !function->isDefaulted() && function->getBuiltinID() == 0 &&
+         !function->hasAttr<clang::CUDAGlobalAttr>() &&
+         file.sources.isUser(function->getLocation());
+}
+
+bool Program::isWrittenElsewhere(const clang::VarDecl &global) const {
+  return !isWholeProgram_ && global.isFileVarDecl() && global.isExternallyVisible() &&
+         !global.getType().isConstQualified();
 }
 
 bool Program::isWritten(const clang::VarDecl &global) const {
@@ -372,6 +473,32 @@ Expr Program::kernelNamedBy(const WrittenLaunch &launch) {
   const clang::FunctionTemplateDecl *pattern = candidates.front()->getDescribedFunctionTemplate();
   const Function instance = pattern ? instantiate(*pattern, launch.templateArguments) : nullptr;
   return addressOf(instance ? instance : candidates.front());
+}
+
+const Meaning *meaningOf(Program &program, const clang::CallExpr &call) {
+  const Function callee = call.getDirectCallee();
+  if (!callee)
+    return nullptr;
+  // Methods sit in shared base classes, so the object's own type says which group is meant.
+  const auto *member = dyn_cast<clang::MemberExpr>(call.getCallee()->IgnoreParenImpCasts());
+  const clang::Expr *first = call.getNumArgs() > 0 ? call.getArg(0) : nullptr;
+  const clang::Expr *object = member ? member->getBase() : first;
+  const clang::CXXRecordDecl *type =
+      object ? object->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl() : nullptr;
+  const Meaning *own = type ? program.meaningOf(callee, type) : nullptr;
+  return meaningAs<lib::GroupQuery>(own) || meaningAs<lib::Barrier>(own)
+             ? own
+             : program.meaningOf(callee);
+}
+
+std::vector<Function> callOperatorsOf(Program &program, const clang::CXXRecordDecl &record) {
+  std::vector<Function> found;
+  if (record.hasDefinition() && program.file.sources.isUser(record.getLocation()))
+    for (const clang::NamedDecl *member :
+         record.lookup(program.context.DeclarationNames.getCXXOperatorName(clang::OO_Call)))
+      if (const Function function = member->getAsFunction())
+        found.push_back(function);
+  return found;
 }
 
 } // namespace cudalaunch

@@ -4,6 +4,7 @@
 
 #include "lint/extract/Layout.h"
 #include "lint/extract/SourceText.h"
+#include "lint/library/Library.h"
 #include "lint/parse/Parse.h"
 
 #include <clang/AST/ExprCXX.h>
@@ -24,12 +25,19 @@ struct Summary {
   std::vector<const WrittenLaunch *> launches;
   /// Whether it passes sizes to a function that another file defines.
   bool callsOut = false;
+  /// Whether it calls through a pointer, a virtual method, or a function of another file.
+  bool callsUnknown = false;
+  /// The globals that it names and that are not const.
+  llvm::SetVector<const clang::VarDecl *> globals;
   int nodes = 0;
 };
+
+class BuildVariants;
 
 class Program {
 public:
   explicit Program(const ParsedFile &file);
+  ~Program();
 
   clang::ASTContext &context;
   const ParsedFile &file;
@@ -47,13 +55,30 @@ public:
   Function functionAt(const Expr &address) const;
   bool isAddressed(Function function) const { return addressed_.contains(function); }
 
+  /// Whether the code names the kernel other than to launch it.
+  bool isAddressTaken(Function kernel) { return addressTaken_.contains(keyOf(kernel)); }
+  BuildVariants &variants();
+
   const Summary &summaryOf(Function function);
   /// The function and all that it may call.
   const llvm::SetVector<Function> &reachableFrom(Function function);
   bool leadsToLaunch(Function function);
   bool isDefinedElsewhere(Function function);
 
+  /// Whether it is the user's, and this file does not show what it does.
+  bool isUnknown(Function function);
+  /// Null for the user's own functions, and for those of a library that have no model. `object` is
+  /// the type that it is called on.
+  const Meaning *meaningOf(Function function, const clang::CXXRecordDecl *object = nullptr);
+  /// Whether code of this file may change it, and whether that may happen before `main` starts.
   bool isWritten(const clang::VarDecl &global) const;
+  bool isWrittenBeforeMain(const clang::VarDecl &global) const {
+    return beforeMain_.contains(global.getCanonicalDecl());
+  }
+  /// The globals that kernels can write and the host can read.
+  const std::vector<const clang::VarDecl *> &managedGlobals() const { return managed_; }
+  /// Whether a file that is linked with this one may change it.
+  bool isWrittenElsewhere(const clang::VarDecl &global) const;
   /// The constant that every initialiser of, and assignment to, a member gives it.
   std::optional<int64_t> onlyValueOf(const clang::FieldDecl &field) const;
 
@@ -87,8 +112,11 @@ public:
 
 private:
   void scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &summary);
-  void noteWrite(const clang::Expr &target, const clang::Expr *value, Summary &summary);
+  void scanRoot(const clang::Stmt *root, bool isPattern, Summary &summary);
+  void scanStartUp(llvm::ArrayRef<const clang::VarDecl *> globals);
+  void noteWrite(const clang::Expr &target, const clang::Expr *value);
   void noteValue(const clang::FieldDecl &field, const clang::Expr *value);
+  bool isAssignedAt(clang::SourceLocation mention) const;
   void placeLostLaunches();
 
   std::vector<Function> functions_;
@@ -100,7 +128,13 @@ private:
   std::unordered_map<Function, Summary> summaries_;
   std::unordered_map<Function, llvm::SetVector<Function>> reachable_;
   llvm::DenseMap<Function, Assumption> assumptions_;
-  llvm::DenseSet<const clang::VarDecl *> written_;
+  llvm::DenseSet<const clang::VarDecl *> written_, beforeMain_;
+  std::vector<const clang::VarDecl *> managed_;
+  llvm::StringSet<> addressTaken_;
+  llvm::DenseSet<const clang::Stmt *> launched_;
+  std::unique_ptr<BuildVariants> variants_;
+  bool isWholeProgram_ = false;
+  llvm::DenseMap<std::pair<Function, const clang::CXXRecordDecl *>, const Meaning *> meanings_;
   llvm::DenseMap<const clang::FieldDecl *, std::optional<int64_t>> fieldValues_;
   llvm::DenseMap<clang::SourceLocation, const WrittenLaunch *> launches_;
   llvm::DenseSet<const WrittenLaunch *> kept_;
@@ -112,12 +146,19 @@ private:
 /// The function itself, or for a lambda the one that it is written in.
 Function ownerOf(Function function);
 
-/// Whether it is declared within a namespace of that name, at any depth.
-bool isInNamespace(const clang::Decl &declaration, llvm::StringRef name);
-
 /// Where a call's `<<<` or launch function is written. Invalid for any other call.
 clang::SourceLocation launchLocation(const clang::CallExpr &call);
 
 bool isInMainFile(const Program &program, Function function);
+
+/// The name under which the library table lists it, as a member of `object` if that is given.
+std::string libraryNameOf(const clang::NamedDecl &declaration,
+                          const clang::CXXRecordDecl *object = nullptr);
+
+/// That of the function which it calls directly.
+const Meaning *meaningOf(Program &program, const clang::CallExpr &call);
+
+/// The `operator()`s of a type of the user's, which a library that is handed one may call.
+std::vector<Function> callOperatorsOf(Program &program, const clang::CXXRecordDecl &record);
 
 } // namespace cudalaunch

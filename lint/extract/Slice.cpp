@@ -18,14 +18,14 @@ const clang::VarDecl *variableOf(const clang::Stmt *node) {
 
 bool isDim3(clang::QualType type) {
   const clang::CXXRecordDecl *record = type.isNull() ? nullptr : type->getAsCXXRecordDecl();
-  return record && record->getName() == "dim3";
+  return record && record->getName() == "dim3" && !record->isInvalidDecl();
 }
 
 /// Without the casts, copies and temporaries around it.
 const Ast *coreOf(const Ast *value) {
   const Ast *inner = value->IgnoreImplicit()->IgnoreParenCasts();
   if (const auto *copy = dyn_cast<clang::CXXConstructExpr>(inner);
-      copy && copy->getConstructor()->isCopyOrMoveConstructor())
+      copy && copy->getNumArgs() > 0 && copy->getConstructor()->isCopyOrMoveConstructor())
     inner = copy->getArg(0);
   return inner == value ? value : coreOf(inner);
 }
@@ -71,8 +71,11 @@ public:
       if (!llvm::isa<clang::CXXDefaultArgExpr>(argument))
         result_.configurationTexts.push_back(excerptOf(argument));
     for (const Ast *argument : launch_.arguments())
-      result_.argumentTexts.push_back(argument->getType()->isIntegerType() ? excerptOf(argument)
-                                                                           : Excerpt());
+      result_.argumentTexts.push_back(!argument->getType().isNull() &&
+                                              argument->getType()->isIntegerType() &&
+                                              program_.text.isOperand(*argument)
+                                          ? excerptOf(argument)
+                                          : Excerpt());
     result_.gridTexts = textsOf(configuration.getArg(0));
     result_.blockTexts = textsOf(configuration.getArg(1));
     if (result_.configurationTexts.size() > 2)
@@ -87,6 +90,10 @@ public:
             });
           }))
         constant.definition = {};
+    result_.usesFloat = llvm::any_of(parts_, [](const clang::Stmt *part) {
+      const auto *value = dyn_cast<Ast>(part);
+      return value && !value->getType().isNull() && value->getType()->isFloat32Type();
+    });
     return std::move(result_);
   }
 
@@ -110,7 +117,8 @@ private:
     else
       return;
     if (const auto *member = dyn_cast<clang::MemberExpr>(found.target);
-        member && isDim3(member->getBase()->getType()))
+        member && isDim3(member->getBase()->getType()) &&
+        llvm::isa<clang::FieldDecl>(member->getMemberDecl()))
       found = {member->getBase(), found.value, member->getMemberDecl()->getName().front() - 'x'};
     assignments_[variableOf(found.target)].push_back(found);
   }
@@ -183,6 +191,8 @@ private:
       arguments_.insert(made->getArg(axis));
       return llvm::isa<clang::CXXDefaultArgExpr>(made->getArg(axis)) ? nullptr : made->getArg(axis);
     }
+    if (core->getType().isNull())
+      return nullptr;
     if (!isDim3(core->getType()))
       return axis == 0 && core->getType()->isArithmeticType() ? dim : nullptr;
     bool isWhole = true;
@@ -208,8 +218,9 @@ private:
         extent = coreOf(inner);
         const auto *call = dyn_cast<clang::CallExpr>(extent);
         const clang::VarDecl *variable = variableOf(extent);
-        if (call && call->getDirectCallee() && call->getNumArgs() == 1 &&
-            call->getDirectCallee()->getNameAsString().starts_with("ceil"))
+        if (const auto *rounding =
+                meaningAs<lib::Arithmetic>(call ? meaningOf(program_, *call) : nullptr);
+            rounding && rounding->op == Op::Ceil)
           inner = call->getArg(0);
         else
           inner = variable && following_.insert({variable, axis}).second
@@ -262,7 +273,8 @@ private:
       range = variable->getInit()->getSourceRange();
     }
     // Files that this run does not see may use what a header defines.
-    if (name.isInvalid() || !program_.text.isInMainFile(name))
+    if (name.isInvalid() || !program_.text.isInMainFile(name) ||
+        program_.text.mayBePasted(use.text))
       return Excerpt();
     llvm::erase(mentions_[use.text] = program_.text.mentionsAnywhere(use.text), name);
     return program_.text.excerptOf(range);
@@ -271,12 +283,13 @@ private:
   void findConstants(const Ast *root, EditableConstants &constants) {
     forEachPart(root, [&](const clang::Stmt &part) {
       const auto *value = dyn_cast<Ast>(&part);
-      if (!value || !searched_.insert(value).second ||
+      if (!value || value->getType().isNull() || !searched_.insert(value).second ||
           llvm::isa<clang::CXXDefaultArgExpr, clang::UnaryExprOrTypeTraitExpr,
                     clang::SubstNonTypeTemplateParmExpr, clang::LambdaExpr>(value))
         return false;
       if (const auto *member = dyn_cast<clang::MemberExpr>(value);
           member && own_.contains(variableOf(member->getBase())) &&
+          llvm::isa<clang::FieldDecl>(member->getMemberDecl()) &&
           member->getMemberDecl()->getName() != "z")
         result_.axisLetters.push_back(program_.text.excerptOf(member->getMemberLoc()));
       if (const clang::VarDecl *variable =
@@ -298,7 +311,7 @@ private:
           clang::isValidAsciiIdentifier(use.text)
               ? definitionOf(*value, use)
               : (isNumber(value) ? std::optional(Excerpt()) : std::nullopt);
-      if (!definition)
+      if (!definition || !isExpandedInSlice(*value))
         return true;
       const EditableConstant constant{
           Expr::leaf(Op::Unknown, Type::I64,
@@ -310,6 +323,18 @@ private:
           result_.constants.end())
         result_.constants.push_back(constant);
       return false;
+    });
+  }
+
+  /// A macro may put its argument to other uses too.
+  bool isExpandedInSlice(const Ast &value) const {
+    if (!sources_.isMacroArgExpansion(value.getBeginLoc()))
+      return true;
+    const Program::Span whole = program_.spanOf(value.getSourceRange());
+    return llvm::any_of(parts_, [&](const clang::Stmt *part) {
+      const Excerpt text = excerptOf(part);
+      return std::cmp_less_equal(text.offset, whole.begin) &&
+             std::cmp_greater(text.end(), whole.end) && !text.text.empty();
     });
   }
 

@@ -100,4 +100,33 @@ std::vector<clang::SourceLocation> SourceText::mentionsAnywhere(llvm::StringRef 
   return entry->second;
 }
 
+bool SourceText::mayBePasted(llvm::StringRef name) {
+  if (!pasteOperands_) {
+    pasteOperands_.emplace();
+    if (llvm::any_of(map_.userFiles(),
+                     [&](clang::FileID id) { return sources_.getBufferData(id).contains("##"); }))
+      for (const clang::FileID id : map_.userFiles())
+        for (const clang::Token &token : tokensOf(id))
+          if (token.isOneOf(tok::raw_identifier, tok::numeric_constant))
+            pasteOperands_->insert(
+                {sources_.getCharacterData(token.getLocation()), token.getLength()});
+  }
+  // Whether the name's first so many letters can be put together.
+  std::vector<bool> isMade{true};
+  for (size_t end = 1; end <= name.size(); ++end)
+    isMade.push_back(
+        llvm::any_of(llvm::seq<size_t>(end == name.size() ? 1 : 0, end), [&](size_t start) {
+          return isMade[start] && pasteOperands_->contains(name.slice(start, end));
+        }));
+  return isMade.back();
+}
+
+bool SourceText::isOperand(const clang::Expr &value) const {
+  const clang::Expr *written = value.IgnoreImpCasts();
+  if (const auto *constant = llvm::dyn_cast<clang::ConstantExpr>(written))
+    written = constant->getSubExpr()->IgnoreImpCasts();
+  return !llvm::isa<clang::BinaryOperator, clang::AbstractConditionalOperator>(written) ||
+         written->getExprLoc().isFileID() || sources_.isMacroArgExpansion(written->getExprLoc());
+}
+
 } // namespace cudalaunch

@@ -5,6 +5,7 @@
 #include "lint/parse/Parse.h"
 
 #include <clang/AST/ASTContext.h>
+#include <llvm/ADT/StringSet.h>
 
 namespace cudalaunch {
 
@@ -21,16 +22,22 @@ public:
                                                      clang::SourceLocation declaration);
   /// The same over all of the user's files. `#ifndef` and `#undef` do not count.
   std::vector<clang::SourceLocation> mentionsAnywhere(llvm::StringRef name);
-  bool isInMainFile(clang::SourceLocation location) const;
+  /// Whether `##` could make the name from tokens of the user's files.
+  bool mayBePasted(llvm::StringRef name);
+  /// False for a macro that expands to an operation without parentheses around it.
+  bool isOperand(const clang::Expr &value) const;
 
-private:
+  bool isInMainFile(clang::SourceLocation location) const;
   const std::vector<clang::Token> &tokensOf(clang::FileID file);
 
+private:
   const clang::SourceManager &sources_;
   const clang::LangOptions &language_;
   const SourceMap &map_;
   std::map<clang::FileID, std::vector<clang::Token>> tokens_;
   llvm::StringMap<std::vector<clang::SourceLocation>> mentions_;
+  /// Empty when nothing is pasted.
+  std::optional<llvm::StringSet<>> pasteOperands_;
 };
 
 bool isName(const clang::Token &token, llvm::StringRef name);

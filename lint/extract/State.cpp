@@ -95,6 +95,30 @@ void Memory::forget(const Expr &root, int64_t offset, int64_t bytes, uint64_t ve
   put(std::move(object));
 }
 
+std::vector<Expr> Memory::roots() const {
+  std::vector<Expr> all;
+  all.reserve(objects_.size());
+  for (const auto &[hash, object] : objects_)
+    all.push_back(object->root);
+  return all;
+}
+
+std::vector<Expr> Memory::grownSince(const Memory &before) const {
+  std::vector<Expr> grown;
+  for (const auto &[hash, object] : objects_) {
+    const Object *old = before.find(object->root);
+    // What a pointer leads to was there before, though the walk had not touched it.
+    if (old == object.get() || (!old && object->root.op() == Op::Object))
+      continue;
+    if (!old ||
+        llvm::any_of(object->cells,
+                     [&](const auto &cell) { return !old->cells.contains(cell.first); }) ||
+        old->version != object->version)
+      grown.push_back(object->root);
+  }
+  return grown;
+}
+
 std::vector<Memory::Place> Memory::changedSince(const Memory &before) const {
   std::vector<Place> changed;
   for (const auto &[hash, object] : objects_) {

@@ -37,6 +37,10 @@ public:
   void write(const Expr &root, int64_t offset, Cell cell);
   void forget(const Expr &root, int64_t offset, int64_t bytes, uint64_t version);
 
+  /// The objects that have cells or a version of their own.
+  std::vector<Expr> roots() const;
+  /// The objects of `before` in which something was set or forgotten that was no cell there.
+  std::vector<Expr> grownSince(const Memory &before) const;
   /// The cells that were known in `before` and hold something else here.
   std::vector<Place> changedSince(const Memory &before) const;
   /// What this holds that `before` did not, in the objects that both have.

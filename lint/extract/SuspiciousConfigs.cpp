@@ -56,62 +56,62 @@ bool isSetOnceFromParameter(const clang::VarDecl &variable, const clang::Stmt *b
 
 } // namespace
 
-void Walker::noteComma(const Expr &address, const clang::CXXConstructExpr &construction) {
-  if (onDevice() || construction.getNumArgs() != 3 ||
+void LaunchRecorder::noteComma(const Expr &address, const clang::CXXConstructExpr &construction) {
+  if (construction.getNumArgs() != 3 ||
       !llvm::isa<clang::CXXDefaultArgExpr>(construction.getArg(1)) ||
       construction.getConstructor()->getNameAsString() != "dim3")
     return;
   const Ast *written = construction.getArg(0)->IgnoreImpCasts();
   const auto *comma = dyn_cast<clang::BinaryOperator>(written->IgnoreParenImpCasts());
   if (!comma || !comma->isCommaOp() || !comma->getLHS()->getType()->isArithmeticType() ||
-      comma->getLHS()->HasSideEffects(program_.context, false))
+      comma->getLHS()->HasSideEffects(w_.program.context, false))
     return;
   std::string meant;
   llvm::raw_string_ostream out(meant);
-  comma->printPretty(out, nullptr, program_.context.getPrintingPolicy());
+  comma->printPretty(out, nullptr, w_.program.context.getPrintingPolicy());
   // A name is no part of a value's identity, so this is still 1, and every copy keeps the mark.
   const Expr marked = Expr::leaf(Op::Const, Type::U32, 1, std::to_string(suspicions_.size()));
-  write(advance(address, 8), marked, 4);
+  w_.write(advance(address, 8), marked, 4);
   const clang::SourceRange parentheses =
       written->IgnoreParens() == written ? clang::SourceRange() : written->getSourceRange();
   suspicions_.emplace_back(marked,
                            SuspiciousConfig{.kind = SuspiciousConfig::Kind::Comma,
-                                            .location = locate(*written),
+                                            .location = w_.locate(*written),
                                             .text = llvm::join(llvm::split(meant, " , "), ", "),
-                                            .source = program_.text.excerptOf(parentheses)});
+                                            .source = w_.program.text.excerptOf(parentheses)});
 }
 
-void Walker::noteFrozen(const clang::VarDecl &variable) {
-  const Function function = frames_.back().function;
-  const bool isLazy = program_.isWritten(variable);
-  if (onDevice() || !variable.isStaticLocal() || function->isMain() ||
+void LaunchRecorder::noteFrozen(const clang::VarDecl &variable) {
+  const Function function = w_.frames.back().function;
+  const bool isLazy = w_.program.isWritten(variable);
+  if (!variable.isStaticLocal() || function->isMain() ||
       !(isLazy ? isSetOnceFromParameter(variable, function->getBody())
                : dependsOnParameter(variable.getInit())))
     return;
-  const Expr address = variableAddress(variable);
-  for (const Scalar &scalar : layout_.scalarsOf(variable.getType())) {
+  const Expr address = w_.variableAddress(variable);
+  for (const Scalar &scalar : w_.layout.scalarsOf(variable.getType())) {
     const Expr place = advance(address, scalar.offset);
-    const Expr value = read(place, scalar.type, scalar.bytes);
+    const Expr value = w_.read(place, scalar.type, scalar.bytes);
     // What a query about the device returns is rightly kept.
     const bool isComputed =
-        value.known() || value.uses(kUsesInput) ||
+        value.known() || value.uses(kUsesInput | (w_.isStrict ? kUsesUnknown : 0)) ||
         llvm::any_of(function->parameters(), [&](const clang::ParmVarDecl *parameter) {
-          return llvm::any_of(state_.memory.cellsOf(objectFor(parameter)),
+          return llvm::any_of(w_.state.memory.cellsOf(w_.objectFor(parameter)),
                               [&](const auto &cell) { return contains(value, cell.second.value); });
         });
     if (!isLazy && (value.is(1) || !isComputed))
       continue;
-    const Expr kept = Expr::leaf(Op::Unknown, scalar.type, static_cast<int64_t>(nextId()),
+    const Expr kept = Expr::leaf(Op::Unknown, scalar.type, static_cast<int64_t>(w_.nextId()),
                                  variable.getNameAsString());
-    write(place, kept, scalar.bytes);
+    w_.write(place, kept, scalar.bytes);
     suspicions_.emplace_back(
         kept, SuspiciousConfig{.kind = SuspiciousConfig::Kind::Frozen,
-                               .location = program_.file.sources.locate(variable.getLocation()),
+                               .location = w_.program.file.sources.locate(variable.getLocation()),
                                .text = variable.getNameAsString()});
   }
 }
 
-std::vector<SuspiciousConfig> Walker::suspicionsOf(const Launch &launch) const {
+std::vector<SuspiciousConfig> LaunchRecorder::suspicionsOf(const Launch &launch) const {
   std::vector<SuspiciousConfig> found;
   const std::array<std::pair<const char *, std::span<const Expr>>, 3> parts{
       {{"grid", launch.grid}, {"block", launch.block}, {"shared size", {&launch.sharedBytes, 1}}}};

@@ -1,21 +1,14 @@
+#include "lint/extract/Mutation.h"
 #include "lint/extract/Walker.h"
 
+#include <clang/AST/StmtVisitor.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalaunch {
 namespace {
 
 using llvm::dyn_cast;
-
-std::optional<Op> arithmeticOp(clang::BinaryOperatorKind kind) {
-  static const std::map<clang::BinaryOperatorKind, Op> kOps{
-      {clang::BO_Add, Op::Add}, {clang::BO_Sub, Op::Sub}, {clang::BO_Mul, Op::Mul},
-      {clang::BO_Div, Op::Div}, {clang::BO_Rem, Op::Rem}, {clang::BO_Shl, Op::Shl},
-      {clang::BO_Shr, Op::Shr}, {clang::BO_And, Op::And}, {clang::BO_Or, Op::Or},
-      {clang::BO_Xor, Op::Xor}};
-  const auto found = kOps.find(kind);
-  return found == kOps.end() ? std::nullopt : std::optional(found->second);
-}
+using Ast = clang::Expr;
 
 Expr compare(clang::BinaryOperatorKind kind, Expr a, Expr b) {
   if (a.type() == Type::Pointer && rootOf(a) == rootOf(b)) {
@@ -40,10 +33,8 @@ Expr compare(clang::BinaryOperatorKind kind, Expr a, Expr b) {
 
 /// The expression that a node only wraps, if it does.
 const clang::Expr *wrappedBy(const clang::Expr &node) {
-  if (const auto *full = dyn_cast<clang::FullExpr>(&node))
+  if (const auto *full = dyn_cast<clang::ConstantExpr>(&node))
     return full->getSubExpr();
-  if (const auto *bound = dyn_cast<clang::CXXBindTemporaryExpr>(&node))
-    return bound->getSubExpr();
   if (const auto *argument = dyn_cast<clang::CXXDefaultArgExpr>(&node))
     return argument->getExpr();
   if (const auto *initializer = dyn_cast<clang::CXXDefaultInitExpr>(&node))
@@ -58,31 +49,415 @@ const clang::Expr *wrappedBy(const clang::Expr &node) {
   return node.IgnoreParens() == &node ? nullptr : node.IgnoreParens();
 }
 
+class Expressions : public clang::ConstStmtVisitor<Expressions, Expr> {
+public:
+  explicit Expressions(Walker &walker) : w_(walker) {}
+
+  Expr evaluate(const Ast &expression) {
+    const auto *call = dyn_cast<clang::CallExpr>(&expression);
+    if (const WrittenLaunch *written =
+            call ? w_.program.launchAt(launchLocation(*call)) : nullptr) {
+      if (w_.launches)
+        return w_.launches->evalLaunch(*call, *written);
+      w_.addGap(call, "a launch from the device");
+      for (const Argument &argument : w_.evalArguments({call->getArgs(), call->getNumArgs()}))
+        w_.markEscaped(argument.value);
+      return w_.unknown(Type::U32);
+    }
+    if (const auto *lambda = dyn_cast<clang::LambdaExpr>(&expression))
+      return w_.makeClosure(*lambda);
+    return expression.getType().isNull() || expression.isTypeDependent()
+               ? w_.evalUnknown(expression)
+               : Visit(&expression);
+  }
+
+  /// Every kind without a method of its own.
+  Expr VisitExpr(const Ast *expression) {
+    const std::optional<Expr> constant =
+        expression->isPRValue() ? w_.constantOf(*expression) : std::nullopt;
+    return constant ? *constant : w_.evalUnknown(*expression);
+  }
+
+  Expr VisitCallExpr(const clang::CallExpr *call) { return w_.evalCall(*call); }
+  Expr VisitCXXThisExpr(const clang::CXXThisExpr *) { return w_.frames.back().self; }
+  Expr VisitCompoundLiteralExpr(const clang::CompoundLiteralExpr *literal) {
+    return temporary(*literal, literal->getInitializer());
+  }
+  Expr VisitCXXNullPtrLiteralExpr(const clang::CXXNullPtrLiteralExpr *) {
+    return Expr::constant(0, Type::Pointer);
+  }
+  Expr VisitStringLiteral(const clang::StringLiteral *literal) { return text(*literal); }
+  Expr VisitPredefinedExpr(const clang::PredefinedExpr *name) { return text(*name); }
+  Expr VisitSourceLocExpr(const clang::SourceLocExpr *place) {
+    return place->isIntType() ? VisitExpr(place) : text(*place);
+  }
+  Expr VisitMaterializeTemporaryExpr(const clang::MaterializeTemporaryExpr *made) {
+    return temporary(*made, made->getSubExpr());
+  }
+  Expr VisitCXXConstructExpr(const clang::CXXConstructExpr *made) { return temporary(*made, made); }
+  Expr VisitInitListExpr(const clang::InitListExpr *made) {
+    return made->getType()->isVoidType() ? w_.evalUnknown(*made) : temporary(*made, made);
+  }
+  Expr VisitCXXParenListInitExpr(const clang::CXXParenListInitExpr *made) {
+    return temporary(*made, made);
+  }
+  Expr VisitCXXStdInitializerListExpr(const clang::CXXStdInitializerListExpr *made) {
+    return temporary(*made, made);
+  }
+  Expr VisitImplicitValueInitExpr(const clang::ImplicitValueInitExpr *made) {
+    return temporary(*made, made);
+  }
+  Expr VisitCXXScalarValueInitExpr(const clang::CXXScalarValueInitExpr *made) {
+    return temporary(*made, made);
+  }
+
+  Expr VisitCXXBindTemporaryExpr(const clang::CXXBindTemporaryExpr *bound) {
+    const Expr address = w_.eval(bound->getSubExpr());
+    w_.addCleanup(address, bound->getType(), bound);
+    return address;
+  }
+
+  Expr VisitExprWithCleanups(const clang::ExprWithCleanups *full) {
+    const size_t outer = w_.frames.back().cleanups.size();
+    const Expr value = w_.eval(full->getSubExpr());
+    w_.runCleanups(outer);
+    w_.frames.back().cleanups.resize(outer);
+    return value;
+  }
+
+  Expr VisitUnaryExprOrTypeTraitExpr(const clang::UnaryExprOrTypeTraitExpr *trait) {
+    return w_.layout.sizeOf(trait->getTypeOfArgument().getNonReferenceType()) == 0
+               ? w_.unknown(trait->getType())
+               : VisitExpr(trait);
+  }
+
+  Expr VisitOpaqueValueExpr(const clang::OpaqueValueExpr *opaque) {
+    return w_.opaqueValues.contains(opaque) ? w_.opaqueValues[opaque] : w_.evalUnknown(*opaque);
+  }
+
+  Expr VisitAbstractConditionalOperator(const clang::AbstractConditionalOperator *choice) {
+    if (const auto *shortForm = dyn_cast<clang::BinaryConditionalOperator>(choice)) {
+      const Expr common = w_.eval(shortForm->getCommon());
+      w_.opaqueValues[shortForm->getOpaqueValue()] = common;
+    }
+    return choose(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
+  }
+
+  Expr VisitArraySubscriptExpr(const clang::ArraySubscriptExpr *subscript) {
+    const Expr base = w_.eval(subscript->getBase());
+    const Expr index = w_.valueOf(subscript->getIdx());
+    if (w_.kernel)
+      w_.kernel->addSubscript(*subscript, base, index);
+    return w_.element(base, index, subscript->getType());
+  }
+
+  Expr VisitCXXNewExpr(const clang::CXXNewExpr *allocation) {
+    const Function allocator = allocation->getOperatorNew();
+    const bool isPlaced = allocator && allocator->isReservedGlobalPlacementOperator() &&
+                          allocation->getNumPlacementArgs() == 1;
+    if (!isPlaced || allocation->isArray())
+      w_.addGap(allocation, "operator new");
+    const Expr address = isPlaced ? w_.valueOf(allocation->getPlacementArg(0)) : w_.newAllocation();
+    if (allocation->isArray())
+      return address;
+    // Built aside, since nothing is recorded of an initialiser's own stores.
+    const clang::QualType type = allocation->getAllocatedType();
+    const Expr built = w_.onDevice ? w_.newObject(allocation) : address;
+    w_.initialize(built, type, allocation->getInitializer());
+    if (w_.onDevice && allocation->hasInitializer())
+      w_.assign(address, type, w_.load(built, type, nullptr), allocation);
+    return address;
+  }
+
+  Expr VisitStmtExpr(const clang::StmtExpr *block) {
+    const clang::CompoundStmt *body = block->getSubStmt();
+    if (body->body_empty() || !llvm::isa<Ast>(body->body_back())) {
+      w_.walk(body);
+      return w_.unknown(block->getType());
+    }
+    for (const clang::Stmt *statement : llvm::drop_end(body->body()))
+      w_.walk(statement);
+    return w_.eval(llvm::cast<Ast>(body->body_back()));
+  }
+
+  Expr VisitCXXThrowExpr(const clang::CXXThrowExpr *thrown) {
+    w_.addGap(thrown, "an exception", true);
+    w_.endPath();
+    return w_.unknown(Type::I64);
+  }
+
+  Expr VisitDeclRefExpr(const clang::DeclRefExpr *name) { return named(*name->getDecl(), *name); }
+
+  Expr VisitMemberExpr(const clang::MemberExpr *member) {
+    const Expr base = w_.eval(member->getBase());
+    const auto *field = dyn_cast<clang::FieldDecl>(member->getMemberDecl());
+    if (!field)
+      return named(*member->getMemberDecl(), *member);
+    const std::optional<int64_t> offset = w_.layout.offsetOf(*field);
+    if (!offset || base.type() != Type::Pointer)
+      return w_.havoc(Type::Pointer, {base});
+    const Expr address = advance(base, *offset);
+    if (field->getType()->isReferenceType())
+      return w_.load(address, field->getType(), member);
+    // An object that was built elsewhere still has what all its constructors give it.
+    if (!w_.onDevice && rootOf(base).op() != Op::Object && field->getType()->isIntegerType() &&
+        !w_.state.memory.cellsOf(rootOf(address)).contains(offsetOf(address).value()))
+      if (const std::optional<int64_t> value = w_.program.onlyValueOf(*field))
+        w_.write(address,
+                 Expr::constant(*value, w_.layout.scalarType(field->getType()).value_or(Type::I64)),
+                 static_cast<int>(w_.layout.sizeOf(field->getType())));
+    return address;
+  }
+
+  Expr VisitCastExpr(const clang::CastExpr *conversion) {
+    const Ast *source = conversion->getSubExpr();
+    switch (conversion->getCastKind()) {
+    case clang::CK_LValueToRValue: {
+      // `a = b = c` does not read `b` back.
+      const auto *assignment = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
+      return w_.load(w_.eval(source), conversion->getType(),
+                     assignment && assignment->isAssignmentOp() ? nullptr : source);
+    }
+    case clang::CK_NullToPointer:
+      return Expr::constant(0, Type::Pointer);
+    case clang::CK_LValueToRValueBitCast: {
+      const Expr bits = w_.eval(source);
+      w_.record(AccessKind::Load, bits, source->getType(), source);
+      return w_.havoc(conversion->getType(), {bits});
+    }
+    case clang::CK_BaseToDerived:
+      return downcast(*conversion);
+    case clang::CK_Dynamic:
+      return w_.havoc(Type::Pointer, {w_.eval(source)});
+    case clang::CK_DerivedToBase:
+    case clang::CK_UncheckedDerivedToBase: {
+      Expr address = w_.eval(source);
+      const clang::QualType type = source->getType();
+      const clang::CXXRecordDecl *derived =
+          type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl();
+      for (const clang::CXXBaseSpecifier *base : conversion->path()) {
+        const std::optional<int64_t> offset = w_.layout.offsetOf(derived, base->getType());
+        address = offset ? advance(address, *offset) : w_.havoc(Type::Pointer, {address});
+        derived = base->getType()->getAsCXXRecordDecl();
+      }
+      return address;
+    }
+    default:
+      break;
+    }
+    const Expr value = w_.eval(source);
+    const std::optional<Type> type = w_.layout.scalarType(conversion->getType());
+    if (conversion->getCastKind() == clang::CK_Dependent)
+      return conversion->isGLValue() ? w_.havoc(Type::Pointer, {value})
+                                     : w_.havoc(conversion->getType(), {value});
+    if (!type || !conversion->isPRValue())
+      return value;
+    const Expr converted = rounded(w_.convert(value, *type), conversion->getType());
+    if (w_.kernel && (value.type() == Type::I64 || value.type() == Type::U64))
+      w_.kernel->addNarrowing(*conversion, converted);
+    return converted;
+  }
+
+  Expr VisitUnaryOperator(const clang::UnaryOperator *operation) {
+    const Ast *source = operation->getSubExpr();
+    const Expr operand = w_.eval(source);
+    const auto number = [&](int value) {
+      return w_.convert(Expr::constant(value), operand.type());
+    };
+    if (operation->isIncrementDecrementOp()) {
+      const Expr old = w_.load(operand, source->getType(), source);
+      const Expr one = old.type() == Type::Float ? Expr::real(1) : Expr::constant(1);
+      w_.assign(operand, source->getType(),
+                arithmetic(operation->isIncrementOp() ? clang::BO_Add : clang::BO_Sub, old,
+                           source->getType(), one),
+                source);
+      return operation->isPrefix() ? operand : old;
+    }
+    switch (operation->getOpcode()) {
+    case clang::UO_Minus:
+      return arithmetic(clang::BO_Sub, number(0), source->getType(), operand);
+    case clang::UO_Not:
+      return arithmetic(clang::BO_Xor, operand, source->getType(), number(-1));
+    case clang::UO_LNot:
+      return negation(operand);
+    case clang::UO_Deref:
+      // `*p` of a type that an error touched must not pass for an int.
+      return w_.layout.sizeOf(operation->getType()) == 0 &&
+                     !operation->getType()->isFunctionType() && w_.onDevice
+                 ? w_.havoc(Type::Pointer, {operand})
+                 : operand;
+    case clang::UO_AddrOf:
+    case clang::UO_Plus:
+    case clang::UO_Extension:
+      return operand;
+    default:
+      return w_.evalUnknown(*operation);
+    }
+  }
+
+  Expr VisitBinaryOperator(const clang::BinaryOperator *operation) {
+    const Ast *left = operation->getLHS();
+    const Ast *right = operation->getRHS();
+    if (operation->isLogicalOp()) {
+      const bool isAnd = operation->getOpcode() == clang::BO_LAnd;
+      const Expr first = w_.convert(w_.valueOf(left), Type::Bool);
+      Expr second = first;
+      w_.branch(
+          isAnd ? first : negation(first),
+          [&] { second = w_.convert(w_.valueOf(right), Type::Bool); }, [] {});
+      return binary(isAnd ? Op::And : Op::Or, first, second);
+    }
+    if (operation->isCommaOp()) {
+      w_.eval(left);
+      return w_.eval(right);
+    }
+    if (operation->isAssignmentOp()) {
+      Expr value = w_.valueOf(right);
+      const Expr target = w_.eval(left);
+      if (const auto *compound = dyn_cast<clang::CompoundAssignOperator>(operation)) {
+        const clang::QualType type = compound->getComputationLHSType();
+        const Expr old = w_.load(target, left->getType(), left);
+        if (w_.kernel)
+          w_.kernel->tally(*operation, value);
+        value = arithmetic(
+            clang::BinaryOperator::getOpForCompoundAssignment(operation->getOpcode()),
+            w_.convert(old, w_.layout.scalarType(type).value_or(old.type())), type, value);
+        value = rounded(value, left->getType());
+      }
+      w_.assign(target, left->getType(), value, left);
+      return target;
+    }
+    if (operation->isPtrMemOp())
+      return w_.evalUnknown(*operation);
+    const Expr a = w_.valueOf(left);
+    const Expr b = w_.valueOf(right);
+    if (operation->getOpcode() == clang::BO_Add && b.type() == Type::Pointer)
+      return arithmetic(clang::BO_Add, b, right->getType(), a);
+    const Expr result =
+        rounded(arithmetic(operation->getOpcode(), a, left->getType(), b), operation->getType());
+    if (w_.launches) {
+      w_.launches->noteArithmetic(*operation, a, b, result);
+    } else if (result.op() != Op::Const) {
+      w_.kernel->tally(*operation, b);
+      if (operation->getOpcode() == clang::BO_Mul)
+        w_.kernel->addNarrowing(*operation, result);
+    }
+    return result;
+  }
+
+private:
+  Expr text(const Ast &literal) { return w_.newObject(&literal); }
+
+  Expr temporary(const Ast &made, const Ast *initializer) {
+    const Expr address = w_.newObject(&made);
+    w_.initialize(address, made.getType(), initializer);
+    return made.isPRValue() ? w_.load(address, made.getType(), nullptr) : address;
+  }
+
+  Expr named(const clang::ValueDecl &declaration, const Ast &where) {
+    if (const auto *function = dyn_cast<clang::FunctionDecl>(&declaration))
+      return w_.program.addressOf(function);
+    if (const auto *binding = dyn_cast<clang::BindingDecl>(&declaration))
+      return w_.eval(binding->getBinding());
+    if (const auto *variable = dyn_cast<clang::VarDecl>(&declaration))
+      return w_.referentOf(*variable);
+    const std::optional<Expr> constant = w_.constantOf(where);
+    return constant ? *constant : w_.evalUnknown(where);
+  }
+
+  Expr downcast(const clang::CastExpr &conversion) {
+    Expr address = w_.eval(conversion.getSubExpr());
+    const clang::QualType type = conversion.getType();
+    const clang::CXXRecordDecl *derived =
+        type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl();
+    for (const clang::CXXBaseSpecifier *base : conversion.path()) {
+      const std::optional<int64_t> offset = w_.layout.offsetOf(derived, base->getType());
+      address = offset ? advance(address, -*offset) : w_.havoc(Type::Pointer, {address});
+      derived = base->getType()->getAsCXXRecordDecl();
+    }
+    return address;
+  }
+
+  /// A float holds fewer digits than the doubles that constants are folded in.
+  Expr rounded(const Expr &value, clang::QualType type) const {
+    return value.op() == Op::Const && value.type() == Type::Float && w_.layout.sizeOf(type) == 4 &&
+                   type->isRealFloatingType()
+               ? Expr::real(static_cast<float>(std::bit_cast<double>(value.value())))
+               : value;
+  }
+
+  Expr arithmetic(clang::BinaryOperatorKind kind, const Expr &a, clang::QualType aType,
+                  const Expr &b) {
+    const bool compares = clang::BinaryOperator::isComparisonOp(kind);
+    // Soon it will be too deep to be kept.
+    if (std::max(a.depth(), b.depth()) > Expr::kMaxDepth / 2) {
+      w_.markEscaped(a);
+      w_.markEscaped(b);
+    }
+    if (w_.onDevice && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const))
+      return compares ? compare(kind, w_.unknown(Type::I64), w_.unknown(Type::I64))
+                      : w_.unknown(Type::Float);
+    if (compares)
+      return compare(kind, a, b);
+    const std::optional<Op> op = arithmeticOp(kind);
+    if (!op)
+      return w_.havoc(aType, {a, b});
+    if (a.type() != Type::Pointer)
+      return binary(*op, a, b);
+    const clang::QualType pointee =
+        aType->isPointerType() ? aType->getPointeeType() : w_.program.context.CharTy;
+    if (b.type() == Type::Pointer)
+      return *op == Op::Sub && rootOf(a) == rootOf(b)
+                 ? binary(Op::Div, offsetOf(a) - offsetOf(b),
+                          Expr::constant(w_.layout.sizeOf(pointee)))
+                 : w_.havoc(Type::I64, {a, b});
+    if (*op == Op::Add || *op == Op::Sub)
+      return w_.element(a, *op == Op::Add ? b : Expr::constant(0) - cast(b, Type::I64), pointee);
+    return w_.havoc(Type::U64, {a, b});
+  }
+
+  Expr choose(const Ast *condition, const Ast *then, const Ast *otherwise) {
+    const Expr taken = w_.convert(w_.valueOf(condition), Type::Bool);
+    std::optional<Expr> first;
+    std::optional<Expr> second;
+    const auto arm = [&](const Ast *source, std::optional<Expr> &result) {
+      if (const Expr value = w_.eval(source); w_.state.live)
+        result = value;
+    };
+    w_.branch(taken, [&] { arm(then, first); }, [&] { arm(otherwise, second); });
+    if (first && second)
+      return select(taken, *first, cast(*second, first->type()));
+    return first.value_or(second.value_or(w_.unknown(Type::I64)));
+  }
+
+  Walker &w_;
+};
+
 } // namespace
 
 Expr Walker::eval(const Ast *expression) {
-  const llvm::SaveAndRestore nested(nesting_, nesting_ + 1);
+  const llvm::SaveAndRestore nested(nesting, nesting + 1);
   if (!expression)
     return unknown(Type::I64);
-  if (!state_.live || !step())
+  if (!state.live || !step())
     return expression->isGLValue() ? unknown(Type::Pointer) : unknown(expression->getType());
   const Ast *inner = wrappedBy(*expression);
-  const Expr value = inner ? eval(inner) : evalNode(*expression);
+  const Expr value = inner ? eval(inner) : Expressions(*this).evaluate(*expression);
   return constants_ ? constants_->symbolFor(*expression, value) : value;
 }
 
 Expr Walker::valueOf(const Ast *expression) {
   const Expr result = eval(expression);
-  return expression && expression->isGLValue() && layout_.scalarType(expression->getType())
+  return expression && expression->isGLValue() && layout.scalarType(expression->getType())
              ? load(result, expression->getType(), expression)
              : result;
 }
 
 std::optional<Expr> Walker::constantOf(const Ast &expression) const {
-  const std::optional<Type> type = layout_.scalarType(expression.getType());
+  const std::optional<Type> type = layout.scalarType(expression.getType());
   clang::Expr::EvalResult result;
   if (!type || expression.isValueDependent() || expression.containsErrors() ||
-      !expression.EvaluateAsRValue(result, program_.context) || result.HasSideEffects)
+      !expression.EvaluateAsRValue(result, program.context) || result.HasSideEffects)
     return std::nullopt;
   if (result.Val.isInt())
     return Expr::constant(result.Val.getInt().extOrTrunc(64).getExtValue(), *type);
@@ -94,86 +469,11 @@ std::optional<Expr> Walker::constantOf(const Ast &expression) const {
   return Expr::real(number.convertToDouble());
 }
 
-Expr Walker::evalNode(const Ast &expression) {
-  if (const auto *launch = dyn_cast<clang::CallExpr>(&expression))
-    if (const WrittenLaunch *written = program_.launchAt(launchLocation(*launch)))
-      return evalLaunch(*launch, *written);
-  if (const auto *lambda = dyn_cast<clang::LambdaExpr>(&expression))
-    return evalLambda(*lambda);
-  if (expression.getType().isNull() || expression.isTypeDependent())
-    return evalUnknown(expression);
-  if (const auto *conversion = dyn_cast<clang::CastExpr>(&expression))
-    return evalCast(*conversion);
-  if (const auto *name = dyn_cast<clang::DeclRefExpr>(&expression))
-    return evalName(*name->getDecl(), expression);
-  if (const auto *operation = dyn_cast<clang::BinaryOperator>(&expression))
-    return evalBinary(*operation);
-  if (const auto *operation = dyn_cast<clang::UnaryOperator>(&expression))
-    return evalUnary(*operation);
-  if (const auto *member = dyn_cast<clang::MemberExpr>(&expression))
-    return evalMember(*member);
-  if (const auto *subscript = dyn_cast<clang::ArraySubscriptExpr>(&expression)) {
-    const Expr base = eval(subscript->getBase());
-    const Expr index = valueOf(subscript->getIdx());
-    noteSubscript(*subscript, base, index);
-    return element(base, index, subscript->getType());
-  }
-  if (const auto *call = dyn_cast<clang::CallExpr>(&expression))
-    return evalCall(*call);
-  if (const auto *choice = dyn_cast<clang::AbstractConditionalOperator>(&expression)) {
-    if (const auto *shortForm = dyn_cast<clang::BinaryConditionalOperator>(choice))
-      opaqueValues_[shortForm->getOpaqueValue()] = eval(shortForm->getCommon());
-    return evalChoice(choice->getCond(), choice->getTrueExpr(), choice->getFalseExpr());
-  }
-  if (const auto *opaque = dyn_cast<clang::OpaqueValueExpr>(&expression))
-    return opaqueValues_.contains(opaque) ? opaqueValues_[opaque] : evalUnknown(expression);
-  if (llvm::isa<clang::CXXThisExpr>(expression))
-    return frames_.back().self;
-  if (const auto *temporary = dyn_cast<clang::MaterializeTemporaryExpr>(&expression)) {
-    const Expr address = newObject(temporary);
-    initialize(address, temporary->getType(), temporary->getSubExpr());
-    return address;
-  }
-  if (const auto *literal = dyn_cast<clang::CompoundLiteralExpr>(&expression))
-    return eval(literal->getInitializer());
-  if (llvm::isa<clang::CXXConstructExpr, clang::InitListExpr, clang::CXXParenListInitExpr,
-                clang::CXXStdInitializerListExpr, clang::ImplicitValueInitExpr,
-                clang::CXXScalarValueInitExpr>(expression)) {
-    const Expr address = newObject(&expression);
-    initialize(address, expression.getType(), &expression);
-    return layout_.scalarType(expression.getType()) ? load(address, expression.getType(), nullptr)
-                                                    : address;
-  }
-  if (const auto *allocation = dyn_cast<clang::CXXNewExpr>(&expression)) {
-    const Expr address = unknown(Type::Pointer);
-    if (!allocation->isArray() && !onDevice())
-      initialize(address, allocation->getAllocatedType(), allocation->getInitializer());
-    return address;
-  }
-  if (const auto *block = dyn_cast<clang::StmtExpr>(&expression)) {
-    const clang::CompoundStmt *body = block->getSubStmt();
-    if (body->body_empty() || !llvm::isa<Ast>(body->body_back())) {
-      walk(body);
-      return unknown(expression.getType());
-    }
-    for (const clang::Stmt *statement : llvm::drop_end(body->body()))
-      walk(statement);
-    return eval(llvm::cast<Ast>(body->body_back()));
-  }
-  if (llvm::isa<clang::CXXThrowExpr>(expression)) {
-    endPath();
-    return unknown(Type::I64);
-  }
-  if (const auto *trait = dyn_cast<clang::UnaryExprOrTypeTraitExpr>(&expression))
-    if (layout_.sizeOf(trait->getTypeOfArgument()) == 0)
-      return unknown(expression.getType());
-  if (expression.isPRValue())
-    if (const std::optional<Expr> constant = constantOf(expression))
-      return *constant;
-  return evalUnknown(expression);
-}
-
 Expr Walker::evalUnknown(const Ast &expression) {
+  if (!expression.isInstantiationDependent() && !expression.containsErrors())
+    addGap(&expression, std::string("an expression of the kind ") + expression.getStmtClassName());
+  else if (!program.isIncomplete(frames.back().function) && !entryFunction->isDependentContext())
+    addGap(&expression, "code that could not be parsed", true);
   // Its parts may still launch or touch memory, and it may change any variable that it names.
   const auto *operation = dyn_cast<clang::BinaryOperator>(&expression);
   for (const clang::Stmt *child : expression.children()) {
@@ -181,237 +481,17 @@ Expr Walker::evalUnknown(const Ast &expression) {
     if (!part)
       continue;
     // Nothing says that the part is always evaluated, so a trap in it must not end the path.
-    const State before = state_;
+    const State before = state;
     const Expr value = eval(part);
-    if (!state_.live)
-      state_ = before;
+    if (!state.live)
+      state = before;
     markEscaped(value);
     if (!operation || (operation->isAssignmentOp() && part == operation->getLHS()) ||
         operation->isShiftOp())
-      escape({value, part}, false);
+      escape({value, part}, Range::ReachableLater);
   }
   return expression.isGLValue() || expression.getType().isNull() ? unknown(Type::Pointer)
                                                                  : unknown(expression.getType());
-}
-
-Expr Walker::evalName(const clang::ValueDecl &declaration, const Ast &where) {
-  if (const auto *function = dyn_cast<clang::FunctionDecl>(&declaration))
-    return program_.addressOf(function);
-  if (const auto *binding = dyn_cast<clang::BindingDecl>(&declaration))
-    return eval(binding->getBinding());
-  const auto *variable = dyn_cast<clang::VarDecl>(&declaration);
-  if (!variable)
-    return constantOf(where).value_or(unknown(where.getType()));
-  const Expr address = variableAddress(*variable);
-  return variable->getType()->isReferenceType() ? read(address, Type::Pointer, 8) : address;
-}
-
-Expr Walker::evalMember(const clang::MemberExpr &member) {
-  const Expr base = eval(member.getBase());
-  const auto *field = dyn_cast<clang::FieldDecl>(member.getMemberDecl());
-  if (!field)
-    return evalName(*member.getMemberDecl(), member);
-  const std::optional<int64_t> offset = layout_.offsetOf(*field);
-  if (!offset || base.type() != Type::Pointer)
-    return unknown(Type::Pointer);
-  const Expr address = advance(base, *offset);
-  if (field->getType()->isReferenceType())
-    return load(address, field->getType(), &member);
-  // An object that was built out of sight still has what all its constructors give it.
-  if (!onDevice() && rootOf(base).op() != Op::Object && field->getType()->isIntegerType() &&
-      !state_.memory.cellsOf(rootOf(address)).contains(offsetOf(address).value()))
-    if (const std::optional<int64_t> value = program_.onlyValueOf(*field))
-      assign(address, field->getType(), Expr::constant(*value), nullptr);
-  return address;
-}
-
-Expr Walker::convert(const Expr &value, Type type) {
-  // Floats on the device are data. A pointer stays one while it passes through an integer.
-  if (onDevice() && (type == Type::Float) != (value.type() == Type::Float) &&
-      value.op() != Op::Const) {
-    markEscaped(value);
-    tally(&Work::others, 1);
-    return unknown(type);
-  }
-  if (value.type() == Type::Pointer && (type == Type::U64 || type == Type::I64))
-    return value;
-  if (type == Type::Pointer && value.type() != Type::Pointer && !value.known()) {
-    markEscaped(value);
-    return value.op() == Op::Cast && value[0].type() == Type::Pointer ? value[0] : unknown(type);
-  }
-  return cast(value, type);
-}
-
-Expr Walker::evalCast(const clang::CastExpr &conversion) {
-  const Ast *source = conversion.getSubExpr();
-  switch (conversion.getCastKind()) {
-  case clang::CK_LValueToRValue:
-  case clang::CK_LValueToRValueBitCast: {
-    // `a = b = c` does not read `b` back.
-    const auto *assignment = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
-    return load(eval(source), conversion.getType(),
-                assignment && assignment->isAssignmentOp() ? nullptr : source);
-  }
-  case clang::CK_NullToPointer:
-    return Expr::constant(0, Type::Pointer);
-  case clang::CK_DerivedToBase:
-  case clang::CK_UncheckedDerivedToBase: {
-    Expr address = eval(source);
-    const clang::QualType type = source->getType();
-    const clang::CXXRecordDecl *derived =
-        type->isPointerType() ? type->getPointeeCXXRecordDecl() : type->getAsCXXRecordDecl();
-    for (const clang::CXXBaseSpecifier *base : conversion.path()) {
-      const std::optional<int64_t> offset = layout_.offsetOf(derived, base->getType());
-      address = offset ? advance(address, *offset) : unknown(Type::Pointer);
-      derived = base->getType()->getAsCXXRecordDecl();
-    }
-    return address;
-  }
-  default:
-    break;
-  }
-  const Expr value = eval(source);
-  const std::optional<Type> type = layout_.scalarType(conversion.getType());
-  if (conversion.getCastKind() == clang::CK_Dependent)
-    return conversion.isGLValue() ? unknown(Type::Pointer) : unknown(conversion.getType());
-  if (!type || !conversion.isPRValue())
-    return value;
-  const Expr converted = convert(value, *type);
-  if (value.type() == Type::I64 || value.type() == Type::U64)
-    noteNarrowing(conversion, converted);
-  return converted;
-}
-
-Expr Walker::element(const Expr &pointer, const Expr &index, clang::QualType type) {
-  const int64_t size = !type.isNull() && type->isVoidType() ? 1 : layout_.sizeOf(type);
-  if (size == 0 || pointer.type() != Type::Pointer) {
-    markEscaped(pointer);
-    markEscaped(index);
-    return unknown(Type::Pointer);
-  }
-  return advance(pointer, cast(index, Type::I64) * Expr::constant(size));
-}
-
-Expr Walker::arithmetic(clang::BinaryOperatorKind kind, const Expr &a, clang::QualType aType,
-                        const Expr &b) {
-  const bool compares = clang::BinaryOperator::isComparisonOp(kind);
-  const bool addsToPointer = clang::BinaryOperator::isAdditiveOp(kind) &&
-                             (b.type() != Type::Pointer || rootOf(a) == rootOf(b));
-  if (std::max(a.depth(), b.depth()) > Expr::kMaxDepth / 2 ||
-      (a.type() == Type::Pointer && !compares && !addsToPointer)) {
-    markEscaped(a);
-    markEscaped(b);
-  }
-  if (onDevice() && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const))
-    return compares ? compare(kind, unknown(Type::I64), unknown(Type::I64)) : unknown(Type::Float);
-  if (compares)
-    return compare(kind, a, b);
-  const std::optional<Op> op = arithmeticOp(kind);
-  if (!op)
-    return unknown(aType);
-  if (a.type() != Type::Pointer)
-    return binary(*op, a, b);
-  const clang::QualType pointee =
-      aType->isPointerType() ? aType->getPointeeType() : program_.context.CharTy;
-  if (b.type() == Type::Pointer)
-    return *op == Op::Sub && rootOf(a) == rootOf(b)
-               ? binary(Op::Div, offsetOf(a) - offsetOf(b), Expr::constant(layout_.sizeOf(pointee)))
-               : unknown(Type::I64);
-  if (*op == Op::Add || *op == Op::Sub)
-    return element(a, *op == Op::Add ? b : Expr::constant(0) - cast(b, Type::I64), pointee);
-  return unknown(Type::U64);
-}
-
-Expr Walker::evalUnary(const clang::UnaryOperator &operation) {
-  const Ast *source = operation.getSubExpr();
-  const Expr operand = eval(source);
-  const auto number = [&](int value) { return convert(Expr::constant(value), operand.type()); };
-  if (operation.isIncrementDecrementOp()) {
-    const Expr old = load(operand, source->getType(), source);
-    const Expr one = old.type() == Type::Float ? Expr::real(1) : Expr::constant(1);
-    assign(operand, source->getType(),
-           arithmetic(operation.isIncrementOp() ? clang::BO_Add : clang::BO_Sub, old,
-                      source->getType(), one),
-           source);
-    return operation.isPrefix() ? operand : old;
-  }
-  switch (operation.getOpcode()) {
-  case clang::UO_Minus:
-    return arithmetic(clang::BO_Sub, number(0), source->getType(), operand);
-  case clang::UO_Not:
-    return arithmetic(clang::BO_Xor, operand, source->getType(), number(-1));
-  case clang::UO_LNot:
-    return negation(operand);
-  case clang::UO_Deref:
-    // `*p` of a type that an error touched must not pass for an int.
-    return layout_.sizeOf(operation.getType()) == 0 && !operation.getType()->isFunctionType() &&
-                   onDevice()
-               ? unknown(Type::Pointer)
-               : operand;
-  default:
-    return operand;
-  }
-}
-
-Expr Walker::evalBinary(const clang::BinaryOperator &operation) {
-  const Ast *left = operation.getLHS();
-  const Ast *right = operation.getRHS();
-  if (operation.isLogicalOp()) {
-    const bool isAnd = operation.getOpcode() == clang::BO_LAnd;
-    const Expr first = convert(valueOf(left), Type::Bool);
-    Expr second = first;
-    branch(
-        isAnd ? first : negation(first), [&] { second = convert(valueOf(right), Type::Bool); },
-        [] {});
-    return binary(isAnd ? Op::And : Op::Or, first, second);
-  }
-  if (operation.isCommaOp()) {
-    eval(left);
-    return eval(right);
-  }
-  if (operation.isAssignmentOp()) {
-    Expr value = valueOf(right);
-    const Expr target = eval(left);
-    if (const auto *compound = dyn_cast<clang::CompoundAssignOperator>(&operation)) {
-      const clang::QualType type = compound->getComputationLHSType();
-      const Expr old = load(target, left->getType(), left);
-      tallyOperation(operation, value);
-      value = arithmetic(clang::BinaryOperator::getOpForCompoundAssignment(operation.getOpcode()),
-                         convert(old, layout_.scalarType(type).value_or(old.type())), type, value);
-    }
-    assign(target, left->getType(), value, left);
-    return target;
-  }
-  if (operation.isPtrMemOp())
-    return evalUnknown(operation);
-  const Expr a = valueOf(left);
-  const Expr b = valueOf(right);
-  if (operation.getOpcode() == clang::BO_Add && b.type() == Type::Pointer)
-    return arithmetic(clang::BO_Add, b, right->getType(), a);
-  const Expr result = arithmetic(operation.getOpcode(), a, left->getType(), b);
-  if (result.op() != Op::Const)
-    tallyOperation(operation, b);
-  if (operation.getOpcode() == clang::BO_Mul)
-    noteNarrowing(operation, result);
-  if (operation.getOpcode() == clang::BO_Div)
-    noteQuotient(operation, a, b);
-  if (operation.getOpcode() == clang::BO_Add && (a.is(1) || b.is(1)))
-    noteRoundingUp(b.is(1) ? *left : *right, result);
-  return result;
-}
-
-Expr Walker::evalChoice(const Ast *condition, const Ast *then, const Ast *otherwise) {
-  const Expr taken = convert(valueOf(condition), Type::Bool);
-  std::optional<Expr> first;
-  std::optional<Expr> second;
-  const auto arm = [&](const Ast *source, std::optional<Expr> &result) {
-    if (const Expr value = eval(source); state_.live)
-      result = value;
-  };
-  branch(taken, [&] { arm(then, first); }, [&] { arm(otherwise, second); });
-  if (first && second)
-    return select(taken, *first, cast(*second, first->type()));
-  return first.value_or(second.value_or(unknown(Type::I64)));
 }
 
 } // namespace cudalaunch

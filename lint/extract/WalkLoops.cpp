@@ -1,7 +1,9 @@
 #include "lint/extract/Induction.h"
+#include "lint/extract/Mutation.h"
 #include "lint/extract/Walker.h"
 #include "lint/facts/Substitution.h"
 
+#include <llvm/ADT/SetOperations.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalaunch {
@@ -11,9 +13,15 @@ using llvm::dyn_cast;
 
 constexpr int64_t kMaxCountedTrips = 64;
 
-template <class T> std::span<T> tail(std::vector<T> &items, size_t from) {
-  return std::span(items).subspan(from);
-}
+struct LoopParts {
+  const clang::Stmt *loop = nullptr;
+  const clang::Stmt *declaration = nullptr;
+  const clang::Expr *condition = nullptr;
+  const clang::Stmt *element = nullptr;
+  const clang::Stmt *body = nullptr;
+  const clang::Expr *increment = nullptr;
+  bool testsLast = false;
+};
 
 /// A cell that the loop changes. A pointer keeps its root, so that it stays in its array, and only
 /// its offset is left open.
@@ -33,192 +41,299 @@ struct Carried {
   }
 };
 
+struct Iteration {
+  std::vector<State> breaks = {};
+  Expr test = Expr::boolean(true);
+};
+
+Iteration iterate(Walker &walker, const LoopParts &parts) {
+  walker.breakables.push_back({.isLoop = true});
+  const auto check = [&] {
+    const Expr condition =
+        parts.condition && walker.state.live ? walker.test(parts.condition) : Expr::boolean(true);
+    walker.markEscaped(condition);
+    walker.state.assume(condition);
+    return condition;
+  };
+  Iteration iteration;
+  walker.walk(parts.declaration);
+  if (!parts.testsLast)
+    iteration.test = check();
+  walker.walk(parts.element);
+  walker.walk(parts.body);
+  Walker::Breakable done = std::move(walker.breakables.back());
+  walker.breakables.pop_back();
+  for (State &continued : done.continues)
+    walker.join(std::move(continued));
+  walker.walk(parts.increment);
+  if (parts.testsLast)
+    check();
+  iteration.breaks = std::move(done.breaks);
+  return iteration;
+}
+
+class LoopWalk {
+public:
+  LoopWalk(Walker &walker, const LoopParts &parts)
+      : w_(walker), parts_(parts), entry_(walker.state),
+        changing_(walker.changedByLoop[parts.loop]),
+        counter_(Expr::leaf(Op::Counter, Type::I64, static_cast<int64_t>(walker.nextId()))),
+        returns_(walker.frames.back().returns.size()), gotos_(walker.frames.back().gotos) {}
+
+  void run() {
+    Loop loop{counter_.value(), {}};
+    if (w_.kernel) {
+      kernelMark_ = w_.kernel->mark();
+      loop.point = {w_.locate(*parts_.loop), w_.callChain(), w_.context()};
+      loop.body = w_.locate(*parts_.body);
+    } else {
+      launchMark_ = w_.launches->mark();
+    }
+    std::set<Expr> outerReads = std::exchange(w_.blindReads, {});
+    w_.loops.push_back(counter_.value());
+
+    const size_t exposed = w_.countExposed();
+    learn();
+    // The walk began with less exposed, or less unknown, than a later iteration does.
+    if (w_.countExposed() != exposed || (w_.isStrict && !grown_.empty())) {
+      if (w_.isStrict)
+        renew(entry_.memory);
+      if (w_.isStrict || w_.loops.size() == 1)
+        learn();
+    }
+
+    std::vector<Recurrence> recurrences;
+    for (const Carried &cell : carried_) {
+      const Expr last = w_.state.memory.read(cell.place.first, cell.place.second,
+                                             cell.initial.value.type(), cell.initial.bytes);
+      recurrences.push_back({cell.placeholder, cell.openPart(cell.initial.value),
+                             w_.state.live ? cell.openPart(last) : cell.placeholder});
+    }
+    Substitution closed(solve(recurrences, counter_));
+    if (w_.kernel)
+      listCarried(recurrences, closed, loop);
+    w_.blindReads.merge(outerReads);
+    w_.loops.pop_back();
+
+    const auto beyondEntry = std::ranges::mismatch(w_.state.path, entry_.path).in1;
+    loop.continues =
+        w_.state.live ? closed(allOf({beyondEntry, w_.state.path.end()})) : Expr::boolean(false);
+    loop.test = closed(iteration_.test);
+    const bool leavesScope = !jumpsOut().empty();
+    loop.hasOtherExit = leavesScope || !iteration_.breaks.empty();
+    leave(loop, closed);
+    if (w_.launches)
+      return w_.launches->endLoop(launchMark_, loop, closed);
+    w_.kernel->rewriteSince(kernelMark_, closed);
+    w_.kernel->addLoop(std::move(loop));
+    // Nothing tells which threads have left.
+    if (leavesScope)
+      w_.state.assume(w_.unknown(Type::Bool));
+  }
+
+private:
+  /// The states of the returns and gotos that leave the loop.
+  std::vector<const State *> jumpsOut() const {
+    std::vector<const State *> states;
+    const Frame &frame = w_.frames.back();
+    for (const State &returned : llvm::drop_begin(frame.returns, returns_))
+      states.push_back(&returned);
+    for (const auto &[label, jumped] : frame.gotos)
+      for (size_t i = gotos_.contains(label) ? gotos_.at(label).size() : 0; i < jumped.size(); ++i)
+        states.push_back(&jumped[i]);
+    return states;
+  }
+
+  void rollBack() {
+    if (w_.kernel) {
+      w_.kernel->rollBack(kernelMark_);
+      // A store in the body comes before the next iteration's loads.
+      w_.kernel->startVersion();
+    } else {
+      w_.launches->rollBack(launchMark_);
+    }
+    Frame &frame = w_.frames.back();
+    frame.returns.erase(frame.returns.begin() + static_cast<std::ptrdiff_t>(returns_),
+                        frame.returns.end());
+    frame.gotos = gotos_;
+    w_.state = entry_;
+  }
+
+  /// The walk drops what an iteration leaves in variables from outside the loop.
+  void markLeftEscaped(const Memory &left, const Memory &start, bool onlyNewCells = false) {
+    if (!w_.onDevice)
+      return;
+    const llvm::SaveAndRestore live(w_.state.live, true);
+    for (const Expr &value : left.valuesSetSince(start, onlyNewCells))
+      w_.markEscaped(value);
+  }
+
+  /// Only a walk shows what the body changes, so walk again until no change comes as a surprise.
+  void learn() {
+    for (size_t known = SIZE_MAX; known != changing_.size();) {
+      known = changing_.size();
+      walkOnce();
+    }
+  }
+
+  void walkOnce() {
+    rollBack();
+    carried_.clear();
+    for (const auto &[root, offset] : changing_) {
+      const Memory::Cells &cells = entry_.memory.cellsOf(root);
+      if (const auto cell = cells.find(offset); cell != cells.end()) {
+        const Type type = cell->second.value.type();
+        const Carried &added =
+            carried_.emplace_back(Memory::Place(root, offset), cell->second,
+                                  w_.unknown(type == Type::Pointer ? Type::I64 : type));
+        w_.state.memory.write(root, offset, {added.around(added.placeholder), added.initial.bytes});
+      }
+    }
+    const Memory start = w_.state.memory;
+    iteration_ = iterate(w_, parts_);
+    grown_.clear();
+    for (const State &broken : iteration_.breaks) {
+      markLeftEscaped(broken.memory, start);
+      llvm::set_union(grown_, broken.memory.grownSince(start));
+    }
+    for (const State *jumped : jumpsOut())
+      markLeftEscaped(jumped->memory, start);
+    if (!w_.state.live)
+      return;
+    markLeftEscaped(w_.state.memory, start, true);
+    llvm::set_union(grown_, w_.state.memory.grownSince(start));
+    for (const Memory::Place &place : w_.state.memory.changedSince(start))
+      changing_.insert(place);
+  }
+
+  /// What was read from these before the loop is no longer what they hold.
+  void renew(Memory &memory) {
+    for (const Expr &root : grown_)
+      memory.forget(root, INT32_MAX, 0, w_.nextId());
+  }
+
+  CarriedVariable describe(const Expr &root, int64_t offset, CarriedVariable::Kind kind) const {
+    const clang::VarDecl *variable = w_.variableAt(root);
+    CarriedVariable carried{variable ? variable->getNameAsString() : "", kind};
+    if (!variable)
+      return carried;
+    for (const Scalar &scalar : w_.layout.scalarsOf(variable->getType()))
+      carried.name += scalar.offset == offset ? scalar.path : "";
+    const auto operationOf = [&](const clang::FunctionDecl &function) {
+      const auto *model = meaningAs<lib::Arithmetic>(w_.program.meaningOf(&function));
+      return model ? std::optional(model->op) : std::nullopt;
+    };
+    if (const std::optional<Op> op = kind == CarriedVariable::Kind::Other
+                                         ? reductionOf(*parts_.loop, *variable, operationOf)
+                                         : std::nullopt) {
+      carried.kind = CarriedVariable::Kind::Reduction;
+      carried.op = *op;
+    }
+    return carried;
+  }
+
+  void listCarried(const std::vector<Recurrence> &recurrences, Substitution &closed, Loop &loop) {
+    using Kind = CarriedVariable::Kind;
+    for (const auto [cell, variable] : llvm::zip(carried_, recurrences)) {
+      if (variable.next == variable.placeholder)
+        continue;
+      const bool isSolved =
+          !closed(variable.placeholder).isLeaf() || closed(variable.placeholder) == counter_;
+      if (!isSolved) {
+        w_.markEscaped(variable.initial);
+        w_.markEscaped(variable.next);
+      }
+      loop.carried.push_back(
+          describe(cell.place.first, cell.place.second, isSolved ? Kind::Induction : Kind::Other));
+    }
+    // An array, or a variable without a value at the start, may take one from an earlier iteration.
+    for (const Expr &root : grown_)
+      if (w_.blindReads.contains(root))
+        loop.carried.push_back(describe(root, -1, Kind::Other));
+  }
+
+  void leave(const Loop &loop, Substitution &closed) {
+    Expr trips = w_.unknown(Type::I64);
+    if (const auto count = constantTrips(loop.continues, counter_, kMaxCountedTrips);
+        count && iteration_.breaks.empty())
+      trips = Expr::constant(*count + (parts_.testsLast ? 1 : 0));
+    else if (!loop.continues.uses(kUsesThread | kUsesData | kUsesLoad))
+      trips = Expr::leaf(Op::Unknown, Type::I64, trips.value());
+    Substitution atExit({{counter_, trips}});
+    Memory after = entry_.memory;
+    renew(after);
+    for (const Carried &cell : carried_) {
+      const Expr last = atExit(closed(cell.placeholder));
+      // A break may come after some of an iteration's steps.
+      const bool isSure = llvm::all_of(iteration_.breaks, [&](const State &broken) {
+        return broken.memory.read(cell.place.first, cell.place.second, cell.initial.value.type(),
+                                  cell.initial.bytes) == cell.around(cell.placeholder);
+      });
+      after.write(cell.place.first, cell.place.second,
+                  {cell.around(isSure ? last : w_.havoc(last.type(), {last})), cell.initial.bytes});
+    }
+    for (const State &broken : iteration_.breaks)
+      for (const auto &[root, offset] : broken.memory.changedSince(entry_.memory))
+        if (!changing_.contains({root, offset}))
+          after.forget(root, offset, 1, w_.nextId());
+    w_.state = entry_;
+    w_.state.memory = std::move(after);
+  }
+
+  Walker &w_;
+  const LoopParts &parts_;
+  State entry_;
+  std::set<Memory::Place> &changing_;
+  const Expr counter_;
+  // As they were at the entry.
+  const size_t returns_;
+  const decltype(Frame::gotos) gotos_;
+  KernelRecorder::Mark kernelMark_;
+  LaunchRecorder::Mark launchMark_;
+
+  // Of the latest walk.
+  std::vector<Carried> carried_;
+  Iteration iteration_;
+  std::set<Expr> grown_;
+};
+
 } // namespace
 
-bool Walker::walkIfLoop(const clang::Stmt &statement) {
+void Walker::walkLoop(const clang::Stmt &statement) {
+  LoopParts parts{.loop = &statement};
   if (const auto *loop = dyn_cast<clang::ForStmt>(&statement)) {
     walk(loop->getInit());
-    walkLoop({.loop = loop,
-              .declaration = loop->getConditionVariableDeclStmt(),
-              .condition = loop->getCond(),
-              .body = loop->getBody(),
-              .increment = loop->getInc()});
+    parts = {.loop = loop,
+             .declaration = loop->getConditionVariableDeclStmt(),
+             .condition = loop->getCond(),
+             .body = loop->getBody(),
+             .increment = loop->getInc()};
   } else if (const auto *repeat = dyn_cast<clang::WhileStmt>(&statement)) {
-    walkLoop({.loop = repeat,
-              .declaration = repeat->getConditionVariableDeclStmt(),
-              .condition = repeat->getCond(),
-              .body = repeat->getBody()});
+    parts = {.loop = repeat,
+             .declaration = repeat->getConditionVariableDeclStmt(),
+             .condition = repeat->getCond(),
+             .body = repeat->getBody()};
   } else if (const auto *each = dyn_cast<clang::CXXForRangeStmt>(&statement)) {
     for (const clang::Stmt *part : std::initializer_list<const clang::Stmt *>{
              each->getInit(), each->getRangeStmt(), each->getBeginStmt(), each->getEndStmt()})
       walk(part);
-    walkLoop({.loop = each,
-              .condition = each->getCond(),
-              .element = each->getLoopVarStmt(),
-              .body = each->getBody(),
-              .increment = each->getInc()});
-  } else if (const auto *once = dyn_cast<clang::DoStmt>(&statement)) {
-    const std::optional<Expr> again = constantOf(*once->getCond());
-    if (again && again->is(0))
-      for (State &broken : iterate({.body = once->getBody(), .testsLast = true}))
-        join(std::move(broken));
-    else
-      walkLoop(
-          {.loop = once, .condition = once->getCond(), .body = once->getBody(), .testsLast = true});
+    parts = {.loop = each,
+             .condition = each->getCond(),
+             .element = each->getLoopVarStmt(),
+             .body = each->getBody(),
+             .increment = each->getInc()};
   } else {
-    return false;
-  }
-  return true;
-}
-
-void Walker::markLeftEscaped(const Memory &left, const Memory &start, bool onlyNewCells) {
-  if (!onDevice())
-    return;
-  const llvm::SaveAndRestore live(state_.live, true);
-  for (const Expr &value : left.valuesSetSince(start, onlyNewCells))
-    markEscaped(value);
-}
-
-std::vector<State> Walker::iterate(const LoopParts &parts) {
-  breakables_.push_back({.isLoop = true});
-  const auto check = [&] {
-    if (!parts.condition || !state_.live)
+    const auto &once = llvm::cast<clang::DoStmt>(statement);
+    parts = {.loop = &once, .condition = once.getCond(), .body = once.getBody(), .testsLast = true};
+    if (const std::optional<Expr> again = constantOf(*once.getCond()); again && again->is(0)) {
+      parts.condition = nullptr;
+      for (State &broken : iterate(*this, parts).breaks)
+        join(std::move(broken));
       return;
-    const Expr condition = test(parts.condition);
-    markEscaped(condition);
-    state_.assume(condition);
-  };
-  walk(parts.declaration);
-  if (!parts.testsLast)
-    check();
-  walk(parts.element);
-  walk(parts.body);
-  Breakable done = std::move(breakables_.back());
-  breakables_.pop_back();
-  for (State &continued : done.continues)
-    join(std::move(continued));
-  walk(parts.increment);
-  if (parts.testsLast)
-    check();
-  return std::move(done.breaks);
-}
-
-void Walker::walkLoop(const LoopParts &parts) {
-  if (!state_.live)
-    return;
-  const State entry = state_;
-  const Mark before = mark();
-  const Expr counter = Expr::leaf(Op::Counter, Type::I64, static_cast<int64_t>(nextId()));
-  std::set<Memory::Place> &changing = carried_[parts.loop];
-  std::vector<Carried> carried;
-  std::vector<State> breaks;
-
-  // Only a walk shows what the body changes, so walk again until no change comes as a surprise.
-  loops_.push_back(counter.value());
-  for (size_t known = SIZE_MAX; known != changing.size();) {
-    known = changing.size();
-    rollBack(before);
-    state_ = entry;
-    carried.clear();
-    for (const auto &[root, offset] : changing) {
-      const Memory::Cells &cells = entry.memory.cellsOf(root);
-      if (const auto cell = cells.find(offset); cell != cells.end()) {
-        const Type type = cell->second.value.type();
-        const Carried &added =
-            carried.emplace_back(Memory::Place(root, offset), cell->second,
-                                 unknown(type == Type::Pointer ? Type::I64 : type));
-        state_.memory.write(root, offset, {added.around(added.placeholder), added.initial.bytes});
-      }
     }
-    const Memory start = state_.memory;
-    breaks = iterate(parts);
-    for (const State &broken : breaks)
-      markLeftEscaped(broken.memory, start);
-    if (state_.live)
-      markLeftEscaped(state_.memory, start, true);
-    if (state_.live)
-      for (const Memory::Place &place : state_.memory.changedSince(start))
-        changing.insert(place);
   }
-  std::vector<Recurrence> recurrences;
-  for (const Carried &cell : carried) {
-    const Expr last = state_.memory.read(cell.place.first, cell.place.second,
-                                         cell.initial.value.type(), cell.initial.bytes);
-    recurrences.push_back({cell.placeholder, cell.openPart(cell.initial.value),
-                           state_.live ? cell.openPart(last) : cell.placeholder});
-  }
-  Substitution closed(solve(recurrences, counter));
-  for (const Recurrence &variable : recurrences) {
-    if (!onDevice() || !closed(variable.placeholder).isLeaf() ||
-        variable.next == variable.placeholder)
-      continue;
-    markEscaped(variable.initial);
-    markEscaped(variable.next);
-    addEvent(Event::Kind::Carry, parts.loop);
-  }
-  loops_.pop_back();
-  const auto beyondEntry = std::ranges::mismatch(state_.path, entry.path).in1;
-  const Loop loop{counter.value(), state_.live ? closed(allOf({beyondEntry, state_.path.end()}))
-                                               : Expr::boolean(false)};
-  rewriteSince(before, closed);
-  kernel_.loops.push_back(loop);
-  for (Launch &launch : tail(facts_.launches, before.launches))
-    launch.loops.push_back(loop);
-
-  Expr trips = unknown(Type::I64);
-  if (const auto count = constantTrips(loop.continues, counter, kMaxCountedTrips);
-      count && breaks.empty())
-    trips = Expr::constant(*count + (parts.testsLast ? 1 : 0));
-  else if (!loop.continues.uses(kUsesThread | kUsesData | kUsesLoad))
-    trips = Expr::leaf(Op::Unknown, Type::I64, trips.value());
-  Substitution atExit({{counter, trips}});
-  Memory after = entry.memory;
-  for (const Carried &cell : carried)
-    after.write(cell.place.first, cell.place.second,
-                {cell.around(atExit(closed(cell.placeholder))), cell.initial.bytes});
-  for (const State &broken : breaks)
-    for (const auto &[root, offset] : broken.memory.changedSince(entry.memory))
-      if (!changing.contains({root, offset}))
-        after.forget(root, offset, 1, nextId());
-  state_ = entry;
-  state_.memory = std::move(after);
-}
-
-Walker::Mark Walker::mark() const {
-  return {kernel_.accesses.size(),      kernel_.loops.size(),   kernel_.events.size(),
-          kernel_.work.size(),          facts_.launches.size(), facts_.calls.size(),
-          frames_.back().returns.size()};
-}
-
-void Walker::rollBack(const Mark &mark) {
-  kernel_.accesses.resize(mark.accesses);
-  kernel_.loops.resize(mark.loops);
-  kernel_.events.resize(mark.events);
-  kernel_.work.resize(mark.work);
-  workPlace_ = 0;
-  facts_.launches.resize(mark.launches);
-  facts_.calls.resize(mark.calls);
-  std::vector<State> &returns = frames_.back().returns;
-  returns.erase(returns.begin() + static_cast<std::ptrdiff_t>(mark.returns), returns.end());
-}
-
-void Walker::rewriteSince(const Mark &mark, Substitution &substitution) {
-  for (Access &access : tail(kernel_.accesses, mark.accesses)) {
-    substitution.apply(access.address);
-    substitution.apply(access.context.condition);
-  }
-  for (Loop &loop : tail(kernel_.loops, mark.loops))
-    substitution.apply(loop.continues);
-  for (Event &event : tail(kernel_.events, mark.events))
-    for (Expr *part : {&event.value, &event.detail, &event.context.condition})
-      substitution.apply(*part);
-  for (Work &work : tail(kernel_.work, mark.work))
-    substitution.apply(work.context.condition);
-  for (Launch &launch : tail(facts_.launches, mark.launches))
-    forEachExpr(launch, [&](Expr &value) { substitution.apply(value); });
-  for (Call &call : tail(facts_.calls, mark.calls))
-    for (auto &[slot, argument] : call.arguments)
-      substitution.apply(argument);
+  if (state.live)
+    LoopWalk(*this, parts).run();
 }
 
 } // namespace cudalaunch

@@ -1,196 +1,239 @@
 #include "lint/extract/Walker.h"
 
+#include <clang/AST/StmtVisitor.h>
 #include <llvm/Support/SaveAndRestore.h>
 
 namespace cudalaunch {
+namespace {
 
 using llvm::dyn_cast;
 
-void Walker::walk(const clang::Stmt *statement) {
-  const llvm::SaveAndRestore nested(nesting_, nesting_ + 1);
-  if (!statement || !step())
-    return;
-  const llvm::SaveAndRestore current(statement_, statement);
-  // A label can bring a dead path back to life.
-  if (const auto *label = dyn_cast<clang::SwitchCase>(statement)) {
-    walkCase(*label);
-  } else if (const auto *target = dyn_cast<clang::LabelStmt>(statement)) {
-    for (State &jumped : std::exchange(frames_.back().gotos[target->getDecl()], {}))
-      join(std::move(jumped));
-    walk(target->getSubStmt());
-  } else if (const auto *block = dyn_cast<clang::CompoundStmt>(statement)) {
-    walkBlock(*block);
-  } else if (!state_.live || walkIfLoop(*statement)) {
-    return;
-  } else if (const auto *expression = dyn_cast<Ast>(statement)) {
-    eval(expression);
-  } else if (const auto *declarations = dyn_cast<clang::DeclStmt>(statement)) {
+bool holds(const clang::Stmt &whole, const clang::Stmt &wanted) {
+  bool found = false;
+  forEachPart(&whole, [&](const clang::Stmt &part) { return !(found |= &part == &wanted); });
+  return found;
+}
+
+/// Whether the target lies in a branch or a loop of `code` that the jump lies outside of.
+bool jumpsInto(const clang::Stmt *code, const clang::Stmt &jump, const clang::Stmt &target) {
+  bool found = false;
+  forEachPart(code, [&](const clang::Stmt &part) {
+    if (&part == &target || llvm::isa<clang::Expr>(part))
+      return false;
+    if (llvm::isa<clang::CompoundStmt, clang::LabelStmt, clang::SwitchCase>(part) ||
+        holds(part, jump))
+      return true;
+    found |= holds(part, target);
+    return false;
+  });
+  return found;
+}
+
+/// Whether a `goto` after the label leads to it.
+bool isJumpedBackTo(const clang::LabelStmt &label, const clang::Stmt *body) {
+  bool hasPassed = false, found = false;
+  forEachPart(body, [&](const clang::Stmt &part) {
+    const auto *jump = dyn_cast<clang::GotoStmt>(&part);
+    hasPassed |= &part == &label;
+    found |= hasPassed && jump && jump->getLabel() == label.getDecl();
+    return !found;
+  });
+  return found;
+}
+
+class Statements : public clang::ConstStmtVisitor<Statements> {
+public:
+  explicit Statements(Walker &walker) : w_(walker) {}
+
+  void VisitStmt(const clang::Stmt *statement) {
+    w_.addGap(statement, std::string("a statement of the kind ") + statement->getStmtClassName(),
+              true);
+    w_.forgetVariablesOf(statement);
+  }
+
+  void VisitNullStmt(const clang::NullStmt *) {}
+  void VisitExpr(const clang::Expr *expression) { w_.eval(expression); }
+  void VisitAttributedStmt(const clang::AttributedStmt *statement) {
+    w_.walk(statement->getSubStmt());
+  }
+  void VisitGCCAsmStmt(const clang::GCCAsmStmt *assembly) { w_.walkAssembly(*assembly); }
+  void VisitForStmt(const clang::ForStmt *loop) { w_.walkLoop(*loop); }
+  void VisitWhileStmt(const clang::WhileStmt *loop) { w_.walkLoop(*loop); }
+  void VisitDoStmt(const clang::DoStmt *loop) { w_.walkLoop(*loop); }
+  void VisitCXXForRangeStmt(const clang::CXXForRangeStmt *loop) { w_.walkLoop(*loop); }
+
+  void VisitDeclStmt(const clang::DeclStmt *declarations) {
     for (const clang::Decl *declaration : declarations->decls())
       if (const auto *variable = dyn_cast<clang::VarDecl>(declaration))
-        declare(*variable);
-  } else if (const auto *choice = dyn_cast<clang::IfStmt>(statement)) {
-    walkIf(*choice);
-  } else if (const auto *cases = dyn_cast<clang::SwitchStmt>(statement)) {
-    walkSwitch(*cases);
-  } else if (const auto *attributed = dyn_cast<clang::AttributedStmt>(statement)) {
-    walk(attributed->getSubStmt());
-  } else if (const auto *guarded = dyn_cast<clang::CXXTryStmt>(statement)) {
-    branch(
-        unknown(Type::Bool), [&] { walk(guarded->getTryBlock()); },
-        [&] {
-          for (unsigned i = 0; i < guarded->getNumHandlers(); ++i)
-            walk(guarded->getHandler(i)->getHandlerBlock());
-          state_.live = false;
-        });
-  } else if (const auto *assembly = dyn_cast<clang::GCCAsmStmt>(statement)) {
-    walkAssembly(*assembly);
-  } else {
-    walkJump(*statement);
+        w_.declare(*variable);
   }
-}
 
-void Walker::walkBlock(const clang::CompoundStmt &block) {
-  clang::SourceLocation after = block.getLBracLoc();
-  size_t nextLost = 0;
-  const size_t outerLocals = frames_.back().locals.size();
-  for (const clang::Stmt *child : block.body()) {
-    walkGap(block, after, child->getBeginLoc(), nextLost);
-    walk(child);
-    after = child->getEndLoc();
-  }
-  walkGap(block, after, block.getRBracLoc(), nextLost);
-  // They stay listed, since a jump out of the block takes them along until the function ends.
-  for (const Expr &local : llvm::drop_begin(frames_.back().locals, outerLocals))
-    state_.memory.destroy(local);
-}
-
-Expr Walker::test(const Ast *condition) {
-  const Expr value = condition ? convert(valueOf(condition), Type::Bool) : Expr::boolean(true);
-  return mode_ == Mode::HostEveryBranch && frames_.size() == 1 ? unknown(Type::Bool) : value;
-}
-
-void Walker::branch(const Expr &condition, llvm::function_ref<void()> then,
-                    llvm::function_ref<void()> otherwise) {
-  if (condition.known()) {
-    (condition.is(0) ? otherwise : then)();
-    return;
-  }
-  markEscaped(condition);
-  State other = state_;
-  state_.assume(condition);
-  if (state_.live)
-    then();
-  std::swap(state_, other);
-  state_.assume(negation(condition));
-  if (state_.live)
-    otherwise();
-  join(std::move(other));
-}
-
-void Walker::walkIf(const clang::IfStmt &statement) {
-  walk(statement.getInit());
-  walk(statement.getConditionVariableDeclStmt());
-  branch(
-      statement.isConsteval() ? Expr::boolean(statement.isNegatedConsteval())
-                              : test(statement.getCond()),
-      [&] { walk(statement.getThen()); }, [&] { walk(statement.getElse()); });
-}
-
-void Walker::walkSwitch(const clang::SwitchStmt &statement) {
-  walk(statement.getInit());
-  walk(statement.getConditionVariableDeclStmt());
-  Expr subject = valueOf(statement.getCond());
-  if (mode_ == Mode::HostEveryBranch && frames_.size() == 1)
-    subject = unknown(subject.type());
-  markEscaped(subject);
-  std::vector<Expr> misses;
-  bool hasDefault = false;
-  for (const clang::SwitchCase *label = statement.getSwitchCaseList(); label;
-       label = label->getNextSwitchCase()) {
-    if (const auto *one = dyn_cast<clang::CaseStmt>(label))
-      misses.push_back(negation(binary(Op::Eq, subject, valueOf(one->getLHS()))));
-    else
-      hasDefault = true;
-  }
-  const int leftBefore = deadEnds_ + jumps_;
-  State entry = state_;
-  breakables_.push_back({.entry = entry, .subject = subject, .unmatched = allOf(misses)});
-  state_.live = false;
-  walk(statement.getBody());
-  Breakable done = std::move(breakables_.back());
-  breakables_.pop_back();
-
-  const std::vector<Expr> path = entry.path;
-  if (!hasDefault) {
-    entry.assume(done.unmatched);
-    join(std::move(entry));
-  }
-  for (State &broken : llvm::reverse(done.breaks))
-    join(std::move(broken));
-  if (deadEnds_ + jumps_ == leftBefore)
-    state_.path = path;
-}
-
-void Walker::walkCase(const clang::SwitchCase &label) {
-  if (!breakables_.empty()) {
-    const Breakable current = {.entry = breakables_.back().entry,
-                               .subject = breakables_.back().subject,
-                               .unmatched = breakables_.back().unmatched};
-    if (std::optional<State> entered = current.entry) {
-      const auto *one = dyn_cast<clang::CaseStmt>(&label);
-      entered->assume(one ? binary(Op::Eq, current.subject,
-                                   constantOf(*one->getLHS()).value_or(unknown(Type::I64)))
-                          : current.unmatched);
-      join(std::move(*entered));
+  void VisitCompoundStmt(const clang::CompoundStmt *block) {
+    clang::SourceLocation after = block->getLBracLoc();
+    size_t nextLost = 0;
+    const size_t outerLocals = w_.frames.back().locals.size();
+    const size_t outerCleanups = w_.frames.back().cleanups.size();
+    for (const clang::Stmt *child : block->body()) {
+      w_.walkGap(*block, after, child->getBeginLoc(), nextLost);
+      w_.walk(child);
+      after = child->getEndLoc();
     }
+    w_.walkGap(*block, after, block->getRBracLoc(), nextLost);
+    w_.runCleanups(outerCleanups);
+    w_.frames.back().cleanups.resize(outerCleanups);
+    // They stay listed, since a jump out of the block takes them along until the function ends.
+    for (const Expr &local : llvm::drop_begin(w_.frames.back().locals, outerLocals))
+      w_.state.memory.destroy(local);
   }
-  walk(label.getSubStmt());
-}
 
-void Walker::walkJump(const clang::Stmt &jump) {
-  if (const auto *exit = dyn_cast<clang::ReturnStmt>(&jump)) {
-    const clang::QualType type = frames_.back().function->getReturnType();
+  void VisitIfStmt(const clang::IfStmt *statement) {
+    w_.walk(statement->getInit());
+    w_.walk(statement->getConditionVariableDeclStmt());
+    w_.branch(
+        statement->isConsteval() ? Expr::boolean(statement->isNegatedConsteval())
+                                 : w_.test(statement->getCond()),
+        [&] { w_.walk(statement->getThen()); }, [&] { w_.walk(statement->getElse()); });
+  }
+
+  void VisitSwitchStmt(const clang::SwitchStmt *statement) {
+    w_.walk(statement->getInit());
+    w_.walk(statement->getConditionVariableDeclStmt());
+    Expr subject = w_.valueOf(statement->getCond());
+    if (w_.takesEveryBranch())
+      subject = w_.unknown(subject.type());
+    w_.markEscaped(subject);
+    std::vector<Expr> misses;
+    bool hasDefault = false;
+    for (const clang::SwitchCase *label = statement->getSwitchCaseList(); label;
+         label = label->getNextSwitchCase()) {
+      if (w_.onDevice && jumpsInto(statement->getBody(), *statement, *label))
+        w_.addGap(label, "a case inside another statement", true);
+      if (const auto *one = dyn_cast<clang::CaseStmt>(label))
+        misses.push_back(negation(matches(subject, *one)));
+      else
+        hasDefault = true;
+    }
+    const int leftBefore = w_.deadEnds + w_.jumps;
+    State entry = w_.state;
+    w_.breakables.push_back({.entry = entry, .subject = subject, .unmatched = allOf(misses)});
+    w_.state.live = false;
+    w_.walk(statement->getBody());
+    Walker::Breakable done = std::move(w_.breakables.back());
+    w_.breakables.pop_back();
+
+    const std::vector<Expr> path = entry.path;
+    if (!hasDefault) {
+      entry.assume(done.unmatched);
+      w_.join(std::move(entry));
+    }
+    for (State &broken : llvm::reverse(done.breaks))
+      w_.join(std::move(broken));
+    if (w_.deadEnds + w_.jumps == leftBefore)
+      w_.state.path = path;
+  }
+
+  void VisitSwitchCase(const clang::SwitchCase *label) {
+    if (!w_.breakables.empty()) {
+      const Walker::Breakable current = {.entry = w_.breakables.back().entry,
+                                         .subject = w_.breakables.back().subject,
+                                         .unmatched = w_.breakables.back().unmatched};
+      if (std::optional<State> entered = current.entry) {
+        const auto *one = dyn_cast<clang::CaseStmt>(label);
+        entered->assume(one ? matches(current.subject, *one) : current.unmatched);
+        w_.join(std::move(*entered));
+      }
+    }
+    w_.walk(label->getSubStmt());
+  }
+
+  void VisitCXXTryStmt(const clang::CXXTryStmt *statement) {
+    w_.addGap(statement, "a try block", true);
+    w_.branch(
+        w_.unknown(Type::Bool), [&] { w_.walk(statement->getTryBlock()); },
+        [&] {
+          // The exception may come from anywhere in the block.
+          w_.forgetVariablesOf(statement->getTryBlock());
+          for (unsigned i = 0; i + 1 < statement->getNumHandlers(); ++i)
+            w_.branch(
+                w_.unknown(Type::Bool),
+                [&] { w_.walk(statement->getHandler(i)->getHandlerBlock()); }, [] {});
+          w_.walk(statement->getHandler(statement->getNumHandlers() - 1)->getHandlerBlock());
+        });
+  }
+
+  void VisitLabelStmt(const clang::LabelStmt *label) {
+    for (State &jumped : std::exchange(w_.frames.back().gotos[label->getDecl()], {}))
+      w_.join(std::move(jumped));
+    if (isJumpedBackTo(*label, body())) {
+      w_.addGap(label, "a loop made with goto", true);
+      w_.forgetVariablesOf(body());
+    }
+    w_.walk(label->getSubStmt());
+  }
+
+  void VisitGotoStmt(const clang::GotoStmt *jump) {
+    if (const clang::Stmt *label = jump->getLabel()->getStmt();
+        !label || jumpsInto(body(), *jump, *label))
+      w_.addGap(jump, "a goto into another statement", true);
+    ++w_.jumps;
+    leave(&w_.frames.back().gotos[jump->getLabel()]);
+  }
+
+  void VisitReturnStmt(const clang::ReturnStmt *exit) {
+    const clang::QualType type = w_.frames.back().function->getReturnType();
     if (type->isVoidType())
-      walk(exit->getRetValue());
+      w_.walk(exit->getRetValue());
     else
-      initialize(frames_.back().result, type, exit->getRetValue());
-    frames_.back().returns.push_back(state_);
-    ++jumps_;
-  } else if (llvm::isa<clang::BreakStmt>(jump) && !breakables_.empty()) {
-    breakables_.back().breaks.push_back(state_);
-  } else if (llvm::isa<clang::ContinueStmt>(jump)) {
-    const auto loop =
-        std::ranges::find(breakables_.rbegin(), breakables_.rend(), true, &Breakable::isLoop);
-    if (loop != breakables_.rend())
-      loop->continues.push_back(state_);
-    ++jumps_;
-  } else if (const auto *leap = dyn_cast<clang::GotoStmt>(&jump)) {
-    frames_.back().gotos[leap->getLabel()].push_back(state_);
-    ++jumps_;
-  } else {
+      w_.initialize(w_.frames.back().result, type, exit->getRetValue());
+    ++w_.jumps;
+    leave(&w_.frames.back().returns);
+  }
+
+  void VisitBreakStmt(const clang::BreakStmt *) {
+    leave(w_.breakables.empty() ? nullptr : &w_.breakables.back().breaks);
+  }
+
+  void VisitContinueStmt(const clang::ContinueStmt *) {
+    const auto loop = std::ranges::find(w_.breakables.rbegin(), w_.breakables.rend(), true,
+                                        &Walker::Breakable::isLoop);
+    ++w_.jumps;
+    leave(loop == w_.breakables.rend() ? nullptr : &loop->continues);
+  }
+
+private:
+  const clang::Stmt *body() const { return w_.frames.back().function->getBody(); }
+
+  Expr matches(const Expr &subject, const clang::CaseStmt &label) {
+    const auto valueOf = [&](const clang::Expr &value) {
+      return w_.constantOf(value).value_or(w_.unknown(Type::I64));
+    };
+    const Expr first = valueOf(*label.getLHS());
+    return label.getRHS() ? binary(Op::And, binary(Op::Le, first, subject),
+                                   binary(Op::Le, subject, valueOf(*label.getRHS())))
+                          : binary(Op::Eq, subject, first);
+  }
+
+  /// `waiting` holds the states that go on at the jump's target.
+  void leave(std::vector<State> *waiting) {
+    w_.runCleanups(0);
+    if (waiting)
+      waiting->push_back(w_.state);
+    w_.state.live = false;
+  }
+
+  Walker &w_;
+};
+
+} // namespace
+
+void Walker::walk(const clang::Stmt *statement) {
+  const llvm::SaveAndRestore nested(nesting, nesting + 1);
+  if (!statement || !step())
     return;
-  }
-  state_.live = false;
-}
-
-void Walker::endPath() {
-  state_.live = false;
-  ++deadEnds_;
-}
-
-void Walker::walkAssembly(const clang::GCCAsmStmt &assembly) {
-  if (onDevice())
-    addEvent(Event::Kind::Opaque, &assembly, "inline assembly");
-  for (const Ast *input : assembly.inputs())
-    eval(input);
-  const bool readsLane = assembly.getAsmString().find("%laneid") != std::string::npos;
-  for (const Ast *output : assembly.outputs()) {
-    const Expr value =
-        readsLane && onDevice()
-            ? binary(Op::Rem, linearRank(Op::ThreadIdx, Op::BlockDim), Expr::constant(32))
-            : unknown(output->getType());
-    assign(eval(output), output->getType(), value, output);
-  }
+  const llvm::SaveAndRestore current(currentStatement, statement);
+  // A label can bring a dead path back to life.
+  if (state.live || llvm::isa<clang::SwitchCase, clang::LabelStmt, clang::CompoundStmt>(statement))
+    Statements(*this).Visit(statement);
 }
 
 } // namespace cudalaunch

@@ -1,15 +1,7 @@
 #include "lint/extract/Walker.h"
 
-#include "lint/extract/Declarations.h"
-
 namespace cudalaunch {
 namespace {
-
-constexpr int64_t kMaxSteps = 1'500'000;
-constexpr int kMaxNesting = 2'000;
-constexpr size_t kMaxLoops = 32;
-/// Each operation of a kernel is evaluated under all the conditions on the way to it.
-constexpr size_t kMaxDeviceConditions = 256;
 
 bool isCutShort(const Access &access) {
   return anyNode(access.address, kUsesData, &Expr::isTooDeep);
@@ -17,93 +9,89 @@ bool isCutShort(const Access &access) {
 
 } // namespace
 
-Walker::Walker(Program &program, Function entry, Mode mode, FileFacts &facts, Coverage &coverage)
-    : program_(program), layout_(program.layout), entry_(entry), mode_(mode), facts_(facts),
-      coverage_(coverage), state_{Memory(onDevice() ? Op::Data : Op::Unknown)},
-      seed_(hashText(program.keyOf(entry))) {}
+Walker::Walker(Program &walked, Function entry, Mode mode, FileFacts &facts, Coverage &coverage)
+    : AbstractMemory(walked, entry, mode == Mode::Device), mode_(mode), facts_(facts),
+      coverage_(coverage) {
+  if (!onDevice)
+    launches.emplace(*this, facts, coverage);
+}
 
 void Walker::run() {
-  frames_.push_back({.function = entry_, .self = unknown(Type::Pointer)});
-  frames_.back().result = newObject(entry_);
+  // No variable of the walk lies where `this` points.
+  frames.push_back(
+      {.function = entryFunction, .self = isStrict ? unknown(Type::Pointer) : newAllocation()});
+  frames.back().result = newObject(entryFunction);
   bindEntryParameters();
-  walkBody(entry_);
+  walkBody(entryFunction);
 
-  const Location location = program_.file.sources.locate(entry_->getLocation());
-  if (hitLimit_)
-    facts_.skipped.push_back({location, "part of '" + program_.nameOf(entry_) +
-                                            "' is too large or too deeply nested to follow"});
-  if (!onDevice())
-    return;
-  if (const auto cut = llvm::find_if(kernel_.accesses, isCutShort); cut != kernel_.accesses.end())
-    facts_.skipped.push_back({cut->location, "this address takes more than " +
-                                                 std::to_string(Expr::kMaxDepth) +
-                                                 " operations in a row"});
-  for (Access &access : kernel_.accesses)
-    access.space = spaceOf(access.address);
-  finishEvents();
-  describeKernel(program_, entry_, kernel_);
-  facts_.kernels.push_back(std::move(kernel_));
+  if (hitLimit)
+    facts_.skipped.push_back({program.file.sources.locate(entryFunction->getLocation()),
+                              "part of '" + program.nameOf(entryFunction) +
+                                  "' is too large or too deeply nested to follow"});
+  if (launches)
+    return launches->finish();
+  const auto accesses = facts_.kernels.emplace_back(kernel->finish()).accesses();
+  if (const auto cut = llvm::find_if(accesses, isCutShort); cut != accesses.end())
+    facts_.skipped.push_back({(*cut).location, "this address takes more than " +
+                                                   std::to_string(Expr::kMaxDepth) +
+                                                   " operations in a row"});
 }
 
 void Walker::bindEntryParameters() {
-  for (const auto [index, parameter] : llvm::enumerate(entry_->parameters())) {
-    Expr address = newObject(parameter);
+  for (const auto [index, parameter] : llvm::enumerate(entryFunction->parameters())) {
+    Expr address = newVariable(*parameter);
     names_[parameter->getName()].push_back(parameter);
     if (parameter->getType()->isReferenceType()) {
       const Expr referent = newObject(parameter->getTypeSourceInfo());
       write(address, referent, 8);
       address = referent;
+      // It may name what another parameter or a global does.
+      if (isStrict)
+        expose(referent);
     }
     if (parameter->isInvalidDecl())
       continue;
     fill(address, parameter->getType().getNonReferenceType(), parameter->getNameAsString(),
          [&](const Scalar &scalar, const std::string &name) {
-           return Expr::leaf(onDevice() ? Op::Param : Op::Input, scalar.type,
+           return Expr::leaf(onDevice ? Op::Param : Op::Input, scalar.type,
                              slot(static_cast<int64_t>(index), scalar.offset), name);
          });
   }
 }
 
-uint64_t Walker::nextId() { return mixHash(seed_, ++ids_); }
+void Walker::join(State other) { state.merge(std::move(other), unknown(Type::Bool)); }
 
-Expr Walker::unknown(Type type) {
-  return Expr::leaf(onDevice() ? Op::Data : Op::Unknown, type, static_cast<int64_t>(nextId()));
+void Walker::branch(const Expr &condition, llvm::function_ref<void()> then,
+                    llvm::function_ref<void()> otherwise) {
+  if (condition.known()) {
+    (condition.is(0) ? otherwise : then)();
+    return;
+  }
+  markEscaped(condition);
+  State other = state;
+  state.assume(condition);
+  if (state.live)
+    then();
+  std::swap(state, other);
+  state.assume(negation(condition));
+  if (state.live)
+    otherwise();
+  join(std::move(other));
 }
 
-Expr Walker::unknown(clang::QualType type) {
-  if (const std::optional<Type> scalar = layout_.scalarType(type))
-    return unknown(*scalar);
-  return Expr::leaf(Op::Object, Type::Pointer, static_cast<int64_t>(nextId()));
+Expr Walker::test(const Ast *condition) {
+  const Expr value = condition ? convert(valueOf(condition), Type::Bool) : Expr::boolean(true);
+  return takesEveryBranch() ? unknown(Type::Bool) : value;
 }
 
-bool Walker::step() {
-  const bool allowed = ++steps_ <= kMaxSteps && nesting_ <= kMaxNesting &&
-                       loops_.size() <= kMaxLoops &&
-                       (!onDevice() || state_.path.size() <= kMaxDeviceConditions);
-  hitLimit_ |= !allowed;
-  return allowed;
+void Walker::endPath() {
+  state.live = false;
+  ++deadEnds;
 }
 
-void Walker::join(State other) { state_.merge(std::move(other), unknown(Type::Bool)); }
-
-Location Walker::locate(const clang::Stmt &node) const {
-  const SourceMap &sources = program_.file.sources;
-  if (sources.isUser(node.getBeginLoc()))
-    return sources.locate(node.getSourceRange());
-  for (const Frame &frame : llvm::reverse(frames_))
-    if (frame.call.isValid())
-      return frame.call;
-  return sources.locate(entry_->getLocation());
+void Walker::addGap(const clang::Stmt *where, std::string reason, bool mayExit) {
+  if (kernel)
+    kernel->add(where, op::Opaque{std::move(reason), mayExit});
 }
-
-std::vector<Location> Walker::callChain() const {
-  std::vector<Location> chain;
-  for (const Frame &frame : frames_)
-    if (frame.call.isValid() && program_.file.sources.isUser(frame.function->getLocation()))
-      chain.push_back(frame.call);
-  return chain;
-}
-
-Context Walker::context() const { return {allOf(state_.path), loops_}; }
 
 } // namespace cudalaunch

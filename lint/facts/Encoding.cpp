@@ -13,9 +13,9 @@ constexpr size_t kMaxDigits = 10;
 size_t operandCount(Op op) {
   if (op == Op::Select)
     return 3;
-  if (op >= Op::Add)
+  if (op >= Op::Load)
     return 2;
-  return op >= Op::Load ? 1 : 0;
+  return op >= Op::Cast ? 1 : 0;
 }
 
 bool namesAxis(Op op) { return op >= Op::ThreadIdx && op <= Op::GridDim; }

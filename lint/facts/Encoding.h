@@ -9,6 +9,7 @@
 
 #include <bit>
 #include <ranges>
+#include <variant>
 
 namespace cudalaunch {
 
@@ -16,6 +17,11 @@ template <class T>
 concept IsOptional = std::same_as<T, std::optional<typename T::value_type>>;
 template <class T>
 concept IsWhole = std::is_integral_v<T> || std::is_enum_v<T>;
+template <class T>
+concept IsVariant = requires { std::variant_size<T>::value; };
+/// A struct that is nothing but its two base classes.
+template <class T>
+concept HasBases = requires { typename T::Bases; };
 template <class T>
 concept HasFixedSize = requires { std::tuple_size<T>::value; };
 
@@ -33,6 +39,12 @@ public:
       write(value.has_value());
       if (value)
         write(*value);
+    } else if constexpr (IsVariant<T>) {
+      write(value.index());
+      std::visit([this](const auto &held) { this->write(held); }, value);
+    } else if constexpr (HasBases<T>) {
+      write<typename T::Bases::first_type>(value);
+      write<typename T::Bases::second_type>(value);
     } else if constexpr (std::ranges::range<T> && !HasFixedSize<T>) {
       write(value.size());
       for (const auto &item : value)
@@ -68,6 +80,11 @@ public:
       value = readText();
     } else if constexpr (IsOptional<T>) {
       value = readNumber() != 0 ? T(next<typename T::value_type>()) : std::nullopt;
+    } else if constexpr (IsVariant<T>) {
+      readAlternative(value, readAtMost(std::variant_size_v<T> - 1));
+    } else if constexpr (HasBases<T>) {
+      read<typename T::Bases::first_type>(value);
+      read<typename T::Bases::second_type>(value);
     } else if constexpr (std::ranges::range<T> && !HasFixedSize<T>) {
       value.clear();
       for (size_t left = readAtMost(rest_.size()); left > 0 && isSound_; --left)
@@ -89,6 +106,12 @@ public:
   bool hasEndedWell() const { return isSound_ && rest_.empty(); }
 
 private:
+  template <size_t Index = 0, class T> void readAlternative(T &value, size_t index) {
+    if (index == Index)
+      read(value.template emplace<Index>());
+    else if constexpr (Index + 1 < std::variant_size_v<T>)
+      readAlternative<Index + 1>(value, index);
+  }
   template <class T> void readItem(T &items) {
     if constexpr (requires { typename T::mapped_type; })
       read(items[next<typename T::key_type>()]);

@@ -40,13 +40,13 @@ enum class Op : uint8_t {
   Object,   // An id. The address of a variable or temporary.
   Function, // An id. The address of the function whose key is `name()`.
   // One operand.
-  Load, // What device memory holds at an address.
   Cast,
   Not,
   Ceil,
   Floor,
   Sqrt,
   // Two operands.
+  Load, // What device memory holds at an address, and which version of that memory.
   Add,
   Sub,
   Mul,

@@ -56,7 +56,8 @@ std::string text(const Expr &value, int outer, int levels) {
   const auto [symbol, precedence] = syntaxes().at(value.op());
   if (precedence == 0) {
     std::string operands;
-    for (const Expr &operand : value.operands())
+    for (const Expr &operand :
+         value.operands().first(value.op() == Op::Load ? 1 : value.operands().size()))
       operands += (operands.empty() ? "" : ", ") + text(operand, 0, levels - 1);
     return symbol + ("(" + operands + ")");
   }

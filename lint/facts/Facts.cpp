@@ -2,20 +2,6 @@
 
 namespace cudalaunch {
 
-void forEachExpr(Kernel &kernel, const ExprVisitor &visit) {
-  for (Access &access : kernel.accesses) {
-    visit(access.address);
-    visit(access.context.condition);
-  }
-  for (Loop &loop : kernel.loops)
-    visit(loop.continues);
-  for (Event &event : kernel.events)
-    for (Expr *part : {&event.value, &event.detail, &event.context.condition})
-      visit(*part);
-  for (Work &work : kernel.work)
-    visit(work.context.condition);
-}
-
 void forEachExpr(Launch &launch, const ExprVisitor &visit) {
   visit(launch.kernel);
   visit(launch.sharedBytes);
@@ -29,7 +15,16 @@ void forEachExpr(Launch &launch, const ExprVisitor &visit) {
   for (Expr &condition : launch.path)
     visit(condition);
   for (Loop &loop : launch.loops)
-    visit(loop.continues);
+    forEachExpr(loop, visit);
+}
+
+std::optional<int64_t> sizeCheckedBy(const Expr &condition) {
+  const bool isNegated = condition.op() == Op::Not;
+  const Expr test = isNegated ? condition[0] : condition;
+  return (test.op() == Op::Lt || test.op() == Op::Le) &&
+                 test[isNegated ? 0 : 1].uses(kUsesUnknown | kUsesInput)
+             ? test[isNegated ? 1 : 0].known()
+             : std::nullopt;
 }
 
 } // namespace cudalaunch

@@ -18,7 +18,7 @@ struct SuspiciousConfig {
     Frozen,
     /// A value that differs once `__CUDA_ARCH__` is defined.
     Architecture,
-    /// The block is a count divided by the grid and rounded up, as a grid usually is.
+    /// The block is a count divided by the grid, as a grid usually is.
     Swapped,
   };
   Kind kind = Kind::Comma;
@@ -64,6 +64,14 @@ struct Launch {
   std::map<int64_t, Expr> counts;
   /// By slot: the size in bytes of the allocation that a pointer argument lies in.
   std::map<int64_t, Expr> allocations;
+  /// The sizes that the code holds against a limit which it does not show, on the way here.
+  std::set<int64_t> checkedSizes;
+  /// Whether the way here depends on what the device says of itself.
+  bool asksDevice = false;
+  /// Whether a function whose definition is not available ran before it.
+  bool followsUnknownCall = false;
+  /// By axis: whether the host works out what is left over when the grid is rounded down.
+  std::array<bool, 3> hasRemainderCode = {};
 };
 
 /// A launch as written: a `<<<` or a call of the launch API among the active tokens.
@@ -81,6 +89,10 @@ struct Call {
   /// The key of the function whose parameters are the Inputs in the arguments.
   std::string entry;
   std::map<int64_t, Expr> arguments;
+  /// As in Launch.
+  std::vector<Expr> path = {};
+  std::set<int64_t> checkedSizes = {};
+  bool asksDevice = false;
 };
 
 struct FileFacts {
@@ -109,5 +121,8 @@ void forEachExpr(Launch &launch, const ExprVisitor &visit);
 /// The form in which workers hand facts over. Only the same build can read it.
 std::string serialize(const FileFacts &facts);
 std::optional<FileFacts> deserialize(std::string_view bytes);
+
+/// The constant, if the condition says that it is under a limit which the code does not show.
+std::optional<int64_t> sizeCheckedBy(const Expr &condition);
 
 } // namespace cudalaunch

@@ -39,6 +39,10 @@ struct HostEvent {
   std::vector<int> loops = {};
   /// The enclosing branches, each with the arm that is taken.
   std::vector<std::pair<int, int>> arms = {};
+  /// Whether `subject` is a stream of the program's own, and not one of the default streams.
+  bool isOnOwnStream = false;
+  /// For a Call: whether it is known to read a clock and do nothing else.
+  bool isStopwatch = false;
 };
 
 /// Whether the two lie in different arms of one branch.
@@ -60,6 +64,8 @@ struct HostFunction {
   bool isExternal = false;
   /// Whether a compiler error may have hidden some of its events.
   bool isIncomplete = false;
+  /// Whether it is `main`, and whether it is a lambda.
+  bool isMain = false, isLambda = false;
   /// The name of a stream that it is handed and never uses.
   std::string idleStream = {};
   std::vector<HostEvent> events = {};

@@ -1,73 +1,64 @@
 // What a kernel does, with its parameters left open.
 #pragma once
 
-#include "lint/facts/Expr.h"
-#include "lint/facts/Location.h"
+#include "lint/facts/Operation.h"
 
+#include <llvm/ADT/STLExtras.h>
 #include <set>
 
 namespace cudalaunch {
 
-enum class Space : uint8_t { Global, Shared, Constant, Local, Unknown };
-enum class AccessKind : uint8_t { Load, Store, Atomic };
-
-/// Where in a kernel's control flow something happens.
-struct Context {
-  /// True for the threads that get here.
-  Expr condition = Expr::boolean(true);
-  /// The ids of the enclosing loops, outermost first.
-  std::vector<int64_t> loops;
-};
-
-struct Access {
-  Location location;
-  /// The calls that lead here from the kernel, outermost first.
-  std::vector<Location> calls;
-  Space space = Space::Unknown;
-  AccessKind kind = AccessKind::Load;
-  Expr address;
-  int bytes = 0;
-  /// Bytes that one instruction moves: a float3 takes three instructions of 4.
-  int width = 0;
-  Context context;
+/// A variable that one iteration leaves to the next.
+struct CarriedVariable {
+  enum class Kind : uint8_t {
+    /// It has a closed form in the loop's Counter.
+    Induction,
+    /// The loop only folds values into it, with `op`.
+    Reduction,
+    Other,
+  };
+  std::string name;
+  Kind kind = Kind::Other;
+  Op op = Op::Add;
 };
 
 struct Loop {
   int64_t id = 0;
   /// True for the threads that finish the iteration which the loop's Counter names.
   Expr continues;
+  /// The loop's own condition, if it is tested before each iteration, and else true.
+  Expr test = Expr::boolean(true);
+  /// Whether a `break`, `return` or `goto` leaves it.
+  bool hasOtherExit = false;
+  // The rest is for a kernel's loops only. The point is that of the whole statement.
+  ProgramPoint point = {};
+  Location body = {};
+  std::vector<CarriedVariable> carried = {};
 };
 
-/// Something other than an access that a thread does.
-struct Event {
-  enum class Kind : uint8_t {
-    /// `value` is tested, stored or handed on, so the result may depend on it.
-    Observe,
-    /// The threads of a block or warp work together through the function `name`.
-    Cooperate,
-    /// A shuffle `name` among all lanes, by the distance or lane `value`, in groups of `detail`.
-    Shuffle,
-    /// Code whose meaning is not known. `name` says what it is.
-    Opaque,
-    /// The library function `name` may write somewhere.
-    Effect,
-    /// The innermost loop carries a value from round to round that is no plain index.
-    Carry,
-    /// `value` is the last index into the shared array at `detail`.
-    Column,
-    /// `value` indexes the thread's own array `name`, of `detail` bytes.
-    LocalIndex,
-    /// `value` is a product computed in 32 bits, or a wider value cut to 32.
-    Narrow,
-  };
-  Kind kind = Kind::Observe;
-  Location location = {};
-  Expr value = {}, detail = {};
-  std::string name = {};
-  /// Left empty for Observe.
-  Context context = {};
-  /// For Narrow, where they can be edited: its first factor, and the type of the variable it sets.
-  Excerpt factor = {}, holder = {};
+/// The last index into a shared array of rows.
+struct Column {
+  Context context;
+  Expr array, index;
+};
+
+/// An index into a thread's own array that is no constant.
+struct LocalIndex {
+  Location location;
+  Context context;
+  std::string array;
+  int64_t bytes = 0;
+  Expr index;
+};
+
+/// A product computed in 32 bits, or a wider value cut to 32.
+struct Narrowing {
+  Location location;
+  Expr value;
+  /// The variable that it sets, if any.
+  std::string variable = {};
+  /// Where they can be edited: its first factor, and that variable's type.
+  Excerpt factor = {}, variableType = {};
 };
 
 /// The arithmetic of a stretch of straight code, in instructions.
@@ -116,6 +107,13 @@ struct KernelDigest {
   std::set<int64_t> slots;
 };
 
+template <class T> auto only(auto &operations) {
+  return llvm::map_range(
+      llvm::make_filter_range(operations,
+                              [](const Operation &one) { return std::holds_alternative<T>(one); }),
+      [](auto &one) -> auto & { return *std::get_if<T>(&one); });
+}
+
 struct Kernel {
   /// Tells it from its overloads and other instantiations, in any file.
   std::string key;
@@ -132,21 +130,52 @@ struct Kernel {
   bool assumesSize = false;
   /// Whether a compiler error or a limit of the analysis hides a part of it.
   bool isIncomplete = false;
+  /// Whether the code names it other than to launch it.
+  bool isAddressTaken = false;
+  /// How often the text names it besides its declarations, be that text active or not.
+  int mentions = 0;
+  /// What may make it another kernel in another build.
+  std::optional<Remark> buildDependence;
+  /// Whether an attribute groups its blocks into clusters.
+  bool hasCluster = false;
   /// From `__launch_bounds__`; 0 without.
   int64_t maxThreads = 0;
   std::vector<Parameter> parameters;
   std::vector<SharedArray> sharedArrays;
   /// The `x` or `y` of every built-in index, if exchanging these exchanges the two axes.
   std::vector<Excerpt> axisLetters;
-  std::vector<Access> accesses;
+  /// In program order, with both arms of a branch and one iteration of a loop. Only the escapes of
+  /// one value are merged.
+  std::vector<Operation> operations;
   std::vector<Loop> loops;
-  std::vector<Event> events;
+  std::vector<Column> columns;
+  std::vector<LocalIndex> localIndices;
+  std::vector<Narrowing> narrowings;
   std::vector<Work> work;
   KernelDigest digest;
+
+  /// The operations of one kind.
+  template <class T> auto all() const { return only<T>(operations); }
+  auto accesses() const { return all<Access>(); }
+  auto accesses() { return only<Access>(operations); }
+  template <class T> bool has() const { return !all<T>().empty(); }
+  /// The place in `operations` of one of them.
+  size_t indexOf(const ProgramPoint &operation) const;
 };
 
-/// Calls `visit` on each expression of the fact, so that it can be rewritten in place.
-using ExprVisitor = std::function<void(Expr &)>;
+void forEachExpr(Loop &loop, const ExprVisitor &visit);
+void forEachExpr(Column &column, const ExprVisitor &visit);
+void forEachExpr(LocalIndex &local, const ExprVisitor &visit);
 void forEachExpr(Kernel &kernel, const ExprVisitor &visit);
+
+size_t countAccesses(const Kernel &kernel);
+/// Drops the operations that no thread gets to, and the accesses through a null pointer.
+void dropUnreached(Kernel &kernel);
+/// Leaves the accesses, the loops and the work.
+void keepAccesses(Kernel &kernel);
+/// One remark for each place that is not modelled.
+std::vector<Remark> gapsOf(const Kernel &kernel);
+/// Whether code that is not modelled may end a thread before it gets to the operation.
+bool mayExitBefore(const Kernel &kernel, const ProgramPoint &operation);
 
 } // namespace cudalaunch

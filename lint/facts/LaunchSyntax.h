@@ -23,7 +23,7 @@ struct EditableConstant {
 /// The expression that gives one extent. An excerpt without text cannot be edited.
 struct AxisText {
   Excerpt whole = {};
-  /// Whether it stands between the chevrons, where the kernel's arguments mean the same.
+  /// Whether it stands between <<< and >>>, where the kernel's arguments mean the same.
   bool isInline = false;
   /// Whether it is an argument of the dim3's constructor.
   bool isArgument = false;
@@ -38,6 +38,11 @@ struct LaunchSyntax {
   Dim3 grid = {}, block = {};
   std::map<int64_t, Expr> arguments = {};
   std::vector<EditableConstant> constants = {};
+  Expr kernel = {};
+  /// What may make it another launch in another build.
+  std::optional<Remark> buildDependence = {};
+  /// Whether its grid is computed in single precision.
+  bool usesFloat = false;
 
   /// Between the chevrons, and the integers between the parentheses.
   std::vector<Excerpt> configurationTexts = {}, argumentTexts = {};

@@ -28,4 +28,12 @@ Expr Substitution::operator()(const Expr &value) {
   return result;
 }
 
+Substitution exchangeOfAxes() {
+  return Substitution(kUsesGeometry, [](const Expr &node) {
+    return node.isLeaf() && node.value() < 2
+               ? std::optional(Expr::leaf(node.op(), node.type(), 1 - node.value()))
+               : std::nullopt;
+  });
+}
+
 } // namespace cudalaunch

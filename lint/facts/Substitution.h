@@ -31,4 +31,7 @@ inline Expr replace(const Expr &value, const Expr &from, const Expr &to) {
   return Substitution({{from, to}})(value);
 }
 
+/// Exchanges x and y in the built-in indices and extents.
+Substitution exchangeOfAxes();
+
 } // namespace cudalaunch

@@ -45,6 +45,6 @@ void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
   candidate.edits = editsForBlock(proposals.launch.configuration, proposals.concrete.block, block);
 }
 
-const Transform kChangeBlock{Candidate::Kind::Block, matches, propose, admits};
+const Transform kChangeBlock{Candidate::Kind::Block, false, matches, propose, admits};
 
 } // namespace cudalaunch

@@ -1,6 +1,7 @@
 // More blocks for a grid-stride loop.
 #include "lint/fix/Edits.h"
 #include "lint/fix/Transform.h"
+#include "lint/model/bounds/Dependence.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -12,16 +13,23 @@ bool matches(const LaunchViews &views) {
   const BoundLaunch &launch = views.launch;
   const Kernel &kernel = launch.instance.kernel;
   const Expr blocks = Expr::leaf(Op::GridDim, Type::U32, 0);
-  return launch.grid[0] && !launch.instance.launch.isCooperativeOrClustered &&
+  return launch.grid[0] && !kernel.hasCluster && !launch.instance.launch.isCooperativeOrClustered &&
          (!launch.isSingleBlock() || !views.bounds.independence().dependence) &&
          llvm::any_of(kernel.loops,
                       [&](const Loop &loop) { return contains(loop.continues, blocks); }) &&
-         llvm::none_of(kernel.accesses, [](const Access &access) {
+         llvm::none_of(kernel.accesses(), [](const Access &access) {
            return access.address.uses(usesBlock(0)) && !access.address.uses(kUsesCounter);
          });
 }
 
-/// Enough blocks for a stride loop to fill every SM, with the block as it is.
+std::string conditionOf(const Proposals &proposals) {
+  const BlockIndependence &independence = proposals.bounds.independence();
+  return independence.axes[0].kind == AxisIndependence::Kind::Strided && !independence.dependence
+             ? conditionForRestriding(proposals.launch.instance, independence)
+             : "it does not matter which block takes which iteration of the stride loop";
+}
+
+/// Enough blocks to fill every SM, with the block as it is.
 void propose(Proposals &proposals) {
   const std::optional<Occupancy> occupancy = proposals.launch.occupancy();
   if (!occupancy)
@@ -35,17 +43,15 @@ void propose(Proposals &proposals) {
   Candidate &candidate = proposals.add(Candidate::Kind::Grid, "grid " + grid.text(),
                                        proposals.concrete.block, grid, microseconds);
   candidate.edits = editsForGrid(proposals.launch.configuration, grid.x);
-  if (proposals.bounds.independence().axes[0].kind != AxisIndependence::Kind::Strided)
-    candidate.condition = "it does not matter which block takes which round of the stride loop";
+  candidate.condition = conditionOf(proposals);
 }
 
 bool admits(const Proposals &proposals, const Candidate &) {
-  const BlockIndependence &independence = proposals.bounds.independence();
-  return independence.axes[0].kind == AxisIndependence::Kind::Strided && !independence.dependence;
+  return conditionOf(proposals).empty();
 }
 
 } // namespace
 
-const Transform kChangeGrid{Candidate::Kind::Grid, matches, propose, admits};
+const Transform kChangeGrid{Candidate::Kind::Grid, false, matches, propose, admits};
 
 } // namespace cudalaunch

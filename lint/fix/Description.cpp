@@ -32,17 +32,17 @@ std::optional<WarpPicture> pictureOf(const LaunchFixes &views) {
   const ConcreteLaunch &concrete = *views.cost.concrete();
   Execution before = executionOf(concrete.kernel, concrete.block, concrete.grid);
   std::optional<std::pair<double, size_t>> heaviest;
-  for (const auto [index, access] : llvm::enumerate(concrete.kernel.accesses)) {
+  for (const Access &access : concrete.kernel.accesses()) {
     const double moved = access.space == Space::Global
                              ? before.repeatsOf(access.context) *
                                    static_cast<double>(sectorsOf(before, access).size())
                              : 0;
     if (moved > (heaviest ? heaviest->first : 0))
-      heaviest = {moved, index};
+      heaviest = {moved, concrete.kernel.indexOf(access)};
   }
   if (!heaviest)
     return std::nullopt;
-  const Access &access = concrete.kernel.accesses[heaviest->second];
+  const Access &access = std::get<Access>(concrete.kernel.operations[heaviest->second]);
   WarpPicture picture{access.location, sectorsOf(before, access)};
   const Candidate *best = views.candidates().empty() ? nullptr : &views.candidates().front();
   if (best && (best->kind == Candidate::Kind::Block || best->kind == Candidate::Kind::SwapAxes)) {
@@ -51,7 +51,7 @@ std::optional<WarpPicture> pictureOf(const LaunchFixes &views) {
     const Shape block = blockOf(*best);
     Execution after =
         executionOf(changed.kernel, block, changed.gridFor(block).value_or(changed.grid));
-    picture.after = sectorsOf(after, changed.kernel.accesses[heaviest->second]);
+    picture.after = sectorsOf(after, std::get<Access>(changed.kernel.operations[heaviest->second]));
   }
   return picture;
 }
@@ -66,7 +66,7 @@ std::optional<Shape> gridFromGuards(const LaunchFixes &views) {
   Shape grid;
   for (int axis = 0; axis < 3; ++axis) {
     bool isOpen = false, isSet = false;
-    for (const Access &access : kernel.accesses) {
+    for (const Access &access : kernel.accesses()) {
       isOpen |= access.address.uses(usesBlock(axis));
       if (access.context.condition.uses(kUsesGridDim) &&
           access.context.condition.uses(usesBlock(axis)) &&
@@ -89,7 +89,7 @@ std::optional<Shape> gridFromGuards(const LaunchFixes &views) {
 
 std::optional<int64_t> extentOf(Execution &execution, int64_t pointerSlot) {
   int64_t extent = 0;
-  for (const Access &access : execution.kernel().accesses) {
+  for (const Access &access : execution.kernel().accesses()) {
     const Expr root = rootOf(access.address);
     if (root.op() != Op::Param &&
         !contains(root, Expr::leaf(Op::Param, Type::Pointer, pointerSlot)))
@@ -185,7 +185,7 @@ void addAdvice(const LaunchFixes &views, LaunchReport &report) {
     report.gridFollowsBlock[axis] =
         views.bounds.independence().axes[axis].kind != AxisIndependence::Kind::Strided &&
         (views.bounds.independence().axes[axis].kind != AxisIndependence::Kind::Fixed ||
-         llvm::any_of(kernel.accesses, usesBoth));
+         llvm::any_of(kernel.accesses(), usesBoth));
   }
   if (!views.cost.concrete()) {
     report.assumptions = "the code does not show how much work it has";
@@ -213,8 +213,13 @@ LaunchReport reportOn(const BoundLaunch &launch, const LaunchTraffic &measured) 
                       .sharedBytes = configuration.launch.sharedBytes.known()};
   if (launch.block != shape && configuration.kernel)
     result.assumedBlock = {shape.x, shape.y, shape.z};
-  result.accesses.reserve(kernel.accesses.size());
-  for (const Access &access : kernel.accesses) {
+  result.gaps = gapsOf(launch.kernel());
+  if (!configuration.kernel)
+    result.gaps.push_back({result.location, "the kernel's definition is not available"});
+  else if (configuration.isInIncompleteCode)
+    result.gaps.push_back({result.location, "the launch's function could be parsed only in part"});
+  result.accesses.reserve(countAccesses(kernel));
+  for (const Access &access : kernel.accesses()) {
     const std::optional<Traffic> &traffic = measured.execution(shape).trafficOf(access);
     result.accesses.push_back({access.location, access.space, access.kind, access.bytes, {}, {}});
     if (traffic)

@@ -2,11 +2,35 @@
 
 #include <cmath>
 #include <llvm/ADT/STLExtras.h>
+#include <llvm/Support/FormatVariadic.h>
+#include <llvm/Support/Path.h>
 
 namespace cudalaunch {
 namespace {
 
 constexpr std::array kTransforms{&kChangeBlock, &kChangeGrid, &kSwapAxes, &kPadTile};
+
+const Transform &transformOf(const Candidate &candidate) {
+  return **std::ranges::find(kTransforms, candidate.kind, &Transform::kind);
+}
+
+/// What one parse of one build cannot show of a change. Empty if it shows all.
+std::string conditionOnUnseenCode(const BoundLaunch &launch, const Transform &transform) {
+  const Configuration &site = launch.configuration;
+  const Kernel &kernel = launch.kernel();
+  if (kernel.has<Opaque>() || site.isInIncompleteCode || !kernel.assumption.empty())
+    return "the code that is not modelled allows it";
+  for (const std::optional<Remark> &choice :
+       {kernel.buildDependence, site.syntax ? site.syntax->buildDependence : std::nullopt})
+    if (choice)
+      return llvm::formatv("{0} at {1}:{2} allows it in every build", choice->message,
+                           llvm::sys::path::filename(choice->location.file), choice->location.line);
+  if (kernel.isAddressTaken)
+    return "the code that takes the kernel's address allows it";
+  return transform.editsKernel && kernel.mentions > (site.unit == site.kernelUnit ? 1 : 0)
+             ? "the kernel's other uses allow it"
+             : "";
+}
 
 /// A measured time replaces the prediction, and one for a block that was not proposed adds it.
 void applyMeasurements(Proposals &proposals, const std::vector<Measurement> &measurements) {
@@ -57,9 +81,15 @@ const std::vector<Candidate> &LaunchFixes::candidates() const {
     return std::pair(-entry.second.measuredSpeedup.value_or(0), entry.first);
   });
   for (auto &[rank, candidate] : proposals.ranked) {
+    if (candidate.condition.empty())
+      candidate.condition = conditionOnUnseenCode(launch, transformOf(candidate));
     if (suitsSiblings_ && candidate.condition.empty() && !candidate.edits.empty() &&
         !suitsSiblings_(candidate))
       candidate.condition = "it suits the other configurations of this launch too";
+    if (const Kernel &kernel = launch.kernel();
+        transformOf(candidate).editsKernel && kernel.isExternal)
+      candidate.sharedKernel = {kernel.location,
+                                llvm::StringRef(kernel.name).split('<').first.str()};
     candidates_->push_back(std::move(candidate));
   }
   return *candidates_;
@@ -68,10 +98,9 @@ const std::vector<Candidate> &LaunchFixes::candidates() const {
 bool LaunchFixes::admits(const Candidate &candidate) const {
   if (!cost.concrete())
     return false;
-  if (const Transform *transform =
-          *std::ranges::find(kTransforms, candidate.kind, &Transform::kind);
-      transform->admits)
-    return transform->admits(Proposals(*this), candidate);
+  if (const Transform &transform = transformOf(candidate); transform.admits)
+    return conditionOnUnseenCode(launch, transform).empty() &&
+           transform.admits(Proposals(*this), candidate);
   return llvm::any_of(candidates(), [&](const Candidate &own) {
     return own.edits == candidate.edits && own.condition.empty();
   });

@@ -12,17 +12,23 @@ namespace {
 bool staysInRows(const Proposals &proposals, const SharedArray &array) {
   Execution execution(proposals.launch.instance.kernel,
                       {proposals.concrete.block, proposals.launch.grid}, Guesses::Kind::Aligned);
-  return llvm::all_of(proposals.launch.instance.kernel.events, [&](const Event &event) {
-    if (event.kind != Event::Kind::Column || event.detail != array.root)
+  return llvm::all_of(proposals.launch.kernel().columns, [&](const Column &column) {
+    if (column.array != array.root)
       return true;
     const std::optional<AccessRange> range =
-        widestRangeOf(execution, {.location = {},
-                                  .calls = {},
-                                  .address = advance(array.root, event.value),
-                                  .bytes = 1,
-                                  .context = event.context});
+        widestRangeOf(execution, {{.context = column.context},
+                                  {.address = advance(array.root, column.index), .bytes = 1}});
     return range && range->begin >= 0 && range->end <= array.columns;
   });
+}
+
+/// The kernel's other arrays may want as much for each row.
+bool leavesRoom(const Proposals &proposals, int64_t bytesPerRow) {
+  int64_t bytes = proposals.needs.sharedBytes;
+  for (const SharedArray &array : proposals.concrete.kernel.sharedArrays)
+    if (array.columns > 0 && array.elementBytes > 0)
+      bytes += array.bytes / (array.columns * array.elementBytes) * bytesPerRow;
+  return proposals.launch.instance.launch.sharedBytes.known() && bytes <= kDefaultSharedBytes;
 }
 
 void proposePadding(Proposals &proposals, const SharedArray &array) {
@@ -55,6 +61,8 @@ void proposePadding(Proposals &proposals, const SharedArray &array) {
     candidate.condition = "every pointer into the array follows the new row length";
   else if (!staysInRows(proposals, array))
     candidate.condition = "no index runs past the end of a row";
+  else if (!leavesRoom(proposals, padding * array.elementBytes))
+    candidate.condition = "the block's shared memory stays within its limit";
   else if (proposals.launch.configuration.sharesKernel)
     candidate.condition = "the kernel's other launches have room for the larger array";
   if (!array.columnsText.text.empty() && !llvm::is_contained(array.columnsText.text, '\n'))
@@ -71,6 +79,6 @@ void propose(Proposals &proposals) {
 
 } // namespace
 
-const Transform kPadTile{Candidate::Kind::PadTile, matches, propose};
+const Transform kPadTile{Candidate::Kind::PadTile, true, matches, propose};
 
 } // namespace cudalaunch

@@ -14,12 +14,14 @@ bool matches(const LaunchViews &views) {
   const auto isWalkedAlongY = [](const UncoalescedAccess &uncoalesced) {
     return uncoalesced.cost.walkingAxis == 1;
   };
-  const auto seesWarps = [](const Event &event) {
-    return event.kind == Event::Kind::Opaque ||
-           (event.kind == Event::Kind::Cooperate && event.name != "__syncthreads");
+  const auto seesWarps = [](const Operation &operation) {
+    const auto *barrier = std::get_if<Barrier>(&operation);
+    return barrier ? barrier->scope != Scope::Block
+                   : std::holds_alternative<Opaque>(operation) || cooperatesThrough(operation);
   };
-  return llvm::any_of(views.traffic.uncoalesced(), isWalkedAlongY) &&
-         llvm::none_of(views.launch.kernel().events, seesWarps);
+  const Kernel &kernel = views.launch.kernel();
+  return llvm::any_of(views.traffic.uncoalesced(), isWalkedAlongY) && !kernel.hasCluster &&
+         llvm::none_of(kernel.operations, seesWarps);
 }
 
 void propose(Proposals &proposals) {
@@ -51,6 +53,6 @@ void propose(Proposals &proposals) {
 
 } // namespace
 
-const Transform kSwapAxes{Candidate::Kind::SwapAxes, matches, propose};
+const Transform kSwapAxes{Candidate::Kind::SwapAxes, true, matches, propose};
 
 } // namespace cudalaunch

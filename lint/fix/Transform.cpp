@@ -1,5 +1,6 @@
 #include "lint/fix/Transform.h"
 
+#include "lint/model/bounds/Dependence.h"
 #include "lint/model/launch/Guards.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -63,6 +64,8 @@ std::string Proposals::conditionFor(const Shape &block, bool isSwapped) const {
     conditions.insert(conditions.begin(),
                       llvm::formatv("the kernel needs at most {0} registers (--ptxas tells)",
                                     launch.gpu().architecture.registersPerBlock / block.threads()));
+  if (!isSwapped || block != Shape{concrete.block.y, concrete.block.x, concrete.block.z})
+    conditions.push_back(conditionForRestriding(launch.instance, bounds.independence()));
   llvm::erase(conditions, "");
   return llvm::join(conditions, " and ");
 }

@@ -38,7 +38,8 @@ public:
   bool pays(double microseconds) const { return now / microseconds >= kMinAdvisedSpeedup; }
   Candidate &add(Candidate::Kind kind, std::string description, const Shape &block,
                  const Shape &grid, double microseconds);
-  /// The limits of the GPU that a launch with this block is not proven to keep.
+  /// What is not proven of a launch with this block: the limits that it must keep, and the
+  /// independence of iterations that other threads take.
   std::string conditionFor(const Shape &block, bool isSwapped) const;
 
 private:
@@ -47,6 +48,7 @@ private:
 
 struct Transform {
   Candidate::Kind kind;
+  bool editsKernel;
   /// A quick test, made before the launch's work is counted.
   bool (*matches)(const LaunchViews &);
   /// Adds the candidates that pay, each with its prediction, its unproven condition and its edits.

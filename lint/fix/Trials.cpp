@@ -8,7 +8,7 @@ namespace cudalaunch {
 int64_t maxThreadsOf(const Kernel &kernel, int64_t safeThreads) {
   // A kernel of a few lines hardly needs many registers, so a larger block is worth naming.
   constexpr size_t kFewAccesses = 8;
-  const bool isSmall = kernel.accesses.size() <= kFewAccesses && kernel.loops.empty();
+  const bool isSmall = countAccesses(kernel) <= kFewAccesses && kernel.loops.empty();
   return kernel.maxThreads > 0 ? kernel.maxThreads
                                : std::max<int64_t>(safeThreads, isSmall ? 512 : 0);
 }

@@ -1,6 +1,7 @@
 #include "lint/lsp/FileWorker.h"
 
 #include "lint/driver/Lint.h"
+#include "lint/driver/Verification.h"
 #include "lint/extract/Extract.h"
 #include "lint/parse/Preamble.h"
 #include "lint/parse/Project.h"
@@ -94,6 +95,33 @@ private:
     return answer;
   }
 
+  /// A process can finish the parse of the includes only once, and a fix needs another.
+  JobResult extractInWorker(const Texts &edited) const {
+    ParseOptions options = parse_;
+    for (const auto &[path, text] : edited)
+      options.unsaved[path] = text;
+    // What was parsed ahead holds the other files as they were.
+    if (edited.size() > edited.count(file_))
+      options.preambles.clear();
+    JobResult answer;
+    runInWorkers({.run = [&](size_t) { return packFacts(extractFacts(source_, options)); },
+                  .done = [&](size_t, JobResult result) { answer = std::move(result); }},
+                 options_.workers);
+    return answer;
+  }
+
+  void verify(Report &report, llvm::ArrayRef<PackedUnit> units) {
+    const auto parseEdited = [&](const std::set<std::string> &, const Texts &texts) {
+      std::map<std::string, PackedFacts> parsed;
+      if (std::optional<PackedFacts> facts = extractInWorker(texts).as<PackedFacts>())
+        parsed.emplace(source_, std::move(*facts));
+      return parsed;
+    };
+    Texts unsaved = assignment_.unsaved;
+    unsaved[file_] = text_;
+    verifyFixes(report, {units, parseEdited, std::move(unsaved), disk_, options_.workers});
+  }
+
   FileDiagnostics analyse() {
     SourceLines sources;
     for (const auto &[path, text] : assignment_.unsaved)
@@ -103,13 +131,17 @@ private:
 
     Report report;
     std::optional<Unit> unit;
+    std::vector<PackedUnit> packed;
     if (!failure_.empty()) {
       report.failures.push_back({{file_}, failure_});
     } else if (!workspace_.policyFor(file_).isExcluded) {
-      if (llvm::Expected<FileFacts> facts = extractFacts(source_, parse_))
-        unit = {std::move(*facts), source_ == file_};
-      else
-        report.failures.push_back({{file_}, toString(facts.takeError())});
+      const JobResult result = extractInWorker({});
+      if (std::optional<PackedFacts> facts = result.as<PackedFacts>()) {
+        unit = {deserialize(facts->bytes).value(), source_ == file_};
+        packed.push_back({source_, std::move(*facts)});
+      } else {
+        report.failures.push_back({{file_}, result.problem()});
+      }
     }
     if (unit) {
       AnalysisOptions analysis = options_.analysis;
@@ -117,7 +149,9 @@ private:
       // nvcc would compile what is on disk.
       analysis.nvcc.reset();
       report = analyzeIn(workspace_, file_, *unit, analysis);
+      verify(report, packed);
       applyPolicies(report, workspace_, sources);
+      addFixHints(report);
     }
     for (const std::string &problem : workspace_.problems())
       report.failures.push_back({{file_}, problem});
@@ -151,6 +185,7 @@ private:
   const Options &options_;
   Channel channel_;
   Workspace workspace_;
+  Disk disk_;
   /// What is parsed: the file, or a source that includes it.
   std::string source_;
   ParseOptions parse_;

@@ -282,8 +282,7 @@ private:
   void addTargets(llvm::StringRef text) {
     static const llvm::Regex kTarget("(sm|compute|lto)_([0-9]{2,3})(.*)");
     for (llvm::SmallVector<llvm::StringRef> match; kTarget.match(text, &match); text = match[3]) {
-      const int target = std::stoi(match[2].str());
-      flags.oldestTarget = std::min(target, flags.oldestTarget.value_or(target));
+      flags.targets.insert(std::stoi(match[2].str()));
     }
   }
 

@@ -6,6 +6,7 @@
 #include <llvm/Support/Error.h>
 
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -16,8 +17,8 @@ struct CompilerFlags {
   std::vector<std::string> parse;
   /// nvcc's flags that change the registers a kernel needs.
   std::vector<std::string> codegen;
-  /// The oldest target's compute capability, such as 80.
-  std::optional<int> oldestTarget;
+  /// The compute capabilities that are compiled for, such as 80.
+  std::set<int> targets;
   /// The root of the toolkit that the flags name.
   std::optional<std::string> toolkit;
   /// The files that some of the flags were read from.

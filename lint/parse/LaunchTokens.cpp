@@ -2,6 +2,8 @@
 
 #include <clang/Basic/IdentifierTable.h>
 
+#include "lint/library/Library.h"
+
 namespace cudalaunch {
 namespace {
 
@@ -24,11 +26,6 @@ int angleNesting(const clang::Token &token) {
 }
 
 } // namespace
-
-bool isLaunchFunction(llvm::StringRef name) {
-  return name == "cudaLaunchKernel" || name == "cudaLaunchCooperativeKernel" ||
-         name == "cudaLaunchKernelEx" || name == "cudaLaunchKernelExC";
-}
 
 void LaunchTokens::add(const clang::Token &token) {
   if (token.isAnnotation())

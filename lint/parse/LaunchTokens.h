@@ -9,9 +9,6 @@
 
 namespace cudalaunch {
 
-/// Whether a runtime function of this name launches a kernel.
-bool isLaunchFunction(llvm::StringRef name);
-
 struct WrittenLaunch {
   using Tokens = std::vector<clang::Token>;
 

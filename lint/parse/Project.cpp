@@ -129,4 +129,21 @@ std::vector<std::string> Project::findIncluders(const std::string &file) {
   return sources;
 }
 
+std::vector<std::string> Project::findMentions(llvm::StringRef name) {
+  listFiles();
+  const llvm::Regex word("(^|[^[:alnum:]_])" + llvm::Regex::escape(name) + "([^[:alnum:]_]|$)");
+  std::vector<std::string> found;
+  for (const auto &[key, files] : files_)
+    if (llvm::is_contained({".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".c", ".cc",
+                            ".cpp", ".cxx"},
+                           path::extension(key)))
+      llvm::copy_if(files, std::back_inserter(found), [&](const std::string &file) {
+        const auto buffer = llvm::MemoryBuffer::getFile(file);
+        return buffer && (*buffer)->getBuffer().contains(name) &&
+               word.match((*buffer)->getBuffer());
+      });
+  llvm::sort(found);
+  return found;
+}
+
 } // namespace cudalaunch

@@ -27,6 +27,9 @@ public:
   /// The `.cu` files that include `file`, directly or through headers, nearest first.
   std::vector<std::string> findIncluders(const std::string &file);
 
+  /// The C, C++ and CUDA files in which the name stands as a word of its own.
+  std::vector<std::string> findMentions(llvm::StringRef name);
+
   /// The searches call it when they need it.
   void listFiles();
 

@@ -32,6 +32,11 @@ bool collide(const Edit &a, const Edit &b) {
           (a.target.offset < b.target.end() && b.target.offset < a.target.end()));
 }
 
+bool fits(const Edit &edit, llvm::StringRef text) {
+  return std::ssize(text) >= edit.target.end() &&
+         text.substr(edit.target.offset).starts_with(edit.target.text);
+}
+
 /// Reads the files, and drops the fixes that one of them stands in the way of.
 std::map<std::string, Change> changesOf(std::vector<Fix> &fixes, bool writes,
                                         std::vector<Remark> &failures) {
@@ -51,10 +56,7 @@ std::map<std::string, Change> changesOf(std::vector<Fix> &fixes, bool writes,
         else
           entry->second.before = (*buffer)->getBuffer();
       }
-      if (!llvm::StringRef(entry->second.before)
-               .substr(edit.target.offset)
-               .starts_with(edit.target.text) ||
-          std::ssize(entry->second.before) < edit.target.end())
+      if (!fits(edit, entry->second.before))
         problems.emplace(file, "the file has changed since it was analysed");
     }
   }
@@ -146,6 +148,37 @@ void writeDiff(std::vector<Fix> fixes, llvm::raw_ostream &out, std::vector<Remar
                          llvm::is_contained(path, ' ') ? "\t" : "");
     writeHunks(linesOf(change.before), linesOf(change.after()), out);
   }
+}
+
+void addFixHints(Report &report) {
+  for (Finding &finding : report.findings) {
+    const std::optional<Remark> recommendation = std::exchange(finding.recommendation, {});
+    const auto remark = llvm::find(finding.related, recommendation);
+    if (!finding.fix || remark == finding.related.end())
+      continue;
+    const std::string command =
+        llvm::formatv("--fix{0}{1}", finding.fix->isSafe ? "" : " --unsafe-fixes",
+                      finding.severity == Severity::Note ? " --notes" : "");
+    remark->message += remark->message.empty() ? command + " will " + finding.fix->description
+                                               : "; " + command + " applies it";
+  }
+}
+
+bool collide(const Fix &a, const Fix &b) {
+  return llvm::any_of(a.edits, [&](const Edit &edit) {
+    return llvm::any_of(b.edits, [&](const Edit &other) { return collide(edit, other); });
+  });
+}
+
+std::optional<std::string> edited(const std::string &file, std::string text,
+                                  llvm::ArrayRef<const Fix *> fixes) {
+  Change change{std::move(text), {}};
+  for (const Fix *fix : fixes)
+    llvm::copy_if(fix->edits, std::inserter(change.edits, change.edits.end()),
+                  [&](const Edit &edit) { return edit.target.location.file == file; });
+  return llvm::all_of(change.edits, [&](const Edit &edit) { return fits(edit, change.before); })
+             ? std::optional(change.after())
+             : std::nullopt;
 }
 
 } // namespace cudalaunch

@@ -67,6 +67,9 @@ Json findingJson(const Finding &finding) {
   Json json{
       {"rule", finding.rule}, {"severity", nameOf(finding.severity)}, {"message", finding.message}};
   json.update(at(finding.location, {{"kernel", orNull(finding.kernel)},
+                                    {"impact", nameOf(finding.impact)},
+                                    {"confidence", nameOf(finding.confidence)},
+                                    {"minor_because", orNull(finding.minorBecause)},
                                     {"related", listOf(finding.related, remarkJson)},
                                     {"launches", finding.launches},
                                     {"predicted_speedup", rounded(finding.predictedSpeedup)},
@@ -138,6 +141,7 @@ Json launchJson(const LaunchReport &launch) {
              {"shared_bytes", orNull(launch.sharedBytes)},
              {"assumed_block", orNull(launch.assumedBlock)},
              {"accesses", listOf(launch.accesses, accessJson)},
+             {"gaps", listOf(launch.gaps, remarkJson)},
              {"advice", advice ? candidateJson(*advice) : Json()},
              {"candidates", listOf(launch.candidates, candidateJson)},
              {"tied_by", launch.dependence ? remarkJson(*launch.dependence) : Json()},

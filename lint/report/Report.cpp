@@ -16,6 +16,14 @@ const char *nameOf(Severity severity) {
   return std::array{"note", "warning", "error"}[static_cast<size_t>(severity)];
 }
 
+const char *nameOf(Impact impact) {
+  return std::array{"minor", "slow", "wrong", "fatal"}[static_cast<size_t>(impact)];
+}
+
+const char *nameOf(Confidence confidence) {
+  return std::array{"possible", "likely", "certain"}[static_cast<size_t>(confidence)];
+}
+
 const char *nameOf(Space space) {
   return std::array{"global", "shared", "constant", "local", "unknown"}[static_cast<size_t>(space)];
 }

@@ -8,6 +8,24 @@ namespace cudalaunch {
 
 enum class Severity : uint8_t { Note, Warning, Error };
 
+enum class Impact : uint8_t {
+  /// Cheap, or deliberate.
+  Minor,
+  Slow,
+  /// A wrong result.
+  Wrong,
+  /// The launch is refused, or memory is overrun.
+  Fatal,
+};
+
+enum class Confidence : uint8_t {
+  /// It depends on what the code does not show.
+  Possible,
+  Likely,
+  /// The code shows every value that it rests on.
+  Certain,
+};
+
 struct Edit {
   Excerpt target;
   std::string replacement;
@@ -22,11 +40,16 @@ struct Fix {
   bool isSafe = false;
   /// They do not overlap, and go together or not at all.
   std::vector<Edit> edits;
+  /// If it edits a kernel that other files can name: where that is, and its plain name.
+  std::optional<Remark> sharedKernel = {};
 };
 
 struct Finding {
   std::string rule;
-  Severity severity = Severity::Warning;
+  Impact impact = Impact::Minor;
+  Confidence confidence = Confidence::Certain;
+  /// Made from those two by `triage`, unless the user's config sets another.
+  Severity severity = Severity::Note;
   Location location = {};
   /// What to underline, if not the location itself.
   Location highlight = {};
@@ -38,12 +61,15 @@ struct Finding {
   /// Findings about one line are kept apart when this differs.
   std::string dedupKey = {};
   std::optional<Fix> fix = {};
-  /// What to change and what that gains. It joins `related` once findings are merged.
+  /// What to change and what that gains. It joins `related` once findings are merged, and
+  /// `addFixHints` completes it there.
   std::optional<Remark> recommendation = {};
   /// The gain of the change that the finding recommends.
   std::optional<double> predictedSpeedup = {}, measuredSpeedup = {};
   /// The launches that it is about, as indices into the report's.
   std::vector<size_t> launches = {};
+  /// Why triage lowered the impact to Minor, if it did.
+  std::string minorBecause = {};
 };
 
 struct AccessReport {
@@ -70,6 +96,8 @@ struct Candidate {
   std::string condition = {};
   /// Empty when the source offers no place for them.
   std::vector<Edit> edits = {};
+  /// As in Fix.
+  std::optional<Remark> sharedKernel = {};
   /// For PadTile: the array's root.
   Expr array = {};
 
@@ -118,6 +146,8 @@ struct LaunchReport {
   /// The block that the figures are for, when the real one is not known.
   std::optional<std::array<int64_t, 3>> assumedBlock = {};
   std::vector<AccessReport> accesses = {};
+  /// The places that were not modelled.
+  std::vector<Remark> gaps = {};
 
   // The rest is filled in only when advice is asked for.
   std::string gpu = {};
@@ -174,6 +204,8 @@ struct Report {
 std::string timesText(double speedup);
 
 const char *nameOf(Severity severity);
+const char *nameOf(Impact impact);
+const char *nameOf(Confidence confidence);
 const char *nameOf(Space space);
 const char *nameOf(AccessKind kind);
 const char *nameOf(Limiter limiter);

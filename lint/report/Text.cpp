@@ -47,6 +47,12 @@ public:
     for (const LaunchReport &launch : report_.launches)
       if (options_.advice)
         writeAdvice(launch);
+    std::set<Remark> unmodelled;
+    for (const LaunchReport &launch : report_.launches)
+      if (options_.notes)
+        unmodelled.insert(launch.gaps.begin(), launch.gaps.end());
+    for (const Remark &gap : unmodelled)
+      writeLine(gap.location, "gap", Color::YELLOW, gap.message);
     for (const std::vector<Remark> *gaps : {&report_.unanalyzed, &report_.skipped})
       for (const Remark &gap : *gaps)
         writeLine(gap.location, "not analysed", Color::YELLOW, gap.message);
@@ -139,15 +145,21 @@ private:
   }
 
   void writeUnknowns(bool hasErrors) {
-    std::set<Location> blocks;
+    std::set<Location> blocks, withGaps;
     std::set<Location> accesses;
     for (const LaunchReport &launch : report_.launches) {
       if (launch.assumedBlock && llvm::is_contained(launch.block, std::nullopt))
         blocks.insert(launch.location);
+      if (!launch.gaps.empty())
+        withGaps.insert(launch.location);
       for (const AccessReport &access : launch.accesses)
         if (!access.perRequest && access.space != Space::Constant && access.space != Space::Local)
           accesses.insert(access.location);
     }
+    if (!withGaps.empty())
+      out_ << counted(withGaps.size(), "launch", "es") << (withGaps.size() == 1 ? " has" : " have")
+           << " gaps: code that is not modelled" << (options_.notes ? "" : " (--notes lists it)")
+           << '\n';
     if (!blocks.empty())
       out_ << "The block of " << counted(blocks.size(), "launch", "es") << " is chosen at run time"
            << (hasErrors ? " or hidden by a compiler error" : "") << ", and was not checked\n";

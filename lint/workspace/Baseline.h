@@ -14,7 +14,7 @@ public:
   /// Records the report's findings. What the file already says of other sources is kept.
   static llvm::Error write(const std::string &path, const Report &report, SourceLines &sources);
 
-  /// Whether it holds the finding, at least as grave. Each entry answers once.
+  /// Whether it holds the finding, at least as severe. Each entry answers once.
   bool consume(const Finding &finding, SourceLines &sources);
 
 private:

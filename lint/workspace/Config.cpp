@@ -245,8 +245,8 @@ llvm::Expected<PolicyChange> addFlags(llvm::ArrayRef<std::string> flags,
   return [added = std::move(*read)](Policy &policy) {
     llvm::append_range(policy.flags, added.parse);
     llvm::append_range(policy.codegenFlags, added.codegen);
-    if (added.oldestTarget)
-      policy.target = added.oldestTarget;
+    if (!added.targets.empty())
+      policy.targets = added.targets;
   };
 }
 

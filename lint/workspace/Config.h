@@ -18,8 +18,8 @@ struct Policy {
   /// Already in Clang's spelling.
   std::vector<std::string> flags = {};
   std::vector<std::string> codegenFlags = {};
-  /// The compute capability that those flags name.
-  std::optional<int> target = {};
+  /// The compute capabilities that those flags name.
+  std::set<int> targets = {};
   /// A folder or a file. Empty to search for one.
   std::string database = {};
   bool isExcluded = false;

@@ -116,11 +116,15 @@ std::vector<Finding> Suppressions::complaints(const std::string &file,
       continue;
     if (suppression.firstLine == 0)
       findings.push_back({.rule = kUnmatchedSuppression,
+                          .impact = Impact::Wrong,
+                          .severity = Severity::Warning,
                           .location = suppression.comment,
                           .message = "this comment has no partner that names '" + rule +
                                      "', so it hides nothing"});
     else if (reportsUnused && !suppression.isUsed)
       findings.push_back({.rule = kUnusedSuppression,
+                          .impact = Impact::Wrong,
+                          .severity = Severity::Warning,
                           .location = suppression.comment,
                           .message = "there is no '" + rule + "' finding here to hide"});
   }

@@ -104,8 +104,8 @@ llvm::Expected<CompilerFlags> Workspace::flagsFor(const std::string &source) {
   const Policy &policy = policyFor(source);
   llvm::append_range(flags.parse, policy.flags);
   llvm::append_range(flags.codegen, policy.codegenFlags);
-  if (policy.target)
-    flags.oldestTarget = policy.target;
+  if (!policy.targets.empty())
+    flags.targets = policy.targets;
   return flags_[source] = flags;
 }
 
@@ -126,8 +126,12 @@ llvm::Expected<ParseOptions> Workspace::parseOptionsFor(const std::string &sourc
 Settings Workspace::settingsFor(const std::string &file, const std::string &source) {
   Settings settings = policyFor(file).settings;
   const CompilerFlags flags = llvm::expectedToOptional(flagsFor(source)).value_or(CompilerFlags());
-  if (!settings.gpu.isNamed && flags.oldestTarget)
-    settings.gpu = gpuFor(*flags.oldestTarget);
+  if (!settings.gpu.isNamed && !flags.targets.empty()) {
+    settings.gpu = gpuFor(*flags.targets.begin());
+    for (const int target : flags.targets)
+      settings.mostSharedBytesOfTargets =
+          std::max(settings.mostSharedBytesOfTargets, gpuFor(target).architecture.maxSharedBytes());
+  }
   settings.nvccFlags = nvccFlagsOf(flags);
   return settings;
 }

@@ -5,10 +5,10 @@
 
 namespace cudalaunch {
 
-/// The claims are those of one launch, in the order of the rules.
+/// The entries are those of one launch, in the order of the rules.
 std::vector<Finding> deduplicate(const LaunchContext &launch, std::deque<PendingFinding> entries);
 
 /// What one rule says of a place under one launch, another need not say under the next.
-void dropImplied(std::vector<Finding> &findings);
+void dropSuperseded(std::vector<Finding> &findings);
 
 } // namespace cudalaunch

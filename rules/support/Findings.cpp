@@ -4,20 +4,14 @@
 
 #include <cmath>
 
+#include "rules/support/Triage.h"
+
 namespace cudalaunch {
 namespace {
 
 void addCalls(Finding &finding, const std::vector<Location> &calls, const char *message) {
   for (const Location &call : llvm::reverse(calls))
     finding.related.push_back({call, message});
-}
-
-bool neverRuns(const Launch &launch) { return launch.isUnreached || launch.isUncalled; }
-
-bool onlyPrints(const Kernel &kernel) {
-  return llvm::all_of(kernel.accesses,
-                      [](const Access &access) { return access.kind == AccessKind::Load; }) &&
-         llvm::any_of(kernel.events, [](const Event &event) { return event.name == "printf"; });
 }
 
 } // namespace
@@ -27,17 +21,19 @@ void PendingFinding::relate(const Access &access, std::string message) {
   point(access, std::move(message));
 }
 
-PendingFinding &Findings::at(Severity severity, Location location, std::string message) {
+PendingFinding &Findings::at(Assessment assessment, Location location, std::string message) {
   return entries_.emplace_back(Finding{.rule = std::string(rule_),
-                                       .severity = severity,
+                                       .impact = assessment.impact,
+                                       .confidence = assessment.confidence,
                                        .location = std::move(location),
                                        .kernel = launch_.configuration.kernelName,
                                        .message = std::move(message)});
 }
 
-PendingFinding &Findings::atLaunch(Severity severity, PendingFinding::Cause cause,
+PendingFinding &Findings::atLaunch(Assessment assessment, PendingFinding::Cause cause,
                                    const Launch &launch, std::string message) {
-  PendingFinding &pending = at(severity, launch_.configuration.site->location, std::move(message));
+  PendingFinding &pending =
+      at(assessment, launch_.configuration.site->location, std::move(message));
   pending.cause = cause;
   // A wrapper's caller is where the sizes are chosen. Calls further out only add noise.
   if (!launch.calls.empty())
@@ -45,39 +41,37 @@ PendingFinding &Findings::atLaunch(Severity severity, PendingFinding::Cause caus
   return pending;
 }
 
-PendingFinding &Findings::atBlock(Severity severity, std::string message) {
+PendingFinding &Findings::atBlock(Assessment assessment, std::string message) {
   const Configuration &configuration = launch_.configuration;
-  const bool isMinor = launch_.isSingleBlock() || configuration.isDispatched ||
-                       neverRuns(configuration.launch) || onlyPrints(launch_.kernel());
-  PendingFinding &pending =
-      atLaunch(isMinor ? Severity::Note : severity, PendingFinding::Cause::SlowShape,
-               configuration.launch, std::move(message));
+
+  PendingFinding &pending = atLaunch(assessment, PendingFinding::Cause::SlowShape,
+                                     configuration.launch, std::move(message));
   // One wrapper launches many kernels with many blocks. A template's instances count as one.
   pending.finding.dedupKey =
       configuration.kernelName.substr(0, configuration.kernelName.find('<')) +
       launch_.traffic().shape().text();
+  pending.isPerBlock = true;
   pending.finding.highlight = configuration.launch.blockRange;
   return pending;
 }
 
-PendingFinding &Findings::atAccess(Severity severity, const Access &access,
+PendingFinding &Findings::atAccess(Assessment assessment, const Access &access,
                                    const std::string &guessedSizes, std::string message) {
   const Configuration &configuration = launch_.configuration;
   std::vector<std::string> assumed;
   if (launch_.block != launch_.traffic().shape())
     assumed.push_back("a block of " + launch_.traffic().shape().text() +
-                      (configuration.site ? "" : ", as no launch is in sight"));
+                      (configuration.site ? "" : ", as no launch was found"));
   if (!launch_.traffic().sampled().assumption.empty())
     assumed.push_back(launch_.traffic().sampled().assumption);
   if (!guessedSizes.empty())
     assumed.push_back(guessedSizes);
   if (!assumed.empty())
     message += " (assuming " + llvm::join(assumed, "; ") + ")";
-  const bool isCheap = (launch_.isSingleBlock() && access.context.loops.empty()) ||
-                       isSparse(access) || neverRuns(configuration.launch);
-  PendingFinding &pending =
-      at(isCheap ? Severity::Note : severity, access.location, std::move(message));
+
+  PendingFinding &pending = at(assessment, access.location, std::move(message));
   pending.accesses = {&access};
+  pending.isPerAccess = true;
   addCalls(pending.finding, access.calls, "reached through this call");
   if (configuration.site)
     pending.finding.related.push_back(
@@ -87,9 +81,9 @@ PendingFinding &Findings::atAccess(Severity severity, const Access &access,
   return pending;
 }
 
-PendingFinding &Findings::inKernel(Severity severity, const Location &location,
+PendingFinding &Findings::inKernel(Assessment assessment, const Location &location,
                                    const Launch &launch, std::string message) {
-  PendingFinding &pending = at(severity, location, std::move(message));
+  PendingFinding &pending = at(assessment, location, std::move(message));
   pending.finding.related.push_back({launch_.configuration.site->location, "launched here"});
   if (!launch.calls.empty())
     addCalls(pending.finding, {launch.calls.back()}, "launched through this call");
@@ -100,10 +94,11 @@ void Findings::fold(size_t first, const char *message) {
   const auto begin = entries_.begin() + static_cast<std::ptrdiff_t>(first);
   if (begin == entries_.end())
     return;
-  std::ranges::stable_sort(begin, entries_.end(), std::greater(),
-                           [](const PendingFinding &pending) { return pending.finding.severity; });
+  std::ranges::stable_sort(
+      begin, entries_.end(), std::greater(),
+      [](const PendingFinding &pending) { return severityOf(pending.finding); });
   for (const PendingFinding &other : llvm::make_range(begin + 1, entries_.end()))
-    if (other.finding.severity == begin->finding.severity &&
+    if (severityOf(other.finding) == severityOf(begin->finding) &&
         other.finding.location != begin->finding.location)
       begin->finding.related.push_back({other.finding.location, message});
   entries_.erase(begin + 1, entries_.end());
@@ -120,10 +115,7 @@ void PendingFinding::offer(std::string description, std::vector<Edit> edits) {
         return edit.target.text.empty() || llvm::is_contained(edit.target.text, '\n');
       }))
     return;
-  finding.recommendation = {edits.front().target.location,
-                            llvm::formatv("--fix --unsafe-fixes{0} will {1}",
-                                          finding.severity == Severity::Note ? " --notes" : "",
-                                          description)};
+  finding.recommendation = {edits.front().target.location, ""};
   finding.fix = {std::move(description), false, std::move(edits)};
 }
 

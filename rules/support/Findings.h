@@ -9,6 +9,15 @@
 
 namespace cudalaunch {
 
+/// What a rule says of a finding. Only triage makes a severity of it.
+struct Assessment {
+  Impact impact;
+  Confidence confidence = Confidence::Likely;
+};
+
+inline Impact slowIf(bool isWorthAChange) { return isWorthAChange ? Impact::Slow : Impact::Minor; }
+inline Confidence likelyIf(bool holds) { return holds ? Confidence::Likely : Confidence::Possible; }
+
 /// A finding with the things that it accounts for, so that one cause is reported once.
 struct PendingFinding {
   enum class Cause : uint8_t {
@@ -28,8 +37,8 @@ struct PendingFinding {
   std::vector<const Access *> accesses = {};
   /// The root of the shared array that it is about, if any.
   std::optional<Expr> array = {};
-  /// Whether a later rule's finding of the same severity tells the cause better.
-  bool yields = false;
+  /// Whether it is about what each block costs, or about its one access. Triage weighs these.
+  bool isPerBlock = false, isPerAccess = false;
 
   /// Lists the access, and the calls that lead to it, as part of the cause.
   void relate(const Access &access, std::string message);
@@ -43,33 +52,36 @@ class Findings {
 public:
   explicit Findings(const LaunchContext &launch) : launch_(launch) {}
 
-  /// For a slow block or grid. A single block, or one chosen for a tiny input, is a note.
-  PendingFinding &atBlock(Severity severity, std::string message);
-  PendingFinding &atLaunch(Severity severity, PendingFinding::Cause cause, const Launch &launch,
+  /// For a slow block.
+  PendingFinding &atBlock(Assessment assessment, std::string message);
+  PendingFinding &atLaunch(Assessment assessment, PendingFinding::Cause cause, const Launch &launch,
                            std::string message);
   /// For a fault in the kernel's code that this launch brings out.
-  PendingFinding &inKernel(Severity severity, const Location &location, const Launch &launch,
+  PendingFinding &inKernel(Assessment assessment, const Location &location, const Launch &launch,
                            std::string message);
-  PendingFinding &at(Severity severity, Location location, std::string message);
+  PendingFinding &at(Assessment assessment, Location location, std::string message);
 
-  /// States what was assumed, and makes it a note if it is cheap or hangs on an assumption.
+  /// States what was assumed, and is no more confident than the figures are.
   template <class Cost>
-  PendingFinding &atAccess(Severity severity, const AccessCost<Cost> &costly, std::string message) {
-    PendingFinding &pending = atAccess(costly.holdsForAnyBlock ? severity : Severity::Note,
-                                       *costly.access, costly.guessedSizes, std::move(message));
+  PendingFinding &atAccess(Assessment assessment, const AccessCost<Cost> &costly,
+                           std::string message) {
+    assessment.confidence = std::min(assessment.confidence, likelyIf(costly.holdsForAnyBlock));
+    PendingFinding &pending =
+        atAccess(assessment, *costly.access, costly.guessedSizes, std::move(message));
     pending.finding.cost = costly.cost.excess();
     return pending;
   }
 
-  /// Makes one claim of those from index `first` on: the gravest, with the places of the others.
+  /// Makes one finding of those from index `first` on: the most severe, with the places of the
+  /// others.
   void fold(size_t first, const char *message);
 
   void setRule(std::string_view rule) { rule_ = rule; }
   std::deque<PendingFinding> &entries() { return entries_; }
 
 private:
-  PendingFinding &atAccess(Severity severity, const Access &access, const std::string &guessedSizes,
-                           std::string message);
+  PendingFinding &atAccess(Assessment assessment, const Access &access,
+                           const std::string &guessedSizes, std::string message);
 
   const LaunchContext &launch_;
   std::string_view rule_;

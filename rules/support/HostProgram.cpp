@@ -1,7 +1,6 @@
 #include "rules/support/HostProgram.h"
 
 #include <llvm/ADT/STLExtras.h>
-#include <llvm/Support/Regex.h>
 
 namespace cudalaunch {
 namespace {
@@ -10,12 +9,6 @@ using Kind = HostEvent::Kind;
 
 constexpr int kMaxDepth = 64;
 constexpr Effects kNotAvailable{.mayWait = true, .mayCheck = true};
-
-/// NVIDIA's sample timers read the clock behind a virtual call.
-bool isStopwatch(const std::string &key) {
-  static const llvm::Regex kNames("^sdk(Start|Stop)Timer\\(");
-  return kNames.match(key);
-}
 
 size_t commonPrefix(const std::string &a, const std::string &b) {
   return std::ranges::mismatch(a, b).in1 - a.begin();
@@ -76,7 +69,7 @@ Effects HostProgram::effectsOf(const HostEvent &event, Function &caller, int dep
   case Kind::Call:
     break;
   }
-  if (isStopwatch(event.name))
+  if (event.isStopwatch)
     return {.readsClock = true};
   Function *callee = depth < kMaxDepth ? resolve(event.name, *caller.file) : nullptr;
   if (!callee)

@@ -73,14 +73,13 @@ void recommend(PendingFinding &pending, const LaunchContext &launch, const Candi
   if (!candidate->edits.empty()) {
     // Without a figure, nothing shows that the change pays.
     const bool isSafe = candidate->condition.empty() && candidate->speedup();
-    message += llvm::formatv("; --fix{0}{1} applies it", isSafe ? "" : " --unsafe-fixes",
-                             finding.severity == Severity::Note ? " --notes" : "");
+
     finding.fix = {
         (candidate->kind == Candidate::Kind::Block || candidate->kind == Candidate::Kind::Grid
              ? "use "
-             : "mend by ") +
+             : "fix by ") +
             candidate->description,
-        isSafe, candidate->edits};
+        isSafe, candidate->edits, candidate->sharedKernel};
     place = candidate->edits.front().target.location;
   }
   finding.recommendation = {place.isValid() ? place : finding.location, message};

@@ -47,10 +47,12 @@ TEST(CompilerFlags, PassOnOnlyTheUsersUnknownFlags) {
 }
 
 TEST(CompilerFlags, FindTheOldestTarget) {
-  EXPECT_EQ(read("--generate-code=arch=compute_80,code=[compute_80,sm_80]").oldestTarget, 80);
-  EXPECT_EQ(read("-gencode arch=compute_100,code=sm_100 -arch sm_90a").oldestTarget, 90);
-  EXPECT_EQ(read("--cuda-gpu-arch=sm_75 --offload-arch=sm_61").oldestTarget, 61);
-  EXPECT_EQ(read("-arch=native -o sm_50.o").oldestTarget, std::nullopt);
+  EXPECT_EQ(read("--generate-code=arch=compute_80,code=[compute_80,sm_80]").targets,
+            (std::set<int>{80}));
+  EXPECT_EQ(read("-gencode arch=compute_100,code=sm_100 -arch sm_90a").targets,
+            (std::set<int>{90, 100}));
+  EXPECT_EQ(read("--cuda-gpu-arch=sm_75 --offload-arch=sm_61").targets, (std::set<int>{61, 75}));
+  EXPECT_EQ(read("-arch=native -o sm_50.o").targets, (std::set<int>{}));
 }
 
 TEST(CompilerFlags, KeepWhatChangesRegisters) {

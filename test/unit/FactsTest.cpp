@@ -50,13 +50,14 @@ TEST(Polynomial, SeesThroughOrderAndCasts) {
 TEST(Serialize, KeepsFactsAndRefusesDamage) {
   const Expr address = advance(Expr::leaf(Op::Param, Type::Pointer, 0, "a"), symbol(1, "n"));
   FileFacts facts;
-  facts.kernels.emplace_back().accesses.push_back(
-      {.location = {"caf\xe9.cu", 3, 4, 5}, .calls = {}, .address = address, .context = {}});
+  facts.kernels.emplace_back().operations.emplace_back(
+      Access{{{"caf\xe9.cu", 3, 4, 5}}, {.address = address}});
   const std::string bytes = serialize(facts);
   const FileFacts read = deserialize(bytes).value_or(FileFacts());
   ASSERT_EQ(read.kernels.size(), 1U);
-  EXPECT_EQ(toString(read.kernels[0].accesses.at(0).address), "a + n");
-  EXPECT_EQ(read.kernels[0].accesses.at(0).location, facts.kernels[0].accesses[0].location);
+  EXPECT_EQ(toString(std::get<Access>(read.kernels[0].operations.at(0)).address), "a + n");
+  EXPECT_EQ(std::get<Access>(read.kernels[0].operations.at(0)).location,
+            std::get<Access>(facts.kernels[0].operations.at(0)).location);
   EXPECT_FALSE(deserialize(bytes.substr(0, bytes.size() / 2)));
 }
 

@@ -14,16 +14,28 @@ namespace {
 using Kind = AxisIndependence::Kind;
 
 std::optional<Remark> cooperationIn(const Kernel &kernel) {
-  for (const Access &access : kernel.accesses)
+  if (kernel.hasCluster)
+    return Remark{kernel.location, "the grid must stay a multiple of the kernel's cluster"};
+  for (const Access &access : kernel.accesses())
     if (access.space == Space::Shared)
       return Remark{access.location, "the threads of a block share memory"};
-  for (const Event &event : kernel.events)
-    if (event.kind == Event::Kind::Cooperate)
-      return Remark{event.location, "threads work together through " + event.name};
-  for (const Event &event : kernel.events)
-    if (event.kind == Event::Kind::Opaque)
-      return Remark{event.location, event.name + " may depend on the block"};
+  for (const Operation &operation : kernel.operations)
+    if (const std::string *name = cooperatesThrough(operation))
+      return Remark{pointOf(operation).location, "threads work together through " + *name};
+  for (const Opaque &opaque : kernel.all<Opaque>())
+    return Remark{opaque.location, opaque.reason + " may depend on the block"};
+  // Which threads run at the same time changes with the block.
+  for (const Operation &operation : kernel.operations)
+    if (const auto *access = std::get_if<Access>(&operation);
+        std::holds_alternative<Fence>(operation) || (access && access->isVolatile))
+      return Remark{pointOf(operation).location, "threads may wait for each other through memory"};
   return std::nullopt;
+}
+
+/// Any one thread brings it about, or none does.
+bool isUniformTrap(const Effect &effect) {
+  return effect.kind == op::Effect::Kind::Trap &&
+         !effect.context.condition.uses(kUsesGeometry | kUsesData | kUsesCounter);
 }
 
 class AxisProver {
@@ -32,17 +44,21 @@ public:
       : kernel_(kernel), axis_(axis), thread_(builtIn(Op::ThreadIdx)),
         block_(builtIn(Op::BlockIdx)), width_(builtIn(Op::BlockDim)),
         blocks_(builtIn(Op::GridDim)) {
-    for (const Access &access : kernel.accesses) {
+    for (const Access &access : kernel.accesses()) {
       seen_.emplace_back(&access.location, offsetOf(access.address));
       seen_.emplace_back(&access.location, access.context.condition);
       effects_.emplace_back(&access.location, &access.context);
     }
-    for (const Event &event : kernel.events) {
-      if (event.kind == Event::Kind::Observe)
-        seen_.emplace_back(&event.location, event.value);
-      if (event.kind == Event::Kind::Effect)
-        effects_.emplace_back(&event.location, &event.context);
-    }
+    for (const Escape &escape : kernel.all<Escape>())
+      seen_.emplace_back(&escape.location, escape.value);
+    for (const Effect &effect : kernel.all<Effect>())
+      if (!isUniformTrap(effect))
+        effects_.emplace_back(&effect.location, &effect.context);
+    // A spare thread may start past the value that ends such a loop.
+    for (const Loop &loop : kernel.loops)
+      if (anyNode(loop.test, usesThread(axis),
+                  [](const Expr &node) { return node.op() == Op::Eq; }))
+        effects_.emplace_back(&loop.point.location, &loop.point.context);
     const std::vector<int64_t> strides = strideLoops();
     std::erase_if(seen_, [&](const auto &use) {
       return !showsGeometry(use.second) && llvm::none_of(strides, [&](int64_t loop) {
@@ -122,20 +138,37 @@ private:
     const auto isInLoop = [&](const Context &context) {
       return std::ranges::find_first_of(context.loops, loops) != context.loops.end();
     };
-    for (const Access &access : kernel_.accesses)
+    for (const Access &access : kernel_.accesses())
       if (access.kind != AccessKind::Load && !isInLoop(access.context))
         return Remark{access.location, "each thread writes once, outside its stride loop"};
-    for (const Event &event : kernel_.events) {
-      if (event.kind == Event::Kind::Effect && !isInLoop(event.context))
-        return Remark{event.location,
-                      "each thread calls " + event.name + " outside its stride loop"};
-      if (event.kind == Event::Kind::Carry && llvm::is_contained(loops, event.context.loops.back()))
-        return Remark{event.location, "each thread carries a value through its stride loop"};
-    }
+    for (const Effect &effect : kernel_.all<Effect>())
+      if (!isInLoop(effect.context) && !isUniformTrap(effect))
+        return Remark{effect.location,
+                      "each thread calls " + effect.name + " outside its stride loop"};
+    const Loop &loop = *std::ranges::find(kernel_.loops, loops.front(), &Loop::id);
+    if (llvm::any_of(loop.carried, [](const CarriedVariable &one) {
+          return one.kind != CarriedVariable::Kind::Induction;
+        }))
+      return Remark{loop.point.location, "each thread carries a value through its stride loop"};
+    if (loop.hasOtherExit || !isUpperBound(loop.test))
+      return Remark{loop.point.location,
+                    "a thread may leave its stride loop before the index passes a bound"};
     // With two loops, which thread takes an element in each is no longer the same.
     if (loops.size() > 1)
       return Remark{kernel_.location, "the kernel has several stride loops"};
-    return AxisIndependence{Kind::Strided};
+    return AxisIndependence{.kind = Kind::Strided, .loop = loop.id};
+  }
+
+  /// Whether the condition, once false for an index, is false for every greater one.
+  bool isUpperBound(const Expr &condition) const {
+    return condition.uses(usesThread(axis_)) &&
+           llvm::all_of(conjunctsOf(condition), [&](const Expr &term) {
+             if (!term.uses(usesThread(axis_) | kUsesCounter | kUsesData | kUsesLoad))
+               return true;
+             const std::optional<Polynomial> difference = differenceOf(term);
+             const auto line = difference ? difference->linearIn(thread_) : std::nullopt;
+             return line && line->first.known() > 0 && !term.uses(kUsesData);
+           });
   }
 
   std::variant<AxisIndependence, Remark> proveCovered(const Expr &grid, int64_t extent) const {
@@ -151,6 +184,8 @@ private:
         unguarded = location;
       else if (guard != guards.end() && !llvm::is_contained(guarded.bounds, guard->bound))
         guarded.bounds.push_back(guard->bound);
+      if (guard != guards.end() && !llvm::is_contained(guarded.conditions, context->condition))
+        guarded.conditions.push_back(context->condition);
     }
     if (!unguarded && !guarded.bounds.empty())
       return guarded;
@@ -163,7 +198,7 @@ private:
 
   /// Whether the context is that of a load which more threads could repeat without harm.
   bool readsOnePlace(const Context &context) const {
-    return llvm::any_of(kernel_.accesses, [&](const Access &access) {
+    return llvm::any_of(kernel_.accesses(), [&](const Access &access) {
       return &access.context == &context && access.kind == AccessKind::Load &&
              !access.address.uses(usesThread(axis_) | kUsesData);
     });

@@ -20,6 +20,10 @@ struct AxisIndependence {
   Kind kind = Kind::Fixed;
   /// The index is under one of these wherever the kernel touches memory.
   std::vector<Polynomial> bounds = {};
+  /// The conditions in which those tests stand, as C++ computes them.
+  std::vector<Expr> conditions = {};
+  /// For Strided: the loop's id.
+  int64_t loop = 0;
 };
 
 struct BlockIndependence {

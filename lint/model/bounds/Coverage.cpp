@@ -58,10 +58,13 @@ std::optional<AxisCoverage> coverageOf(const Instance &launch, int axis) {
     return node.op() == Op::BlockDim ? std::optional(block[node.value()]) : std::nullopt;
   });
   const Expr blocks = Expr::leaf(Op::GridDim, Type::U32, axis);
+  // Code that is not modelled may do the rest of the work.
+  if (llvm::any_of(launch.kernel.all<Opaque>(), std::mem_fn(&Opaque::mayExit)))
+    return std::nullopt;
   std::optional<Guard> first;
   AxisCoverage coverage;
   std::set<Expr> roots, addresses;
-  for (const Access &access : llvm::make_filter_range(launch.kernel.accesses, writesGlobal)) {
+  for (const Access &access : llvm::make_filter_range(launch.kernel.accesses(), writesGlobal)) {
     if (contains(access.context.condition, blocks) || contains(access.address, blocks))
       return std::nullopt;
     const std::vector<Guard> guards = guardsIn(extents(access.context.condition), axis);
@@ -79,7 +82,7 @@ std::optional<AxisCoverage> coverageOf(const Instance &launch, int axis) {
   }
   if (!first || !staysInBlock(*first) || first->bound.toExpr().uses(kUsesCounter | kUsesGeometry))
     return std::nullopt;
-  coverage.guardsAll = llvm::all_of(launch.kernel.accesses, [&](const Access &access) {
+  coverage.guardsAll = llvm::all_of(launch.kernel.accesses(), [&](const Access &access) {
     return access.space == Space::Shared ||
            llvm::is_contained(guardsIn(extents(access.context.condition), axis), *first);
   });
@@ -99,6 +102,8 @@ std::optional<AxisCoverage> coverageOf(const Instance &launch, int axis) {
 
 bool isPartOfSeveral(const Launch &launch, const Kernel &unbound, const FileFacts &file, int axis,
                      const AxisCoverage &coverage) {
+  if (launch.hasRemainderCode[axis])
+    return true;
   // `offset + index < n` has a parameter on each side.
   const auto startsAtOffset = [&](const Access &access) {
     return llvm::any_of(guardsIn(access.context.condition, axis), [](const Guard &guard) {
@@ -107,7 +112,7 @@ bool isPartOfSeveral(const Launch &launch, const Kernel &unbound, const FileFact
              llvm::any_of(terms, [](const auto &term) { return term.second < 0; });
     });
   };
-  const bool hasOffset = llvm::any_of(unbound.accesses, startsAtOffset);
+  const bool hasOffset = llvm::any_of(unbound.accesses(), startsAtOffset);
   const Polynomial bound = Polynomial::of(coverage.bound);
   const Polynomial covered = Polynomial::of(launch.grid[axis]) * Polynomial::of(coverage.perBlock);
   const bool followsBound = llvm::any_of(symbolsOf({&coverage.bound, 1}), [&](const Expr &symbol) {

@@ -10,7 +10,7 @@ const BlockIndependence &LaunchBounds::independence() const {
   const Location &location = launch_.configuration.site ? launch_.configuration.site->location
                                                         : launch_.instance.kernel.location;
   if (!launch_.configuration.kernel)
-    independence_ = {.dependence = Remark{location, "the kernel's source is out of sight"}};
+    independence_ = {.dependence = Remark{location, "the kernel's definition is not available"}};
   else if (!launch_.instance.block())
     independence_ = {.dependence =
                          Remark{location, launch_.block ? "the block is not legal"
@@ -34,7 +34,7 @@ const std::vector<Instance> &LaunchBounds::variants() const {
   variants_.emplace();
   if (!launch_.configuration.site || launch_.configuration.launch.isUnreached)
     return *variants_;
-  const size_t most = launch_.instance.kernel.accesses.size() > kManyAccesses ? 2 : kMaxVariants;
+  const size_t most = countAccesses(launch_.instance.kernel) > kManyAccesses ? 2 : kMaxVariants;
   const bool isClear = launch_.configuration.kernel &&
                        launch_.configuration.kernel->assumption.empty() &&
                        !launch_.configuration.kernel->isIncomplete;

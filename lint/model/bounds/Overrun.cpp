@@ -25,15 +25,15 @@ std::string Overrun::text() const {
 std::optional<AccessRange> sureRangeWith(const Instance &launch, const Access &access,
                                          const Values &values) {
   Instance alone = shapeOf(launch.launch);
-  alone.kernel.accesses = {access};
+  alone.kernel.operations = {access};
   llvm::append_range(alone.kernel.loops, loopsAround(launch.kernel, access));
   alone = alone.with(values);
   const std::optional<Shape> block = alone.block();
   const Extents grid = extentsOf(alone.launch.grid);
-  if (!block || alone.kernel.accesses.empty() || llvm::is_contained(grid, 0))
+  if (!block || alone.kernel.accesses().empty() || llvm::is_contained(grid, 0))
     return std::nullopt;
   Execution execution(alone.kernel, {*block, grid}, Guesses::Kind::Aligned);
-  return sureRangeOf(execution, alone.kernel.accesses.front());
+  return sureRangeOf(execution, *alone.kernel.accesses().begin());
 }
 
 std::vector<Expr> symbolsOfRange(const Instance &launch, const Access &access, const Expr &size) {

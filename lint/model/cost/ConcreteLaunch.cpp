@@ -13,7 +13,7 @@ std::optional<Values> assumeSizes(const Instance &launch) {
   const std::vector<Expr> inGrid = symbolsOf(launch.launch.grid);
   const std::vector<Expr> inKernel = launch.kernelSymbols();
   std::vector<Expr> offsets, strides;
-  for (const Access &access : launch.kernel.accesses)
+  for (const Access &access : launch.kernel.accesses())
     offsets.push_back(offsetOf(access.address));
   for (const Loop &loop : launch.kernel.loops)
     if (loop.continues.uses(kUsesGridDim))
@@ -75,7 +75,7 @@ std::optional<ConcreteLaunch> ConcreteLaunch::of(const Instance &launch,
   if (!grid || !block)
     return std::nullopt;
   concrete.kernel = std::move(sized.kernel);
-  concrete.kernel.events.clear();
+  keepAccesses(concrete.kernel);
   concrete.block = *block;
   concrete.grid = *grid;
   concrete.spans_ = spansOf(concrete.kernel, *block, *grid);
@@ -106,11 +106,8 @@ std::optional<Shape> ConcreteLaunch::gridFor(const Shape &other) const {
 
 ConcreteLaunch ConcreteLaunch::swapped() const {
   ConcreteLaunch result = *this;
-  Substitution exchange(kUsesGeometry, [](const Expr &node) {
-    return node.isLeaf() && node.value() < 2
-               ? std::optional(Expr::leaf(node.op(), node.type(), 1 - node.value()))
-               : std::nullopt;
-  });
+
+  Substitution exchange = exchangeOfAxes();
   forEachExpr(result.kernel, [&](Expr &value) { exchange.apply(value); });
   for (Shape *shape : {&result.block, &result.grid, &result.needed_})
     std::swap(shape->x, shape->y);
@@ -121,7 +118,7 @@ ConcreteLaunch ConcreteLaunch::swapped() const {
 ConcreteLaunch ConcreteLaunch::padded(const SharedArray &array, int64_t bytes) const {
   ConcreteLaunch result = *this;
   const Expr row = Expr::constant(array.columns * array.elementBytes);
-  for (Access &access : result.kernel.accesses)
+  for (Access &access : result.kernel.accesses())
     if (rootOf(access.address) == array.root)
       access.address = advance(access.address, binary(Op::Div, offsetOf(access.address), row) *
                                                    Expr::constant(bytes));

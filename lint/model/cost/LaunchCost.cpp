@@ -11,7 +11,7 @@ const ConcreteLaunch *LaunchCost::concrete() const {
     const Instance *sized = &launch_.instance;
     for (const Instance &variant : bounds_.variants())
       if (!launch_.instance.grid() && variant.grid() > sized->grid() &&
-          !variant.kernel.accesses.empty())
+          !variant.kernel.accesses().empty())
         sized = &variant;
     if (launch_.configuration.kernel && launch_.instance.block())
       concrete_ = ConcreteLaunch::of(*sized, bounds_.independence());

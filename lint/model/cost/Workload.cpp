@@ -66,14 +66,14 @@ public:
       load_.others += times * work.others;
     }
     std::map<std::tuple<Expr, bool, std::vector<int64_t>>, std::vector<const Access *>> groups;
-    for (const Access &access : kernel_.accesses)
+    for (const Access &access : kernel_.accesses())
       if (access.space != Space::Local)
         groups[{rootOf(access.address), access.kind == AccessKind::Load, access.context.loops}]
             .push_back(&access);
     for (const auto &[key, accesses] : groups)
       countGroup(accesses);
     for (const auto &[loops, rounds] : rounds_) {
-      const bool stores = llvm::any_of(kernel_.accesses, [&](const Access &access) {
+      const bool stores = llvm::any_of(kernel_.accesses(), [&](const Access &access) {
         return access.kind != AccessKind::Load && access.context.loops == loops;
       });
       (loops.empty() || stores ? load_.serialRounds : load_.overlappedRounds) += rounds;
@@ -184,7 +184,7 @@ private:
     }
     if (touched.size() == 0 && first.space == Space::Global && repeats > 1 &&
         first.context.condition.uses(kUsesCounter) && load_.unknownReason.empty())
-      load_.unknownReason = "a branch is taken only in some rounds of its loop";
+      load_.unknownReason = "a branch is taken only in some iterations of its loop";
     if (touched.size() == 0)
       return;
     const double growth = growthOf(accesses, touched);
@@ -217,7 +217,7 @@ private:
 Spans spansOf(const Kernel &kernel, const Shape &block, const Shape &grid) {
   Execution execution = executionOf(kernel, block, grid);
   std::map<Expr, AccessRange> ranges;
-  for (const Access &access : kernel.accesses) {
+  for (const Access &access : kernel.accesses()) {
     if (access.space != Space::Global)
       continue;
     const AccessRange one = widestRangeOf(execution, access).value_or(AccessRange{0, INT64_MAX});

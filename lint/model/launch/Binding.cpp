@@ -11,10 +11,7 @@ namespace {
 
 void substitute(Kernel &kernel, Substitution &substitution) {
   forEachExpr(kernel, [&](Expr &value) { substitution.apply(value); });
-  std::erase_if(kernel.accesses, [](const Access &access) {
-    return access.context.condition.is(0) || rootOf(access.address).is(0);
-  });
-  std::erase_if(kernel.events, [](const Event &event) { return event.context.condition.is(0); });
+  dropUnreached(kernel);
 }
 
 std::optional<Shape> shapeWithin(const Dim3 &extents, const std::array<int64_t, 3> &limits) {
@@ -79,7 +76,7 @@ std::optional<Shape> Instance::grid() const { return shapeWithin(launch.grid, kM
 
 std::vector<Expr> Instance::kernelSymbols() const {
   std::vector<Expr> values;
-  for (const Access &access : kernel.accesses)
+  for (const Access &access : kernel.accesses())
     values.insert(values.end(), {access.context.condition, offsetOf(access.address)});
   for (const Loop &loop : kernel.loops)
     values.push_back(loop.continues);

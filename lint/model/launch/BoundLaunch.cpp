@@ -26,7 +26,7 @@ int64_t BoundLaunch::staticSharedBytes() const {
   int64_t bytes = 0;
   // The compiler drops an array that nothing touches.
   for (const SharedArray &array : instance.kernel.sharedArrays)
-    if (llvm::any_of(configuration.kernel->accesses,
+    if (llvm::any_of(configuration.kernel->accesses(),
                      [&](const Access &access) { return rootOf(access.address) == array.root; }))
       bytes += array.bytes;
   return resources ? resources->sharedBytes : bytes;

@@ -22,6 +22,9 @@ struct Thresholds {
 struct Settings {
   std::set<std::string> rules;
   Gpu gpu = defaultGpu();
+  /// The most shared memory that a block can have on any of the compile targets, unless the user
+  /// named the GPU.
+  int64_t mostSharedBytesOfTargets = 0;
   Thresholds thresholds = {};
   /// Values for the kernel parameters and host sizes that the code leaves open, by name.
   std::map<std::string, double> sizes = {};

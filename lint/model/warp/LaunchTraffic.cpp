@@ -14,7 +14,7 @@ namespace {
 constexpr int64_t kSmallSize = 64;
 
 bool usesAxis(const Kernel &kernel, int axis) {
-  return llvm::any_of(kernel.accesses, [&](const Access &access) {
+  return llvm::any_of(kernel.accesses(), [&](const Access &access) {
     return access.address.uses(usesThread(axis)) && !access.address.uses(kUsesData);
   });
 }
@@ -23,7 +23,7 @@ bool usesAxis(const Kernel &kernel, int axis) {
 bool looksTwoDimensional(const Kernel &kernel) {
   const Expr rank =
       Expr::leaf(Op::ThreadIdx, Type::U32, 2) * Expr::leaf(Op::BlockDim, Type::U32, 1);
-  return llvm::any_of(kernel.accesses, [&](const Access &access) {
+  return llvm::any_of(kernel.accesses(), [&](const Access &access) {
     return access.address.uses(usesThread(1)) && !contains(access.address, rank);
   });
 }
@@ -33,7 +33,7 @@ bool looksTwoDimensional(const Kernel &kernel) {
 LaunchTraffic::LaunchTraffic(const BoundLaunch &launch) : launch_(launch) {
   bindKernel();
   chooseShapes();
-  for (const Access &access : kernel_.accesses) {
+  for (const Access &access : kernel_.accesses()) {
     if (const std::optional<UncoalescedAccess> uncoalesced = confirm(access, uncoalescingOf))
       uncoalesced_.push_back(*uncoalesced);
     if (const std::optional<AccessCost<Conflict>> conflict = confirm(access, conflictOf))
@@ -47,7 +47,7 @@ void LaunchTraffic::bindKernel() {
   if (!launch_.configuration.kernel)
     return;
   kernel_ = *launch_.configuration.kernel;
-  kernel_.events.clear();
+  keepAccesses(kernel_);
   kernel_.work.clear();
   const Launch &launch = launch_.configuration.launch;
   // A run-time block size that is also passed as an argument is still the block size.
@@ -90,14 +90,12 @@ void LaunchTraffic::bindKernel() {
                : std::nullopt;
   });
   forEachExpr(kernel_, [&](Expr &value) { bind.apply(value); });
-  for (Access &access : kernel_.accesses)
+  for (Access &access : kernel_.accesses())
     hideShifts.apply(access.address);
   for (const auto &[name, most] : limited)
     kernel_.assumption +=
         (kernel_.assumption.empty() ? "" : ", ") + name + " = " + std::to_string(most);
-  std::erase_if(kernel_.accesses, [](const Access &access) {
-    return access.context.condition.is(0) || rootOf(access.address).is(0);
-  });
+  dropUnreached(kernel_);
 }
 
 void LaunchTraffic::chooseShapes() {
@@ -214,7 +212,7 @@ void LaunchTraffic::findWidening() {
   for (int64_t x = kWarpSize; x > narrow.x; x /= 2) {
     Widening wider{widened(x)};
     double used = 0;
-    for (const Access &access : kernel_.accesses) {
+    for (const Access &access : kernel_.accesses()) {
       const std::optional<Traffic> &before = now.trafficOf(access);
       if (access.space != Space::Global || !before)
         continue;

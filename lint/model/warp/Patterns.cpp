@@ -3,7 +3,6 @@
 #include "lint/facts/Polynomial.h"
 
 #include <llvm/ADT/DenseSet.h>
-#include <llvm/Support/Regex.h>
 
 #include <bit>
 #include <cmath>
@@ -96,12 +95,13 @@ std::vector<Point> pointsAlongRecord(const Access &access, Execution &execution,
 Touched neighboursOf(const Access &access, Execution &execution, const Point &point,
                      bool alongLoops, llvm::function_ref<bool(const Access &)> counts) {
   constexpr std::ptrdiff_t kWindow = 200;
-  const std::vector<Access> &all = execution.kernel().accesses;
-  const std::ptrdiff_t index = &access - all.data();
+  const std::vector<Operation> &all = execution.kernel().operations;
+  const auto index = static_cast<std::ptrdiff_t>(execution.kernel().indexOf(access));
+  const std::span near(all.begin() + std::max<std::ptrdiff_t>(index - kWindow, 0),
+                       all.begin() + std::min(index + kWindow, std::ssize(all)));
   Touched touched(access.space == Space::Shared);
   llvm::DenseSet<std::pair<uint64_t, int>> seen;
-  for (const Access &other : std::span(all.begin() + std::max<std::ptrdiff_t>(index - kWindow, 0),
-                                       all.begin() + std::min(index + kWindow, std::ssize(all)))) {
+  for (const Access &other : only<Access>(near)) {
     if (rootOf(other.address) != rootOf(access.address) || !counts(other) ||
         !seen.insert({mixHash(other.address.hash(), other.context.condition.hash()), other.bytes})
              .second)
@@ -252,12 +252,6 @@ bool mayBeWindow(const Access &access, const Kernel &kernel) {
         atoms, [](const Expr &atom) { return atom.op() == Op::Max && atom.uses(kUsesThread); });
   }
   return access.kind == AccessKind::Load && hasWindowParts;
-}
-
-bool hasNamedStep(const Access &access) {
-  static const llvm::Regex kStep("^(stride|dilation)(_?[hwxy])?$", llvm::Regex::IgnoreCase);
-  return anyNode(offsetOf(access.address), kUsesSize,
-                 [](const Expr &node) { return node.isLeaf() && kStep.match(node.name()); });
 }
 
 bool splitsOverRows(const Access &access, Execution &execution) {

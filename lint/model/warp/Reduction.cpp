@@ -86,7 +86,7 @@ private:
 
 std::optional<Reduction> reductionIn(const Kernel &kernel, const SharedArray &array) {
   std::vector<const Access *> all;
-  for (const Access &access : kernel.accesses)
+  for (const Access &access : kernel.accesses())
     if (rootOf(access.address) == array.root)
       all.push_back(&access);
   const auto isLoad = [](const Access *access) { return access->kind == AccessKind::Load; };

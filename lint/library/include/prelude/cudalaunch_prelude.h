@@ -18,13 +18,15 @@
 #undef __managed__
 #undef __grid_constant__
 #undef __cluster_dims__
+#undef __block_size__
 #define __host__
 #define __device__ __attribute__((annotate("device")))
 #define __shared__ __attribute__((annotate("shared")))
 #define __constant__ __attribute__((annotate("constant")))
-#define __managed__ __attribute__((annotate("device")))
+#define __managed__ __attribute__((annotate("device"), annotate("managed")))
 #define __grid_constant__
-#define __cluster_dims__(...)
+#define __cluster_dims__(...) __attribute__((annotate("cluster")))
+#define __block_size__(...) __attribute__((annotate("cluster")))
 
 // A file's own include of one of these does nothing, so files that differ in no other includes
 // share their precompiled headers.

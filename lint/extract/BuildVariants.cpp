@@ -1,0 +1,269 @@
+#include "lint/extract/BuildVariants.h"
+
+#include "lint/extract/Mutation.h"
+
+#include <clang/AST/DynamicRecursiveASTVisitor.h>
+#include <clang/Lex/Preprocessor.h>
+
+namespace cudalaunch {
+namespace {
+
+using llvm::dyn_cast;
+
+bool isSetByBuild(Program &program, llvm::StringRef name) {
+  clang::Preprocessor &preprocessor = program.file.sema.getPreprocessor();
+  // Without NDEBUG an assertion is there, which this parse does not show.
+  const clang::MacroInfo *macro =
+      preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name == "assert" ? "NDEBUG" : name));
+  return isArchitectureMacro(name) ||
+         (macro &&
+          (name == "assert" || program.context.getSourceManager().isWrittenInCommandLineFile(
+                                   macro->getDefinitionLoc())));
+}
+
+} // namespace
+
+/// Follows names from a piece of code to their declarations, until it meets conditional text.
+class BuildVariants::Search : public clang::ConstDynamicRecursiveASTVisitor {
+public:
+  /// Conditional text that holds the anchor is there whenever the anchor is.
+  Search(BuildVariants &variants, clang::SourceLocation anchor)
+      : program_(variants.program_), conditionals_(variants.conditionals_),
+        sources_(program_.context.getSourceManager()), anchor_(sources_.getExpansionLoc(anchor)) {
+    ShouldVisitImplicitCode = true;
+  }
+
+  void addCode(const clang::Stmt *code) {
+    if (!code || found_ || !codes_.insert(code).second)
+      return;
+    addText(code->getSourceRange());
+    TraverseStmt(code);
+  }
+
+  void add(const clang::Decl *declaration) {
+    if (declaration && program_.file.sources.isUser(declaration->getLocation()))
+      declarations_.insert(declaration);
+  }
+
+  /// Of a host function only the statements count that its launch rests on, and its callers.
+  void addHost(Function function, const clang::Stmt &within) {
+    hosts_.try_emplace(ownerOf(function), &within);
+    checkMentions(*ownerOf(function), true);
+  }
+
+  std::optional<Remark> run() {
+    for (const Conditionals::Group &group : conditionals_.groups())
+      if (group.includes && !group.holds(anchor_) &&
+          (sources_.isWrittenInMainFile(group.begin) ||
+           sources_.isWrittenInSameFile(group.begin, anchor_)))
+        blame(group.begin, "the conditional #include");
+    for (size_t next = 0; next < declarations_.size() && !found_; ++next)
+      examine(*declarations_[next]);
+    return found_;
+  }
+
+  bool VisitDeclRefExpr(const clang::DeclRefExpr *name) override { return follow(name->getDecl()); }
+  bool VisitMemberExpr(const clang::MemberExpr *member) override {
+    return follow(member->getMemberDecl());
+  }
+  bool VisitCXXConstructExpr(const clang::CXXConstructExpr *made) override {
+    return follow(made->getConstructor());
+  }
+  bool VisitCXXInheritedCtorInitExpr(const clang::CXXInheritedCtorInitExpr *made) override {
+    return follow(made->getConstructor());
+  }
+  bool VisitTypedefType(const clang::TypedefType *type) override { return follow(type->getDecl()); }
+  bool VisitTagType(const clang::TagType *type) override {
+    return follow(type->getDecl()->getDefinition());
+  }
+
+private:
+  bool follow(const clang::Decl *declaration) {
+    add(declaration);
+    return !found_;
+  }
+
+  void blame(clang::SourceLocation place, const std::string &what) {
+    if (!found_)
+      found_ = {program_.file.sources.locate(place), what};
+  }
+
+  void checkPlace(clang::SourceLocation place, const std::string &what) {
+    if (const std::optional<clang::SourceLocation> group = conditionals_.around(place, anchor_))
+      blame(*group, what);
+  }
+
+  void addTokens(llvm::ArrayRef<clang::Token> tokens) {
+    for (const clang::Token &token : tokens) {
+      if (found_ || token.isNot(clang::tok::raw_identifier) ||
+          !names_.insert(token.getRawIdentifier()).second)
+        continue;
+      const llvm::StringRef name = token.getRawIdentifier();
+      if (isSetByBuild(program_, name))
+        blame(token.getLocation(), "the macro " + name.str());
+      for (const Conditionals::Macro &macro : conditionals_.macrosNamed(name)) {
+        checkPlace(macro.name, "the conditional definition of " + name.str());
+        addTokens(macro.body);
+        if (llvm::any_of(macro.body,
+                         [](const clang::Token &one) { return one.is(clang::tok::hashhash); }))
+          blame(macro.name, "the token pasting in " + name.str());
+      }
+    }
+  }
+
+  void addText(clang::SourceRange range) {
+    const llvm::ArrayRef<clang::Token> tokens =
+        range.isValid() && program_.file.sources.isUser(range.getBegin())
+            ? program_.text.tokensOf(range)
+            : llvm::ArrayRef<clang::Token>();
+    if (tokens.empty())
+      return;
+    for (const Conditionals::Group &group : conditionals_.groups())
+      if (tokens.front().getLocation() <= group.end && group.begin <= tokens.back().getLocation() &&
+          !(group.holds(anchor_) && group.holds(tokens.front().getLocation())))
+        blame(group.begin, "the conditional text");
+    addTokens(tokens);
+  }
+
+  /// Conditional text in a function's body cannot declare the name anew, but can use or set it.
+  void checkMentions(const clang::NamedDecl &declaration, bool anyUseCounts) {
+    if (!declaration.getIdentifier())
+      return;
+    for (const clang::SourceLocation mention :
+         program_.text.mentionsAnywhere(declaration.getName()))
+      if (conditionals_.around(mention, anchor_) &&
+          (anyUseCounts || llvm::none_of(program_.functions(), [&](Function function) {
+             return program_.spanOf(function->getBody()->getSourceRange())
+                 .holds(program_.spanOf(mention));
+           })))
+        checkPlace(mention, "the conditional text that names " + declaration.getName().str());
+  }
+
+  void examineLocal(const clang::VarDecl &variable, Function function) {
+    const clang::Stmt *within = hosts_.lookup(ownerOf(function));
+    if (!within)
+      return;
+    // Only the arrays' addresses count, and a constant can only be declared anew.
+    const bool isPointer = variable.getType()->isPointerType();
+    for (const clang::SourceLocation mention :
+         variable.getIdentifier()
+             ? program_.text.mentionsInScope(variable.getName(), variable.getLocation())
+             : std::vector<clang::SourceLocation>()) {
+      const std::optional<clang::Token> next =
+          clang::Lexer::findNextToken(mention, sources_, program_.context.getLangOpts());
+      if (!program_.spanOf(ownerOf(function)->getSourceRange()).holds(program_.spanOf(mention)))
+        break;
+      if (!(isPointer || variable.getType().isConstQualified()) ||
+          (next && next->isOneOf(clang::tok::equal, clang::tok::plusequal, clang::tok::minusequal,
+                                 clang::tok::l_paren, clang::tok::l_brace)))
+        checkPlace(mention, "the conditional text that names " + variable.getName().str());
+    }
+    if (!isPointer)
+      addWriters(ownerOf(function)->getBody(), variable, *within);
+    if (const auto *parameter = dyn_cast<clang::ParmVarDecl>(&variable); parameter && !isPointer)
+      addArguments(function, parameter->getFunctionScopeIndex());
+  }
+
+  /// Adds each outermost statement that may write the variable, and does not hold `within`.
+  void addWriters(const clang::Stmt *body, const clang::VarDecl &variable,
+                  const clang::Stmt &within) {
+    forEachPart(body, [&](const clang::Stmt &part) {
+      if (&part == &within || !mayWrite(&part, variable))
+        return false;
+      if (llvm::isa<clang::CompoundStmt>(part) ||
+          program_.spanOf(part.getSourceRange()).holds(program_.spanOf(within.getSourceRange())))
+        return true;
+      addCode(&part);
+      return false;
+    });
+  }
+
+  void addArguments(Function callee, unsigned index) {
+    for (const Function caller : program_.functions())
+      if (llvm::any_of(program_.summaryOf(caller).mentions,
+                       [&](Function one) { return declaresSameEntity(one, callee); }))
+        forEachPart(caller->getBody(), [&](const clang::Stmt &part) {
+          if (const auto *call = dyn_cast<clang::CallExpr>(&part);
+              call && declaresSameEntity(call->getDirectCallee(), callee)) {
+            addHost(caller, *call);
+            const unsigned position = index + (llvm::isa<clang::CXXOperatorCallExpr>(call) ? 1 : 0);
+            addCode(position < call->getNumArgs() ? call->getArg(position) : nullptr);
+          }
+          return true;
+        });
+  }
+
+  void examine(const clang::Decl &declaration) {
+    const auto *function = dyn_cast<clang::FunctionDecl>(&declaration);
+    // A kernel has a search of its own.
+    if (function && function->hasAttr<clang::CUDAGlobalAttr>() && !hosts_.empty())
+      return;
+    const auto *variable = dyn_cast<clang::VarDecl>(&declaration);
+    if (const auto *parent =
+            llvm::dyn_cast_or_null<clang::FunctionDecl>(declaration.getParentFunctionOrMethod())) {
+      if (variable)
+        examineLocal(*variable, parent);
+    } else if (const auto *named = dyn_cast<clang::NamedDecl>(&declaration);
+               named && declaration.getDeclContext()->getRedeclContext()->isFileContext()) {
+      checkMentions(*named, variable && !variable->getType().isConstQualified());
+    } else if (declaration.getDeclContext()->isRecord()) {
+      add(llvm::cast<clang::Decl>(declaration.getDeclContext()));
+    }
+
+    if (function) {
+      const Function definition =
+          program_.definitionOf(function) ? program_.definitionOf(function) : function;
+      const Function pattern = definition->getTemplateInstantiationPattern();
+      addText((pattern ? pattern : definition)->getSourceRange());
+      for (const clang::FunctionDecl *other : function->redecls())
+        addText(other->getSourceRange());
+      TraverseDecl(definition);
+    } else if (const auto *record = dyn_cast<clang::CXXRecordDecl>(&declaration)) {
+      const clang::CXXRecordDecl *pattern = record->getTemplateInstantiationPattern();
+      addText((pattern ? pattern : record)->getSourceRange());
+      for (const clang::FieldDecl *field : record->fields())
+        TraverseDecl(field);
+      for (const clang::CXXBaseSpecifier &base : record->bases())
+        TraverseType(base.getType());
+    } else {
+      addText(declaration.getSourceRange());
+      TraverseDecl(&declaration);
+      if (llvm::isa<clang::EnumConstantDecl>(declaration))
+        add(llvm::cast<clang::Decl>(declaration.getDeclContext()));
+      if (variable && variable->isFileVarDecl() && program_.isWritten(*variable))
+        for (const Function writer : program_.functions())
+          if (program_.summaryOf(writer).writes.contains(variable->getCanonicalDecl()))
+            add(writer);
+    }
+  }
+
+  Program &program_;
+  const Conditionals &conditionals_;
+  const clang::SourceManager &sources_;
+  const clang::SourceLocation anchor_;
+  llvm::SetVector<const clang::Decl *> declarations_;
+  llvm::DenseSet<const clang::Stmt *> codes_;
+  /// Each with its launch, or its call that leads there.
+  llvm::DenseMap<Function, const clang::Stmt *> hosts_;
+  llvm::StringSet<> names_;
+  std::optional<Remark> found_;
+};
+
+BuildVariants::BuildVariants(Program &program)
+    : program_(program), conditionals_(program.text, program.file.sources.userFiles()) {}
+
+std::optional<Remark> BuildVariants::dependenceOf(Function kernel) {
+  Search search(*this, kernel->getLocation());
+  search.add(kernel);
+  return search.run();
+}
+
+std::optional<Remark> BuildVariants::dependenceOf(const clang::CUDAKernelCallExpr &launch,
+                                                  Function owner) {
+  Search search(*this, launch.getBeginLoc());
+  search.addHost(owner, launch);
+  search.addCode(&launch);
+  return search.run();
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,169 @@
+// The operations that a call in a kernel amounts to, when the walk does not enter it.
+#include "lint/extract/LibraryCalls.h"
+
+namespace cudalaunch {
+namespace {
+
+using llvm::dyn_cast;
+
+Arguments operandsOf(const CallSite &call) {
+  Arguments all = call.arguments;
+  if (call.self)
+    all.push_back(*call.self);
+  return all;
+}
+
+/// Whether the call's value goes into a variable that is then only used under further conditions.
+bool isResultGuarded(const Walker &walker, const clang::Expr &call) {
+  const clang::ValueDecl *variable =
+      walker.currentVariable && walker.currentVariable->hasInit() &&
+              walker.currentVariable->getInit()->IgnoreParenCasts() == &call
+          ? walker.currentVariable
+          : nullptr;
+  const clang::Expr *target = nullptr;
+  if (const auto *copy = llvm::dyn_cast_or_null<clang::BinaryOperator>(walker.currentStatement);
+      copy && copy->getOpcode() == clang::BO_Assign &&
+      copy->getRHS()->IgnoreParenCasts() == &call) {
+    target = copy->getLHS()->IgnoreParens();
+    variable = llvm::dyn_cast_or_null<clang::VarDecl>(target->getReferencedDeclOfCallee());
+  }
+  const auto holds = [&](const clang::Stmt *code, auto test) {
+    bool found = false;
+    forEachPart(code, [&](const clang::Stmt &part) { return !(found |= test(part)); });
+    return found;
+  };
+  const auto isUse = [&](const clang::Stmt &part) {
+    const auto *name = dyn_cast<clang::DeclRefExpr>(&part);
+    return name && name != target && name->getDecl() == variable;
+  };
+  bool isGuarded = variable != nullptr;
+  forEachPart(walker.frames.back().function->getBody(), [&](const clang::Stmt &part) {
+    const auto *branch = dyn_cast<clang::IfStmt>(&part);
+    const auto *choice = dyn_cast<clang::ConditionalOperator>(&part);
+    const clang::Expr *condition =
+        branch ? branch->getCond() : (choice ? choice->getCond() : nullptr);
+    if (condition && !holds(&part, [&](const clang::Stmt &inner) { return &inner == &call; })) {
+      isGuarded &= !holds(condition, isUse);
+      return false;
+    }
+    isGuarded &= !isUse(part);
+    return isGuarded;
+  });
+  return isGuarded;
+}
+
+/// Each method returns roughly how many instructions the call takes.
+class CallRecorder {
+public:
+  CallRecorder(Walker &walker, const CallSite &call)
+      : w_(walker), call_(call),
+        name_(call.callee ? nameBeforePrelude(call.callee->getNameAsString()) : "") {}
+
+  double operator()(const auto &) {
+    const bool isUsers =
+        !call_.callee || w_.program.file.sources.isUser(call_.callee->getLocation());
+    w_.addGap(&call_.expression,
+              !call_.callee
+                  ? "a call through a pointer"
+                  : std::string(call_.isVirtual ? "the virtual call of '" : "the call of '") +
+                        name_ + "'",
+              isUsers);
+    return kUsual;
+  }
+
+  double operator()(const lib::Pure &model) { return pure(model.instructions); }
+  double operator()(const lib::Arithmetic &model) { return pure(model.instructions); }
+  double operator()(const lib::Formula &model) { return pure(model.instructions); }
+  double operator()(const lib::MakeVector &) { return pure(kUsual); }
+  double operator()(const lib::CopyBytes &) {
+    return reachesMemory() ? (*this)(lib::Unmodelled()) : kUsual;
+  }
+  double operator()(const lib::Effect &model) { return add(op::Effect{name_, model.kind}, kUsual); }
+  double operator()(const lib::Fence &model) { return add(op::Fence{name_, model.scope}); }
+  double operator()(const lib::GroupQuery &) { return add(op::Collective{name_}, kUsual); }
+
+  double operator()(const lib::Barrier &model) {
+    op::Barrier barrier{name_, model.scope};
+    if (model.takesMask && !call_.arguments.empty())
+      barrier.mask = cast(call_.arguments.front().value, Type::U32);
+    return add(std::move(barrier));
+  }
+
+  double operator()(const lib::Collective &model) {
+    add(op::Collective{name_, model.scope});
+    // Its loads and stores have no model.
+    return llvm::any_of(call_.arguments,
+                        [&](const Argument &argument) { return isPointerToMemory(argument); })
+               ? (*this)(lib::Unmodelled())
+               : kUsual;
+  }
+
+  double operator()(const lib::WarpOp &model) {
+    const size_t first = model.takesMask ? 1 : 0;
+    const auto argument = [&](size_t index, const Expr &otherwise) {
+      return index < call_.arguments.size() ? call_.arguments[index].value : otherwise;
+    };
+    op::WarpOp operation{name_, model.kind,
+                         model.takesMask ? cast(argument(0, {}), Type::U32) : Expr()};
+    if (operation.isShuffle()) {
+      operation.lane = argument(first + 1, {});
+      operation.width = argument(first + 2, Expr::constant(32));
+      operation.isResultGuarded = isResultGuarded(w_, call_.expression);
+    }
+    return add(std::move(operation));
+  }
+
+private:
+  static constexpr double kUsual = 4, kBuiltIn = 2;
+
+  template <class What> double add(What what, double instructions = kBuiltIn) {
+    w_.kernel->add(&call_.expression, std::move(what));
+    return instructions;
+  }
+
+  bool isPointerToMemory(const Argument &argument) const {
+    return argument.source && argument.source->getType()->isPointerType() &&
+           !argument.value.is(0) && !w_.isTracked(argument.value);
+  }
+
+  /// What it does through a reference to a number type, such as half, is recorded as accesses.
+  bool reachesMemory() const {
+    return llvm::any_of(operandsOf(call_), [&](const Argument &argument) {
+      const clang::Expr *source = argument.source;
+      const bool mayWrite = source && source->isGLValue() &&
+                            !source->getType().isConstQualified() &&
+                            !llvm::isa<clang::CXXOperatorCallExpr>(call_.expression);
+      return isPointerToMemory(argument) ||
+             ((mayWrite || !source) && !w_.isTracked(argument.value));
+    });
+  }
+
+  double pure(double instructions) {
+    return reachesMemory() ? add(op::Effect{name_}, instructions) : instructions;
+  }
+
+  Walker &w_;
+  const CallSite &call_;
+  std::string name_;
+};
+
+} // namespace
+
+void recordCall(Walker &walker, const CallSite &call) {
+  for (const Argument &argument : operandsOf(call))
+    walker.markEscaped(argument.value);
+  CallRecorder recorder(walker, call);
+  const bool runsUserCode = llvm::any_of(call.arguments, [&](const Argument &argument) {
+    const clang::CXXRecordDecl *type =
+        argument.source ? argument.source->getType()->getAsCXXRecordDecl() : nullptr;
+    return argument.value.op() == Op::Function ||
+           (type && !callOperatorsOf(walker.program, *type).empty());
+  });
+  const double instructions = call.meaning && !runsUserCode ? std::visit(recorder, *call.meaning)
+                                                            : recorder(lib::Unmodelled());
+  const clang::QualType type = call.expression.getType();
+  walker.kernel->tally(!type.isNull() && type->isDoubleType() ? &Work::doubles : &Work::others,
+                       instructions);
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,273 @@
+#include "lint/extract/KernelRecorder.h"
+
+#include "lint/extract/Declarations.h"
+#include "lint/facts/Substitution.h"
+
+namespace cudalaunch {
+namespace {
+
+using llvm::dyn_cast;
+
+bool isProduct(const clang::Expr &operand) {
+  const auto *operation = dyn_cast<clang::BinaryOperator>(operand.IgnoreParenImpCasts());
+  return operation && operation->getOpcode() == clang::BO_Mul;
+}
+
+/// Such a pointer may lead to one of the thread's own variables.
+bool hasUnknownRoot(const Expr &address) {
+  const Expr root = rootOf(address);
+  return root.op() == Op::Select ? hasUnknownRoot(root[1]) || hasUnknownRoot(root[2])
+                                 : root.op() == Op::Data;
+}
+
+template <class T, class Key> void dropRepeats(std::vector<T> &items, Key keyOf) {
+  std::set<std::invoke_result_t<Key, const T &>> seen;
+  std::erase_if(items, [&](const T &item) { return !seen.insert(keyOf(item)).second; });
+}
+
+} // namespace
+
+ProgramPoint KernelRecorder::pointOf(const clang::Stmt *where) const {
+  where = where ? where : at_.currentStatement;
+  return {at_.locate(where ? *where : *at_.entryFunction->getBody()), at_.callChain(),
+          at_.context()};
+}
+
+void KernelRecorder::push(Operation operation) {
+  const auto *effect = std::get_if<Effect>(&operation);
+  if (!std::holds_alternative<WarpOp>(operation) &&
+      (!effect || effect->kind == op::Effect::Kind::Memory))
+    startVersion();
+  kernel_.operations.push_back(std::move(operation));
+}
+
+op::Access KernelRecorder::targetOf(const Expr &address, Type type) const {
+  const Expr root = rootOf(address);
+  const bool isWhole = root.op() == Op::Param && root.value() == slot(parameterOf(root.value()), 0);
+  return {.space = spaceOf(address),
+          .address = address,
+          .type = type,
+          .isRestrict = isWhole && at_.entryFunction->getParamDecl(parameterOf(root.value()))
+                                       ->getType()
+                                       .isRestrictQualified()};
+}
+
+Access *KernelRecorder::addAccess(AccessKind kind, const Expr &address, clang::QualType type,
+                                  const clang::Stmt &where) {
+  const int64_t size = at_.state.live ? at_.layout.sizeOf(type) : 0;
+  const clang::CXXRecordDecl *record = size > 0 ? type->getAsCXXRecordDecl() : nullptr;
+  if (size == 0 || size > INT32_MAX || (record && record->isEmpty()))
+    return nullptr;
+  op::Access access = targetOf(address, at_.layout.scalarType(type).value_or(Type::U8));
+  access.kind = kind;
+  access.bytes = static_cast<int>(size);
+  access.width = at_.layout.widthOf(type);
+  access.isVolatile = type.isVolatileQualified();
+  if (kind != AccessKind::Load)
+    written_[{rootOf(address), access.type}] = {access, ++versions_};
+  return &std::get<Access>(
+      kernel_.operations.emplace_back(Access{pointOf(&where), std::move(access)}));
+}
+
+void KernelRecorder::addEscape(const Expr &value) {
+  // Inside a loop, an index is Data until the loop is solved.
+  if (at_.state.live && value.type() != Type::Float &&
+      value.uses(kUsesGeometry | kUsesCounter | (at_.loops.empty() ? 0 : kUsesData)))
+    kernel_.operations.emplace_back(Escape{
+        {at_.locate(at_.currentStatement ? *at_.currentStatement : *at_.entryFunction->getBody())},
+        {value}});
+}
+
+void KernelRecorder::addSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base,
+                                  const Expr &index) {
+  const clang::Expr *array = subscript.getBase()->IgnoreParenImpCasts();
+  if (!at_.state.live || !array->getType()->isArrayType())
+    return;
+  if (spaceOf(base) == Space::Shared && llvm::isa<clang::ArraySubscriptExpr>(array))
+    kernel_.columns.push_back({at_.context(), rootOf(base), index});
+  while (const auto *outer = dyn_cast<clang::ArraySubscriptExpr>(array))
+    array = outer->getBase()->IgnoreParenImpCasts();
+  const auto *name = dyn_cast<clang::DeclRefExpr>(array);
+  const auto *variable = name ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+  if (variable && variable->hasLocalStorage() && variable->getType()->isArrayType() &&
+      spaceOf(base) == Space::Local && !index.known())
+    kernel_.localIndices.push_back({at_.locate(subscript), at_.context(),
+                                    variable->getNameAsString(),
+                                    at_.layout.sizeOf(variable->getType()), index});
+}
+
+void KernelRecorder::addNarrowing(const clang::Expr &expression, const Expr &value) {
+  Program &program = at_.program;
+  if (!at_.state.live || bitsOf(value.type()) != 32 || value.isLeaf() ||
+      !value.uses(kUsesBlock | kUsesCounter | kUsesData) ||
+      !program.file.sources.isUser(expression.getBeginLoc()))
+    return;
+  Narrowing &narrowing = kernel_.narrowings.emplace_back(at_.locate(expression), value);
+  const clang::Expr *factor = &expression;
+  while (isProduct(*factor))
+    factor = llvm::cast<clang::BinaryOperator>(factor->IgnoreParenImpCasts())->getLHS();
+  if (factor != &expression)
+    narrowing.factor = program.text.excerptOf(factor->getSourceRange());
+  const clang::VarDecl *variable = at_.currentVariable;
+  if (variable && variable->getType()->isIntegerType() && variable->getTypeSourceInfo() &&
+      at_.layout.sizeOf(variable->getType()) == 4 &&
+      program.spanOf(variable->getSourceRange())
+          .holds(program.spanOf(expression.getSourceRange()))) {
+    narrowing.variable = variable->getNameAsString();
+    narrowing.variableType =
+        program.text.excerptOf(variable->getTypeSourceInfo()->getTypeLoc().getSourceRange());
+  }
+}
+
+void KernelRecorder::tally(double Work::*kind, double instructions) {
+  if (!at_.state.live)
+    return;
+  const uint64_t place =
+      mixHash(mixHash(at_.state.path.size(), at_.loops.empty() ? 0 : at_.loops.back()),
+              at_.state.path.empty() ? 0 : at_.state.path.back().hash());
+  if (std::exchange(workPlace_, place) != place || kernel_.work.empty())
+    kernel_.work.push_back({at_.context()});
+  kernel_.work.back().*kind += instructions;
+}
+
+void KernelRecorder::tally(const clang::BinaryOperator &operation, const Expr &right) {
+  const clang::QualType type = operation.getRHS()->getType();
+  const clang::BinaryOperatorKind kind =
+      operation.isCompoundAssignmentOp()
+          ? clang::BinaryOperator::getOpForCompoundAssignment(operation.getOpcode())
+          : operation.getOpcode();
+  const bool divides = kind == clang::BO_Div || kind == clang::BO_Rem;
+  if (type->isRealFloatingType()) {
+    const bool isFused = clang::BinaryOperator::isAdditiveOp(kind) &&
+                         (isProduct(*operation.getLHS()) || isProduct(*operation.getRHS()));
+    if (!isFused)
+      tally(at_.layout.sizeOf(type) > 4 ? &Work::doubles : &Work::floats, divides ? 10 : 1);
+  } else if (divides) {
+    tally(&Work::others, right.known() ? 3 : 20);
+  } else {
+    const bool mixesBits =
+        clang::BinaryOperator::isShiftOp(kind) || clang::BinaryOperator::isBitwiseOp(kind);
+    tally(mixesBits ? &Work::others : &Work::indices, 1);
+  }
+}
+
+void KernelRecorder::place(const clang::VarDecl &variable, const Expr &address, Space space) {
+  spaces_.emplace(address, space);
+  if (space == Space::Shared)
+    kernel_.sharedArrays.push_back(describeShared(at_.program, variable, address));
+}
+
+Space KernelRecorder::spaceOf(const Expr &address) const {
+  const Expr root = rootOf(address);
+  switch (root.op()) {
+  case Op::Select: {
+    if (rootOf(root[1]).is(0) || rootOf(root[2]).is(0))
+      return spaceOf(root[rootOf(root[1]).is(0) ? 2 : 1]);
+    const Space space = spaceOf(root[1]);
+    return space == spaceOf(root[2]) ? space : Space::Unknown;
+  }
+  case Op::Object:
+    return spaces_.contains(root) ? spaces_.at(root) : Space::Local;
+  case Op::Load:
+    // A pointer that was kept in shared memory may well point there.
+    return spaceOf(root[0]) == Space::Shared ? Space::Unknown : Space::Global;
+  case Op::Param:
+  case Op::Unknown:
+    return Space::Global;
+  default:
+    return Space::Unknown;
+  }
+}
+
+Expr KernelRecorder::versionOf(const Expr &address, Type type, bool isVolatile) {
+  if (isVolatile)
+    return Expr::constant(++versions_);
+  const op::Access load = targetOf(address, type);
+  int64_t version = load.space == Space::Constant ? 0 : allWritten_;
+  for (const auto &[store, began] : llvm::make_second_range(written_))
+    if (began > version && mayAlias(load, store))
+      version = began;
+  return Expr::constant(version);
+}
+
+KernelRecorder::Mark KernelRecorder::mark() const {
+  return {kernel_.operations.size(),   kernel_.loops.size(),      kernel_.columns.size(),
+          kernel_.localIndices.size(), kernel_.narrowings.size(), kernel_.work.size()};
+}
+
+void KernelRecorder::rollBack(const Mark &mark) {
+  kernel_.operations.resize(mark.operations);
+  kernel_.loops.resize(mark.loops);
+  kernel_.columns.resize(mark.columns);
+  kernel_.localIndices.resize(mark.localIndices);
+  kernel_.narrowings.resize(mark.narrowings);
+  kernel_.work.resize(mark.work);
+  workPlace_ = 0;
+}
+
+void KernelRecorder::rewriteSince(const Mark &mark, Substitution &substitution) {
+  const ExprVisitor apply = [&](Expr &value) { substitution.apply(value); };
+  const auto rewrite = [&](auto &facts, size_t first) {
+    for (auto &fact : llvm::drop_begin(facts, first))
+      forEachExpr(fact, apply);
+  };
+  rewrite(kernel_.operations, mark.operations);
+  rewrite(kernel_.loops, mark.loops);
+  rewrite(kernel_.columns, mark.columns);
+  rewrite(kernel_.localIndices, mark.localIndices);
+  for (Narrowing &narrowing : llvm::drop_begin(kernel_.narrowings, mark.narrowings))
+    apply(narrowing.value);
+  for (Work &work : llvm::drop_begin(kernel_.work, mark.work))
+    apply(work.context.condition);
+}
+
+Kernel KernelRecorder::finish() {
+  Program &program = at_.program;
+  std::vector<Operation> all = std::exchange(kernel_.operations, {});
+  kernel_.isIncomplete = at_.hitLimit;
+  const auto addGap = [&](ProgramPoint point, const char *reason) {
+    kernel_.operations.emplace_back(Opaque{std::move(point), {reason, kernel_.isIncomplete}});
+  };
+  const auto placeOf = [&](Function function) {
+    return ProgramPoint{program.file.sources.locate(function->getLocation())};
+  };
+  if (at_.hitLimit)
+    addGap(placeOf(at_.entryFunction), "code past a limit of the analysis");
+  for (const Function function : program.reachableFrom(at_.entryFunction))
+    if (program.isIncomplete(function) ||
+        (function == at_.entryFunction && function->isDependentContext())) {
+      kernel_.isIncomplete = true;
+      addGap(placeOf(function), "code that could not be parsed");
+    }
+
+  std::set<Expr> escaped;
+  for (Operation &operation : all) {
+    if (const auto *escape = std::get_if<Escape>(&operation);
+        escape && (!escape->value.uses(kUsesGeometry | kUsesCounter) ||
+                   !escaped.insert(escape->value).second))
+      continue;
+    if (auto *access = std::get_if<Access>(&operation)) {
+      // Solving a loop may have shown where a pointer leads.
+      access->space = spaceOf(access->address);
+      if (access->value.uses(kUsesData))
+        access->value = Expr();
+      if (access->space == Space::Unknown && hasUnknownRoot(access->address))
+        addGap(*access, "an access through a pointer of unknown origin");
+    }
+    kernel_.operations.push_back(std::move(operation));
+  }
+  kernel_.operations.shrink_to_fit();
+  dropRepeats(kernel_.narrowings, [](const Narrowing &one) { return one.value; });
+  std::erase_if(kernel_.narrowings,
+                [](const Narrowing &one) { return !one.value.uses(kUsesCounter | kUsesBlock); });
+  dropRepeats(kernel_.columns, [](const Column &one) {
+    return std::tuple(one.array, one.index, one.context.condition);
+  });
+  dropRepeats(kernel_.localIndices, [](const LocalIndex &one) {
+    return std::tuple(one.array, one.index, one.context.condition);
+  });
+  describeKernel(program, at_.entryFunction, kernel_);
+  return std::move(kernel_);
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,303 @@
+#include "lint/extract/LaunchRecorder.h"
+
+#include "lint/extract/Walker.h"
+#include "lint/facts/Substitution.h"
+
+namespace cudalaunch {
+namespace {
+
+constexpr size_t kRecentQuotients = 8;
+
+/// The conditions that bear on what is launched. Most of a host path is error checks.
+std::vector<Expr> relevantTo(Launch &launch, const std::vector<Expr> &path) {
+  constexpr Uses kSymbols = kUsesInput | kUsesUnknown | kUsesCounter;
+  llvm::DenseSet<uint64_t> symbols;
+  forEachExpr(launch, [&](const Expr &value) {
+    forEachNode(value, kSymbols, [&](const Expr &node) { symbols.insert(node.hash()); });
+  });
+  std::vector<Expr> relevant;
+  for (const Expr &condition : path) {
+    bool shares = condition.uses(kUsesInput | kUsesCounter);
+    forEachNode(condition, kSymbols,
+                [&](const Expr &node) { shares = shares || symbols.contains(node.hash()); });
+    if (shares)
+      llvm::append_range(relevant, conjunctsOf(condition));
+  }
+  return relevant;
+}
+
+} // namespace
+
+Dim3 LaunchRecorder::dim3Of(const Ast *expression) {
+  const Expr value = w_.valueOf(expression);
+  const Expr one = Expr::constant(1, Type::U32);
+  // Inside a template or beside an error, Clang leaves a number unconverted.
+  if (expression->getType()->isArithmeticType())
+    return {w_.convert(value, Type::U32), one, one};
+  return w_.dim3At(expression->isTypeDependent() ? w_.unknown(Type::Pointer) : value);
+}
+
+std::map<int64_t, Expr> LaunchRecorder::slotsOf(const Arguments &arguments) {
+  std::map<int64_t, Expr> slots;
+  for (const auto [index, argument] : llvm::enumerate(arguments)) {
+    const auto parameter = static_cast<int64_t>(index);
+    const clang::QualType type = argument.source->getType();
+    if (argument.source->isPRValue() && w_.layout.scalarType(type))
+      slots.emplace(slot(parameter, 0), argument.value);
+    else if (!type.isNull() && !type->isArrayType())
+      for (const Scalar &scalar : w_.layout.scalarsOf(type))
+        slots.emplace(slot(parameter, scalar.offset),
+                      w_.read(advance(argument.value, scalar.offset), scalar.type, scalar.bytes));
+  }
+  return slots;
+}
+
+Expr LaunchRecorder::evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written) {
+  Launch launch;
+  launch.sharedBytes = Expr::constant(0, Type::U64);
+  if (const auto *brackets = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&call)) {
+    const clang::CallExpr &configuration = *brackets->getConfig();
+    if (configuration.getNumArgs() < 2)
+      return w_.unknown(Type::I32);
+    launch.grid = dim3Of(configuration.getArg(0));
+    launch.block = dim3Of(configuration.getArg(1));
+    launch.blockRange = w_.locate(*configuration.getArg(1));
+    if (configuration.getNumArgs() > 2)
+      launch.sharedBytes = w_.convert(w_.valueOf(configuration.getArg(2)), Type::U64);
+    const bool isResolved =
+        !llvm::isa<clang::OverloadExpr>(call.getCallee()->IgnoreParenImpCasts()) &&
+        !call.getCallee()->containsErrors();
+    launch.kernel = isResolved ? w_.valueOf(call.getCallee()) : w_.program.kernelNamedBy(written);
+    if (configuration.getNumArgs() > 3)
+      w_.eval(configuration.getArg(3));
+    launch.arguments = slotsOf(w_.evalArguments({call.getArgs(), call.getNumArgs()}));
+  } else if (const auto *form = meaningAs<lib::Launch>(meaningOf(w_.program, call));
+             form && call.getNumArgs() >= 2 && !call.isTypeDependent()) {
+    readApiLaunch(call, *form, launch);
+  } else {
+    return w_.evalUnknown(call);
+  }
+  add(std::move(launch), written);
+  return w_.unknown(Type::U32);
+}
+
+void LaunchRecorder::readApiLaunch(const clang::CallExpr &call, const lib::Launch &form,
+                                   Launch &launch) {
+  const Ast *list = nullptr;
+  launch.isCooperativeOrClustered = form.mayBeCooperativeOrClustered;
+  if (form.takesConfig) {
+    // cudaLaunchConfig_t: two dim3s, then the shared size.
+    const Expr configuration = w_.valueOf(call.getArg(0));
+    launch.grid = w_.dim3At(configuration);
+    launch.block = w_.dim3At(advance(configuration, 12));
+    launch.sharedBytes = w_.read(advance(configuration, 24), Type::U64, 8);
+    launch.blockRange = w_.locate(*call.getArg(0));
+    launch.kernel = w_.valueOf(call.getArg(1));
+    if (form.takesList)
+      list = call.getArg(call.getNumArgs() - 1);
+    else
+      launch.arguments = slotsOf(w_.evalArguments({call.getArgs() + 2, call.getNumArgs() - 2}));
+  } else if (call.getNumArgs() >= 5) {
+    launch.kernel = w_.valueOf(call.getArg(0));
+    launch.grid = dim3Of(call.getArg(1));
+    launch.block = dim3Of(call.getArg(2));
+    launch.blockRange = w_.locate(*call.getArg(2));
+    launch.sharedBytes = w_.valueOf(call.getArg(4));
+    list = call.getArg(3);
+  }
+  // `void *args[]` says nothing of types, so the kernel's parameters do.
+  const Function kernel = w_.program.functionAt(launch.kernel);
+  if (!list || !kernel)
+    return;
+  const Expr pointers = w_.valueOf(list);
+  for (const auto [index, parameter] : llvm::enumerate(kernel->parameters())) {
+    const auto position = static_cast<int64_t>(index);
+    const Expr address = w_.read(advance(pointers, 8 * position), Type::Pointer, 8);
+    for (const Scalar &scalar : w_.layout.scalarsOf(parameter->getType()))
+      launch.arguments.emplace(slot(position, scalar.offset),
+                               w_.read(advance(address, scalar.offset), scalar.type, scalar.bytes));
+  }
+}
+
+void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
+  if (!w_.state.live)
+    return;
+  launch.site = w_.program.file.sources.identify(written.location);
+  launch.calls = w_.callChain();
+  launch.entry = w_.program.keyOf(w_.entryFunction);
+  launch.owner = hashText(w_.program.keyOf(ownerOf(w_.frames.back().function)));
+  launch.suspicions = suspicionsOf(launch);
+  for (int axis = 0; axis < 3; ++axis) {
+    const Polynomial blocks = Polynomial::of(launch.grid[axis]),
+                     threads = Polynomial::of(launch.block[axis]);
+    // A grid of one block is written as a plain 1 too often to be matched by its value.
+    for (const auto &[quotient, divisor, count] :
+         llvm::ArrayRef(roundedUp_).take_back(kRecentQuotients)) {
+      if (blocks.known() != 1 && quotient == blocks && divisor == threads)
+        launch.counts[axis] = count;
+    }
+  }
+  if (launch.grid[0].known() > 1 &&
+      quotients_.contains({launch.block[0].known().value_or(0), launch.grid[0].value()}))
+    launch.suspicions.push_back({.kind = SuspiciousConfig::Kind::Swapped, .part = "block"});
+  for (const auto &[slot, argument] : launch.arguments)
+    if (const auto found = allocations_.find(rootOf(argument)); found != allocations_.end())
+      launch.allocations.emplace(slot, found->second);
+  launch.path = relevantTo(launch, w_.state.path);
+  launch.followsUnknownCall = followsUnknownCall_;
+  addChecks(launch);
+  forgetWhatKernelsWrite(launch);
+  coverage_.sites.insert(launch.site);
+  facts_.launches.push_back(std::move(launch));
+}
+
+void LaunchRecorder::addChecks(Launch &launch) const {
+  for (const Expr &whole : w_.state.path) {
+    launch.asksDevice |= w_.dependsOnDevice(whole);
+    forEachNode(whole, kUsesUnknown, [&](const Expr &node) {
+      for (const auto &[result, size] : llvm::make_range(askedAbout_.equal_range(node)))
+        launch.checkedSizes.insert(size);
+    });
+    for (const Expr &condition : conjunctsOf(whole))
+      if (const std::optional<int64_t> size = sizeCheckedBy(condition))
+        launch.checkedSizes.insert(*size);
+  }
+  launch.asksDevice |= w_.dependsOnDevice(launch.sharedBytes) || w_.dependsOnDevice(launch.kernel);
+}
+
+/// The host may read managed or mapped memory afterwards.
+void LaunchRecorder::forgetWhatKernelsWrite(const Launch &launch) {
+  for (const Expr &argument : llvm::make_second_range(launch.arguments))
+    if (argument.type() == Type::Pointer)
+      sharedWithKernels_.insert(rootOf(argument));
+  for (const Expr &root : w_.state.memory.roots())
+    if (sharedWithKernels_.contains(root))
+      w_.forgetReachable(root, false);
+  for (const clang::VarDecl *global : w_.program.managedGlobals())
+    w_.forgetReachable(w_.variableAddress(*global), false);
+}
+
+void LaunchRecorder::noteCall(const CallSite &call) {
+  const bool hasSources =
+      llvm::all_of(call.arguments, [](const Argument &argument) { return argument.source; });
+  if (call.callee && hasSources && w_.program.isDefinedElsewhere(call.callee)) {
+    Launch way;
+    way.arguments = slotsOf(call.arguments);
+    way.path = relevantTo(way, w_.state.path);
+    addChecks(way);
+    // A loop's counter means nothing without the loop.
+    if (!w_.loops.empty())
+      way.path.clear();
+    facts_.calls.push_back({w_.program.keyOf(call.callee), w_.locate(call.expression),
+                            w_.program.keyOf(w_.entryFunction), way.arguments, way.path,
+                            way.checkedSizes, way.asksDevice});
+  }
+  if (meaningAs<lib::DeviceQuery>(call.meaning))
+    for (const Argument &argument : call.arguments)
+      if (rootOf(argument.value).op() == Op::Object)
+        w_.markDeviceProperties(argument.value);
+}
+
+void LaunchRecorder::noteResult(const CallSite &call, const Expr &result) {
+  if (meaningAs<lib::DeviceQuery>(call.meaning) && result.type() == Type::Pointer)
+    w_.markDeviceProperties(result);
+  // A library's status says nothing of a size.
+  if (call.callee && !w_.program.file.sources.isUser(call.callee->getLocation()))
+    return;
+  for (const Argument &argument : call.arguments)
+    if (const std::optional<int64_t> size = argument.value.known())
+      askedAbout_.emplace(result, *size);
+}
+
+void LaunchRecorder::noteArithmetic(const clang::BinaryOperator &operation, const Expr &a,
+                                    const Expr &b, const Expr &result) {
+  const clang::BinaryOperatorKind kind = operation.getOpcode();
+  if (kind == clang::BO_Div) {
+    noteQuotient(operation, a, b);
+    // A real quotient is rounded later, and one may be added to any.
+    if (const std::optional<int64_t> whole = cast(result, Type::I64).known(),
+        divisor = cast(b, Type::I64).known();
+        whole < INT32_MAX && whole && divisor)
+      quotients_.insert({{*whole, *divisor}, {*whole + 1, *divisor}});
+  }
+  if (kind == clang::BO_Add && (a.is(1) || b.is(1)))
+    noteRoundingUp(b.is(1) ? *operation.getLHS() : *operation.getRHS(), result);
+  if (a.type() == Type::Float || a.type() == Type::Pointer)
+    return;
+  if (kind == clang::BO_Mul)
+    remainders_.insert({{a, b}, {b, a}});
+  else if (kind == clang::BO_Rem)
+    remainders_.emplace(binary(Op::Div, a, b), b);
+  else if (const int64_t mask = cast(b, Type::I32).known().value_or(0);
+           kind == clang::BO_And && mask != 0)
+    remainders_.emplace(binary(Op::Div, a, Expr::constant(mask < 0 ? -mask : mask + 1, a.type())),
+                        Expr::constant(mask < 0 ? -mask : mask + 1));
+}
+
+void LaunchRecorder::noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
+                                  const Expr &divisor) {
+  const auto *sum = llvm::dyn_cast<clang::BinaryOperator>(division.getLHS()->IgnoreParenImpCasts());
+  if (!sum || !sum->isAdditiveOp() || dividend.type() == Type::Float ||
+      sum->HasSideEffects(w_.program.context))
+    return;
+  const Polynomial spare = Polynomial::of(divisor) - Polynomial(1);
+  const auto valueOfPart = [&](const Ast *part) { return Polynomial::of(w_.valueOf(part)); };
+  // `n + 255`, `n + (d - 1)` or `n + d - 1`.
+  bool roundsUp = sum->getOpcode() == clang::BO_Add && valueOfPart(sum->getRHS()) == spare;
+  if (const auto *inner =
+          llvm::dyn_cast<clang::BinaryOperator>(sum->getLHS()->IgnoreParenImpCasts());
+      inner && inner->getOpcode() == clang::BO_Add && sum->getOpcode() == clang::BO_Sub)
+    roundsUp = valueOfPart(inner->getRHS()) - valueOfPart(sum->getRHS()) == spare;
+  if (roundsUp)
+    roundedUp_.push_back({Polynomial::of(binary(Op::Div, dividend, divisor)),
+                          Polynomial::of(divisor), (Polynomial::of(dividend) - spare).toExpr()});
+}
+
+void LaunchRecorder::noteRoundingUp(const Ast &quotient, const Expr &rounded) {
+  const auto *division = llvm::dyn_cast<clang::BinaryOperator>(quotient.IgnoreParenImpCasts());
+  if (rounded.op() != Op::Const || !division || division->getOpcode() != clang::BO_Div ||
+      division->HasSideEffects(w_.program.context) ||
+      division->getType()->isFloatingType() != (rounded.type() == Type::Float))
+    return;
+  const auto wholeOf = [&](const Ast *part) { return w_.convert(w_.valueOf(part), Type::I64); };
+  const Ast *count = division->getLHS();
+  // `(n - 1) / d + 1`.
+  if (const auto *less = llvm::dyn_cast<clang::BinaryOperator>(count->IgnoreParenImpCasts());
+      less && less->getOpcode() == clang::BO_Sub && rounded.type() != Type::Float &&
+      wholeOf(less->getRHS()).is(1))
+    count = less->getLHS();
+  roundedUp_.push_back({Polynomial::of(w_.convert(rounded, Type::I64)),
+                        Polynomial::of(wholeOf(division->getRHS())), wholeOf(count)});
+}
+
+void LaunchRecorder::rollBack(const Mark &mark) {
+  facts_.launches.resize(mark.launches);
+  facts_.calls.resize(mark.calls);
+}
+
+void LaunchRecorder::endLoop(const Mark &mark, const Loop &loop, Substitution &substitution) {
+  for (Launch &launch : llvm::drop_begin(facts_.launches, mark.launches)) {
+    forEachExpr(launch, [&](Expr &value) { substitution.apply(value); });
+    launch.loops.push_back(loop);
+  }
+  for (Call &call : llvm::drop_begin(facts_.calls, mark.calls))
+    for (auto &[slot, argument] : call.arguments)
+      substitution.apply(argument);
+}
+
+void LaunchRecorder::finish() {
+  const auto plain = [](const Expr &value) {
+    return value.known() ? Expr::constant(value.value()) : withoutCasts(value);
+  };
+  for (Launch &launch : llvm::drop_begin(facts_.launches, firstLaunch_))
+    for (int axis = 0; axis < 3; ++axis) {
+      if (launch.grid[axis].is(1))
+        continue;
+      launch.hasRemainderCode[axis] = llvm::any_of(remainders_, [&](const auto &pair) {
+        return plain(pair.second) == plain(launch.block[axis]) &&
+               Polynomial::of(pair.first) == Polynomial::of(launch.grid[axis]);
+      });
+    }
+}
+
+} // namespace cudalaunch

@@ -1,0 +1,91 @@
+// Writes down what a walk over host code finds: its launches, and the calls that leave the file.
+#pragma once
+
+#include "lint/extract/Cursor.h"
+#include "lint/facts/Polynomial.h"
+
+namespace cudalaunch {
+
+class Substitution;
+class Walker;
+struct CallSite;
+
+/// Which functions and launch sites the host walks have reached so far.
+struct Coverage {
+  llvm::DenseSet<Function> functions;
+  llvm::DenseSet<uint64_t> sites;
+};
+
+class LaunchRecorder {
+public:
+  LaunchRecorder(Walker &walker, FileFacts &facts, Coverage &coverage)
+      : w_(walker), facts_(facts), coverage_(coverage), firstLaunch_(facts.launches.size()) {}
+
+  Expr evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written);
+  void add(Launch launch, const WrittenLaunch &written);
+
+  // Of calls that the walk does not enter.
+  void noteCall(const CallSite &call);
+  void noteResult(const CallSite &call, const Expr &result);
+  void noteUnknownCall() { followsUnknownCall_ = true; }
+  void noteAllocation(const Expr &pointer, const Expr &bytes) {
+    allocations_.emplace(pointer, bytes);
+  }
+
+  // Constants fold, so a grid's value alone does not tell what it was computed from.
+  void noteArithmetic(const clang::BinaryOperator &operation, const Expr &a, const Expr &b,
+                      const Expr &result);
+  /// `rounded` is the ceiling of `quotient`, or one more than it.
+  void noteRoundingUp(const clang::Expr &quotient, const Expr &rounded);
+
+  // SuspiciousConfigs.cpp: launch configurations that do not mean what they seem to.
+  void noteComma(const Expr &address, const clang::CXXConstructExpr &construction);
+  /// Gives a static local that is set from the first call's arguments values of its own.
+  void noteFrozen(const clang::VarDecl &variable);
+
+  /// How many facts there were at some moment.
+  struct Mark {
+    size_t launches = 0, calls = 0;
+  };
+  Mark mark() const { return {facts_.launches.size(), facts_.calls.size()}; }
+  void rollBack(const Mark &mark);
+  /// Puts what was recorded since the mark into the loop.
+  void endLoop(const Mark &mark, const Loop &loop, Substitution &substitution);
+
+  void finish();
+
+private:
+  using Ast = clang::Expr;
+  Dim3 dim3Of(const Ast *expression);
+  std::map<int64_t, Expr> slotsOf(const Arguments &arguments);
+  void readApiLaunch(const clang::CallExpr &call, const lib::Launch &form, Launch &launch);
+  void noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
+                    const Expr &divisor);
+  void addChecks(Launch &launch) const;
+  void forgetWhatKernelsWrite(const Launch &launch);
+  std::vector<SuspiciousConfig> suspicionsOf(const Launch &launch) const;
+
+  Walker &w_;
+  FileFacts &facts_;
+  Coverage &coverage_;
+  size_t firstLaunch_;
+  /// Each with the value that carries it.
+  std::vector<std::pair<Expr, SuspiciousConfig>> suspicions_;
+  struct RoundedUp {
+    Polynomial quotient, divisor;
+    Expr count;
+  };
+  std::vector<RoundedUp> roundedUp_;
+  /// The constant quotients, each with its divisor.
+  std::set<std::pair<int64_t, int64_t>> quotients_;
+  /// The blocks and threads of each product or remainder that may be about a grid's last items.
+  std::set<std::pair<Expr, Expr>> remainders_;
+  std::map<Expr, Expr> allocations_;
+  /// The constant arguments of the call that gave each unknown.
+  std::multimap<Expr, int64_t> askedAbout_;
+  /// What kernels have been handed so far.
+  std::set<Expr> sharedWithKernels_;
+  bool followsUnknownCall_ = false;
+};
+
+} // namespace cudalaunch

@@ -1,0 +1,151 @@
+// The things that a thread does.
+#pragma once
+
+#include "lint/facts/Expr.h"
+#include "lint/facts/Location.h"
+
+#include <variant>
+
+namespace cudalaunch {
+
+enum class Space : uint8_t { Global, Shared, Constant, Local, Unknown };
+enum class AccessKind : uint8_t { Load, Store, Atomic };
+enum class AtomicOp : uint8_t {
+  Add,
+  Sub,
+  Min,
+  Max,
+  And,
+  Or,
+  Xor,
+  Inc,
+  Dec,
+  Exchange,
+  CompareAndSwap
+};
+/// Which threads take part. A Group is one whose type does not tell.
+enum class Scope : uint8_t { Warp, Block, Cluster, Device, System, Group };
+
+/// Where in a kernel's control flow something happens.
+struct Context {
+  /// True for the threads that get here.
+  Expr condition = Expr::boolean(true);
+  /// The ids of the enclosing loops, outermost first.
+  std::vector<int64_t> loops;
+};
+
+struct ProgramPoint {
+  Location location = {};
+  /// The calls that lead here from the kernel, outermost first.
+  std::vector<Location> calls = {};
+  Context context = {};
+};
+
+/// What an operation does, apart from where. A `name` is for messages, and is never compared.
+namespace op {
+
+struct Access {
+  Space space = Space::Unknown;
+  AccessKind kind = AccessKind::Load;
+  Expr address = {};
+  int bytes = 0;
+  /// Bytes that one instruction moves, and so the alignment: a float3 takes three instructions
+  /// of 4.
+  int width = 0;
+  /// U8 for a struct, which may hold anything.
+  Type type = Type::U8;
+  bool isVolatile = false;
+  /// Whether it goes through a `__restrict__` parameter.
+  bool isRestrict = false;
+  /// What a store or an atomic writes. Data unless that is an integer which the code shows.
+  Expr value = {};
+  // For an atomic.
+  AtomicOp atomicOp = AtomicOp::Add;
+  Scope scope = Scope::Device;
+  bool usesResult = false;
+};
+
+struct Barrier {
+  std::string name;
+  Scope scope = Scope::Block;
+  Expr mask = Expr::constant(UINT32_MAX, Type::U32);
+};
+
+struct Fence {
+  std::string name;
+  Scope scope = Scope::Device;
+};
+
+struct WarpOp {
+  enum class Kind : uint8_t { Shuffle, ShuffleUp, ShuffleDown, ShuffleXor, Vote, Match, Reduce };
+  std::string name;
+  Kind kind = Kind::Vote;
+  Expr mask = {};
+  /// For a shuffle: the lane or the distance, and the size of the groups that it stays in.
+  Expr lane = {}, width = {};
+  /// Whether every use of the result stands under a condition of its own.
+  bool isResultGuarded = false;
+
+  bool isShuffle() const { return kind <= Kind::ShuffleXor; }
+};
+
+/// Any other library function through which threads work together.
+struct Collective {
+  std::string name;
+  Scope scope = Scope::Group;
+};
+
+/// The value is tested or handed on, so the kernel's result may depend on it.
+struct Escape {
+  Expr value;
+};
+
+/// What shows outside the thread, other than through an Access.
+struct Effect {
+  enum class Kind : uint8_t { Memory, Print, Trap };
+  std::string name;
+  Kind kind = Kind::Memory;
+};
+
+/// Code that is not modelled. It may read any index, touch any memory and synchronise.
+struct Opaque {
+  /// Such as "inline assembly".
+  std::string reason;
+  /// Whether a thread may end in it, and never get to the operations after it.
+  bool mayExit = false;
+};
+
+} // namespace op
+
+template <class What> struct Placed : ProgramPoint, What {
+  using Bases = std::pair<ProgramPoint, What>;
+};
+
+using Access = Placed<op::Access>;
+using Barrier = Placed<op::Barrier>;
+using Fence = Placed<op::Fence>;
+using WarpOp = Placed<op::WarpOp>;
+using Collective = Placed<op::Collective>;
+using Escape = Placed<op::Escape>;
+using Effect = Placed<op::Effect>;
+using Opaque = Placed<op::Opaque>;
+
+using Operation = std::variant<Access, Barrier, Fence, WarpOp, Collective, Escape, Effect, Opaque>;
+
+inline const ProgramPoint &pointOf(const Operation &operation) {
+  return std::visit([](const ProgramPoint &point) -> const ProgramPoint & { return point; },
+                    operation);
+}
+
+/// Calls `visit` on each expression of a fact, so that it can be rewritten in place.
+using ExprVisitor = std::function<void(Expr &)>;
+void forEachExpr(Operation &operation, const ExprVisitor &visit);
+
+/// Whether the two may touch the same bytes, by their spaces, their types and `__restrict__`. Two
+/// pointer parameters may point into one array.
+bool mayAlias(const op::Access &a, const op::Access &b);
+
+/// The function's name, if the threads of a warp, a block or a group work together in it.
+const std::string *cooperatesThrough(const Operation &operation);
+
+} // namespace cudalaunch

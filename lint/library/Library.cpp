@@ -1,0 +1,76 @@
+#include "lint/library/Library.h"
+
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/StringMap.h>
+#include <llvm/Support/GlobPattern.h>
+
+namespace cudalaunch {
+namespace {
+
+class Index {
+public:
+  explicit Index(std::initializer_list<std::span<const Model>> tables) {
+    constexpr size_t kMaxAlternatives = 256;
+    for (const std::span<const Model> table : tables)
+      for (const Model &model : table)
+        for (const llvm::StringRef name : llvm::split(model.names, ' '))
+          if (name.find_first_of("*[{") == llvm::StringRef::npos)
+            exact_.try_emplace(name, &model.meaning);
+          else
+            patterns_.emplace_back(
+                llvm::cantFail(llvm::GlobPattern::create(name, kMaxAlternatives)), &model.meaning);
+  }
+
+  const Meaning *find(llvm::StringRef name) const {
+    if (const Meaning *meaning = exact_.lookup(name))
+      return meaning;
+    const auto found =
+        llvm::find_if(patterns_, [&](const auto &row) { return row.first.match(name); });
+    return found == patterns_.end() ? nullptr : found->second;
+  }
+
+private:
+  llvm::StringMap<const Meaning *> exact_;
+  std::vector<std::pair<llvm::GlobPattern, const Meaning *>> patterns_;
+};
+
+const Index &functions() {
+  static const Index kFunctions({builtInModels(), mathModels(), standardModels(),
+                                 cooperativeGroupsModels(), cubModels(), torchModels(),
+                                 runtimeModels()});
+  return kFunctions;
+}
+
+} // namespace
+
+const Meaning *findMeaning(llvm::StringRef name) {
+  const Meaning *own = functions().find(name);
+  name.consume_front("cuda::");
+  if (!name.starts_with("std::"))
+    return own;
+  // The runtime's `cu*` must not hide these.
+  const Meaning *standard = functions().find(name);
+  return standard ? standard : functions().find(name.drop_front(llvm::StringRef("std::").size()));
+}
+
+const Meaning *findPtxMeaning(llvm::StringRef name) {
+  static const Index kInstructions({ptxModels()});
+  return kInstructions.find(name);
+}
+
+bool isLaunchFunction(llvm::StringRef name) {
+  static const std::vector<std::string_view> kNames = [] {
+    std::vector<std::string_view> names;
+    for (const Model &model : runtimeModels())
+      if (std::holds_alternative<lib::Launch>(model.meaning))
+        names.push_back(model.names);
+    return names;
+  }();
+  return llvm::is_contained(kNames, std::string_view(name));
+}
+
+bool isDefaultStream(llvm::StringRef text) {
+  return llvm::is_contained({"", "0", "cudaStreamPerThread", "cudaStreamLegacy"}, text);
+}
+
+} // namespace cudalaunch

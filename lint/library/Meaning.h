@@ -1,0 +1,121 @@
+// What a library function can mean. The extractor turns a meaning into facts.
+#pragma once
+
+#include "lint/facts/HostFunction.h"
+#include "lint/facts/Operation.h"
+
+namespace cudalaunch {
+
+namespace lib {
+
+/// Reads its arguments and writes only through those that are not const.
+struct Pure {
+  /// Roughly what nvcc emits for it.
+  double instructions = 4;
+};
+/// Pure, and on integers, or on the host, the operation itself.
+struct Arithmetic {
+  Op op;
+  double instructions = 1;
+};
+/// The same, for what takes several operations.
+struct Formula {
+  enum class Kind : uint8_t { Round, Abs, CeilDiv, MulHigh } kind;
+  double instructions = 4;
+};
+/// Gives its first argument back.
+struct Identity {};
+/// Its arguments are the scalars of its result.
+struct MakeVector {};
+/// The program is undefined unless its argument holds.
+struct Assume {};
+
+// Each takes the address first.
+struct Load {};
+struct Store {};
+struct CopyBytes {};
+struct Atomic {
+  AtomicOp op;
+  Scope scope = Scope::Device;
+};
+
+struct Barrier {
+  Scope scope;
+  bool takesMask = false;
+};
+struct Fence {
+  Scope scope;
+};
+/// After the mask, a shuffle takes the value, the lane and the width.
+struct WarpOp {
+  op::WarpOp::Kind kind;
+  bool takesMask = true;
+};
+struct Collective {
+  Scope scope;
+};
+struct Effect {
+  op::Effect::Kind kind;
+};
+/// A function of the built-in indices. For Scope::Warp the group is a tile, whose size is its
+/// type's first template argument.
+struct GroupQuery {
+  enum class Kind : uint8_t {
+    ThreadRank,
+    Threads,
+    GroupRank,
+    Groups,
+    ThreadIndex,
+    BlockIndex,
+    BlockExtents,
+    GridExtents
+  };
+  Scope group;
+  Kind kind;
+};
+/// A PTX instruction after which the thread may not go on.
+struct MayExit {};
+/// Known not to be modelled, though a pattern would match it.
+struct Unmodelled {};
+
+/// What the rules about host code see of a call.
+struct HostCall {
+  static constexpr int kNone = -2, kLast = -1;
+  HostEvent::Kind kind;
+  /// The argument that is its stream, or that receives the time.
+  int argument = kNone;
+};
+/// Reads a clock behind a virtual call. Its source is among the user's files.
+struct Stopwatch {};
+/// A runtime call that neither waits for the GPU nor queues work on a stream.
+struct NoWait {};
+/// Sets the pointer that its first argument points to.
+struct Allocation {
+  /// The argument that is the size in bytes, if one is.
+  std::optional<unsigned> bytes;
+};
+/// Returns memory that nothing else points to.
+struct HostAllocation {};
+/// Tells of the device's limits, through its pointer arguments or its result.
+struct DeviceQuery {};
+/// Sets an attribute of a kernel. The numbers are those of its arguments.
+struct KernelAttribute {
+  unsigned kernel, attribute, value;
+};
+struct Launch {
+  /// Whether it takes a cudaLaunchConfig_t, and whether the kernel's arguments come as `void **`.
+  bool takesConfig = false, takesList = true;
+  bool mayBeCooperativeOrClustered = true;
+};
+
+} // namespace lib
+
+using Meaning =
+    std::variant<lib::Pure, lib::Arithmetic, lib::Formula, lib::Identity, lib::MakeVector,
+                 lib::Assume, lib::Load, lib::Store, lib::CopyBytes, lib::Atomic, lib::Barrier,
+                 lib::Fence, lib::WarpOp, lib::Collective, lib::Effect, lib::GroupQuery,
+                 lib::MayExit, lib::Unmodelled, lib::HostCall, lib::Stopwatch, lib::NoWait,
+                 lib::Allocation, lib::HostAllocation, lib::DeviceQuery, lib::KernelAttribute,
+                 lib::Launch>;
+
+} // namespace cudalaunch

@@ -1,0 +1,115 @@
+#include "rules/support/Triage.h"
+
+#include "lint/facts/Polynomial.h"
+
+namespace cudalaunch {
+namespace {
+
+void lower(Finding &finding, const char *reason) {
+  finding.impact = Impact::Minor;
+  finding.minorBecause = reason;
+  finding.severity = severityOf(finding);
+}
+
+bool onlyPrints(const Kernel &kernel) {
+  return llvm::all_of(kernel.accesses(),
+                      [](const Access &access) { return access.kind == AccessKind::Load; }) &&
+         llvm::any_of(kernel.all<Effect>(),
+                      [](const Effect &effect) { return effect.kind == op::Effect::Kind::Print; });
+}
+
+const char *whyMinor(const LaunchContext &launch, const PendingFinding &pending) {
+  const Configuration &configuration = launch.configuration;
+  if (!pending.isPerBlock && !pending.isPerAccess)
+    return nullptr;
+  if (configuration.launch.isUnreached || configuration.launch.isUncalled)
+    return "the code never runs";
+  if (launch.isSingleBlock() &&
+      (pending.isPerBlock || pending.accesses.front()->context.loops.empty()))
+    return "the launch has a single block";
+  if (pending.isPerAccess)
+    return isSparse(*pending.accesses.front()) ? "few lanes are likely to get here" : nullptr;
+  if (configuration.isDispatched)
+    return "the code picks this block on purpose";
+  return onlyPrints(launch.kernel()) ? "the kernel only prints" : nullptr;
+}
+
+/// The same load again, a load of what was just stored, or the next element's access beside it.
+bool areRedundant(const Access &a, const Access &b) {
+  if (a.kind == AccessKind::Store && b.kind == AccessKind::Load && a.space == Space::Global &&
+      &a < &b && a.address == b.address && a.context.loops == b.context.loops)
+    return true;
+  return a.kind == b.kind && rootOf(a.address) == rootOf(b.address) &&
+         ((a.kind == AccessKind::Load && a.address == b.address) ||
+          (a.context.loops == b.context.loops &&
+           (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address))).known()));
+}
+
+/// What the kernel's loops move for each thread.
+double bytesInLoops(Execution &execution) {
+  double bytes = 0;
+  for (const Access &other : execution.kernel().accesses())
+    if (!other.context.loops.empty())
+      bytes += execution.repeatsOf(other.context) * other.bytes *
+               execution.trafficOf(other).value_or(Traffic{.share = 1}).share;
+  return bytes;
+}
+
+} // namespace
+
+Severity severityOf(const Finding &finding) {
+  if (finding.impact == Impact::Minor || finding.confidence == Confidence::Possible)
+    return Severity::Note;
+  return finding.impact == Impact::Fatal && finding.confidence == Confidence::Certain
+             ? Severity::Error
+             : Severity::Warning;
+}
+
+void triage(const LaunchContext &launch, PendingFinding &pending) {
+  pending.finding.severity = severityOf(pending.finding);
+  if (const char *reason =
+          pending.finding.impact == Impact::Slow ? whyMinor(launch, pending) : nullptr)
+    lower(pending.finding, reason);
+}
+
+void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &entries) {
+  constexpr double kFarLess = 64;
+  struct Weighed {
+    PendingFinding &pending;
+    const Access &access;
+    double cost;
+  };
+  Execution &execution = launch.traffic().execution(launch.traffic().shape());
+  std::vector<Weighed> all;
+  for (PendingFinding &pending : entries)
+    if (pending.finding.severity == Severity::Warning && pending.isPerAccess &&
+        pending.accesses.size() == 1) {
+      const Access &access = *pending.accesses.front();
+      const double share = execution.trafficOf(access).value_or(Traffic()).share;
+      all.push_back(
+          {pending, access, execution.repeatsOf(access.context) * share * pending.finding.cost});
+    }
+  for (Weighed &minor : all) {
+    const auto major = llvm::find_if(all, [&](const Weighed &other) {
+      return other.pending.finding.severity == Severity::Warning &&
+             other.access.space == minor.access.space &&
+             other.access.location.line != minor.access.location.line &&
+             (other.cost >= kFarLess * minor.cost ||
+              (&other < &minor && areRedundant(other.access, minor.access)));
+    });
+    if (major != all.end()) {
+      lower(minor.pending.finding, "another access has the same cause, or costs far more");
+      major->pending.point(minor.access, "this access too");
+    }
+  }
+  // An access is minor too if it runs once, beside loops that go through many times as much memory.
+  constexpr double kManyTimes = 256;
+  auto once = llvm::make_filter_range(
+      all, [](const Weighed &one) { return one.access.context.loops.empty(); });
+  const double inLoops = once.empty() ? 0 : bytesInLoops(execution);
+  for (Weighed &one : once)
+    if (inLoops >= kManyTimes * one.access.bytes)
+      lower(one.pending.finding, "the kernel's loops move far more");
+}
+
+} // namespace cudalaunch
