@@ -57,6 +57,8 @@ if(TARGET CUDA::cupti AND TARGET CUDA::cuda_driver AND CUPTI_HEADERS)
   file(GLOB sources CONFIGURE_DEPENDS helper/*.cpp)
   add_executable(gpu-helper ${sources})
   target_link_libraries(gpu-helper PRIVATE check_gpu)
+  # It must start on a driver that lacks newer functions, to say that the driver is too old.
+  target_link_options(gpu-helper PRIVATE LINKER:-z,lazy)
 
   file(GLOB sources CONFIGURE_DEPENDS replay/*.cpp)
   add_library(cudalaunch-replay MODULE ${sources})
