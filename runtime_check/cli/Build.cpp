@@ -42,11 +42,16 @@ std::vector<std::string> inputArguments(const fs::path &source) {
   return {source};
 }
 
+std::vector<std::string> unitsOf(const LintReport &report) {
+  std::vector<std::string> units = report.files;
+  std::erase_if(units, [](const std::string &file) { return !file.ends_with(".cu"); });
+  return units;
+}
+
 /// The linted file whose compilation yields the site's kernel.
 fs::path unitOf(const Site &site, const LintReport &report) {
   const fs::path base = report.directory;
-  std::vector<std::string> units = report.files;
-  std::erase_if(units, [](const std::string &file) { return !file.ends_with(".cu"); });
+  const std::vector<std::string> units = unitsOf(report);
   for (const std::string &file : {site.kernelFile, site.file})
     if (std::ranges::count(units, file) > 0)
       return base / file;
@@ -77,6 +82,22 @@ void requireChangeBuilt(const Exit &exit, const std::string &overlay) {
   throw Error("nvcc failed (--nvcc-flag passes flags): " + message);
 }
 
+bool isRelocatable(const Compiler &compiler) {
+  const std::string flags = " " + join(compiler.flags, " ") + " ";
+  for (const std::string name : {" -rdc", " --relocatable-device-code"})
+    for (const char *value : {"=true ", " true "})
+      if (flags.find(name + value) != std::string::npos)
+        return true;
+  return false;
+}
+
+/// The driver loads relocatable device code only once it is linked.
+Exit linkDeviceCode(const Compiler &compiler, std::vector<std::string> inputs,
+                    const std::string &image) {
+  inputs.insert(inputs.end(), {"-dlink", "-fatbin", "-o", image});
+  return runNvcc(withoutLanguage(compiler), inputs);
+}
+
 /// One file of device code to make.
 struct Change {
   fs::path unit;
@@ -93,7 +114,7 @@ Change changeOf(const fs::path &unit, const Candidate &candidate) {
 }
 
 std::string compileImage(Compiler compiler, const Change &change, const fs::path &base,
-                         size_t number) {
+                         const std::vector<std::string> &units, size_t number) {
   const auto &[unit, edits, swapsRegisters] = change;
   const std::string stem = compiler.scratch / ("change" + std::to_string(number));
   const Overlay overlay(stem, edits, base);
@@ -102,12 +123,32 @@ std::string compileImage(Compiler compiler, const Change &change, const fs::path
   std::vector<std::string> arguments = inputArguments(overlay.pathOf(unit));
   const std::string image = stem + ".fatbin", ptx = stem + ".ptx";
   const fs::path directory = overlay.pathOf(fs::current_path());
+  const auto loadable = [&] {
+    std::string linked = stem + ".linked.fatbin";
+    if (!isRelocatable(compiler))
+      return std::string(image);
+    // Alone first: the report may hold several programs, which cannot be linked together.
+    std::vector<std::string> parts = {image};
+    if (linkDeviceCode(compiler, parts, linked).succeeded())
+      return linked;
+    for (const std::string &other : units) {
+      if (base / other == change.unit)
+        continue;
+      parts.push_back(stem + format(".part%zu.fatbin", parts.size()));
+      requireChangeBuilt(runNvcc(compiler,
+                                 {overlay.pathOf(base / other), "-fatbin", "-o", parts.back()},
+                                 directory),
+                         stem);
+    }
+    requireChangeBuilt(linkDeviceCode(compiler, parts, linked), stem);
+    return linked;
+  };
   if (swapsRegisters) {
     arguments.insert(arguments.end(), {"-ptx", "-o", ptx});
     requireChangeBuilt(runNvcc(compiler, arguments, directory), stem);
     writeFile(ptx, withAxesSwapped(readFile(ptx)));
     requireChangeBuilt(runNvcc(withoutLanguage(compiler), {ptx, "-fatbin", "-o", image}), stem);
-    return image;
+    return loadable();
   }
   arguments.insert(arguments.end(), {"-fatbin", "-o", image, "-MD", "-MF", stem + ".d"});
   requireChangeBuilt(runNvcc(compiler, arguments, directory), stem);
@@ -122,7 +163,7 @@ std::string compileImage(Compiler compiler, const Change &change, const fs::path
   }
   if (!tookEdits)
     throw Error("compiling '" + unit.filename().string() + "' does not reach the changed file");
-  return image;
+  return loadable();
 }
 
 } // namespace
@@ -166,6 +207,9 @@ Built build(const Compiler &compiler, const std::vector<std::string> &sources) {
   if (!built.program.empty()) {
     objects.insert(objects.end(), {"-o", built.program});
     requireBuilt(runNvcc(withoutLanguage(compiler), objects), "link the program");
+  } else if (!objects.empty() && isRelocatable(compiler)) {
+    built.images = {compiler.scratch / "linked.fatbin"};
+    requireBuilt(linkDeviceCode(compiler, objects, built.images[0]), "link the device code");
   }
   return built;
 }
@@ -177,7 +221,7 @@ void buildChangedKernels(const Compiler &compiler, LintReport &report, bool rebu
     Job &job = jobs[change];
     if (!job.valid())
       job = std::async(std::launch::async, compileImage, compiler, change,
-                       fs::path(report.directory), jobs.size());
+                       fs::path(report.directory), unitsOf(report), jobs.size());
     return job;
   };
 
