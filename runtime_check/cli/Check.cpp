@@ -95,7 +95,7 @@ void runProgram(std::vector<std::string> command, Plan plan, const Options &opti
     results.programFailure = exit.describe();
 }
 
-/// One process for each kernel, so that one which faults on made-up data costs no other.
+/// One process for each kernel, so that one which crashes on made-up data costs no other.
 void runHarnesses(const Plan &plan, const Built &built, const Options &options) {
   std::vector<std::string> requests;
   bool anyComplete = false;

@@ -1,8 +1,10 @@
 #include "runtime_check/cli/Supervise.h"
 
+#include "runtime_check/cli/Leftovers.h"
 #include "runtime_check/core/Journal.h"
 #include "runtime_check/core/Serialize.h"
 #include "runtime_check/core/Support.h"
+#include "runtime_check/core/Turn.h"
 #include "runtime_check/report/Words.h"
 
 #include <algorithm>
@@ -19,8 +21,8 @@ using namespace std::chrono_literals;
 
 volatile std::sig_atomic_t interrupted = 0;
 
-bool isFault(const Entry &entry) {
-  return entry.event == Event::TrialFault || entry.event == Event::SiteFault;
+bool isAbort(const Entry &entry) {
+  return entry.event == Event::TrialAborted || entry.event == Event::SiteAborted;
 }
 
 void tellProgress(const Entry &entry, const Plan &plan) {
@@ -34,7 +36,7 @@ void tellProgress(const Entry &entry, const Plan &plan) {
     tell(subject + format("done in %.1f s, with %.0f MiB saved and restored", entry.replay.seconds,
                           double(entry.replay.savedBytes) / (1 << 20)));
   else
-    tell(subject + (isFault(entry) ? "" : "skipped: ") + entry.text);
+    tell(subject + (isAbort(entry) ? "" : "skipped: ") + entry.text);
 }
 
 /// The sites whose replay began and never ended.
@@ -43,7 +45,7 @@ std::set<int> unfinished(const Journal &journal) {
   for (const Entry &entry : journal)
     if (entry.event == Event::Started)
       sites.insert(entry.site);
-    else if (entry.event == Event::Finished || entry.event == Event::Failed || isFault(entry))
+    else if (entry.event == Event::Finished || entry.event == Event::Failed || isAbort(entry))
       sites.erase(entry.site);
   return sites;
 }
@@ -51,10 +53,6 @@ std::set<int> unfinished(const Journal &journal) {
 } // namespace
 
 Supervised supervise(Command command, const Plan &plan, const std::string &library) {
-  const std::string planFile = plan.journal + ".plan";
-  writeFile(planFile, serialize(plan));
-  command.environment = {"CUDA_INJECTION64_PATH=" + library, kPlanVariable + ("=" + planFile)};
-
   Journal journal = readJournal(plan.journal);
   uintmax_t bytesSeen = 0;
   const auto catchUp = [&] {
@@ -67,24 +65,38 @@ Supervised supervise(Command command, const Plan &plan, const std::string &libra
       tellProgress(journal[i], plan);
   };
 
-  // Each fault rules out a trial or a site, so this ends.
+  // Each failure rules out a trial or a site, so this ends.
   for (int runs = 1;; ++runs) {
-    const auto faultsBefore = std::ranges::count_if(journal, isFault);
+    const std::string planFile = plan.journal + format(".plan%d", runs);
+    const std::string setting = kPlanVariable + ("=" + planFile);
+    writeFile(planFile, serialize(plan));
+    command.environment = {"CUDA_INJECTION64_PATH=" + library, setting};
+    const auto abortsBefore = std::ranges::count_if(journal, isAbort);
+    const auto mustRepeat = [&] { return std::ranges::count_if(journal, isAbort) > abortsBefore; };
+
     std::future<Exit> running = std::async(std::launch::async, run, command);
-    while (running.wait_for(100ms) == std::future_status::timeout)
+    while (!mustRepeat() && running.wait_for(100ms) == std::future_status::timeout)
       catchUp();
-    const Exit exit = running.get();
+    {
+      // A child may still be in a replay, which is left to finish. No other starts without a plan.
+      const Turn turn(plan.journal);
+      std::filesystem::remove(planFile);
+    }
     catchUp();
+    if (mustRepeat())
+      endProcessesWith(setting);
+    const Exit exit = running.get();
     for (const int site : unfinished(journal))
       record(plan.journal,
-             {Event::SiteFault, site, "the program " + exit.describe() + " during the replay"});
+             {Event::SiteAborted, site, "the program " + exit.describe() + " during the replay"});
     catchUp();
 
     if (const auto broken = std::ranges::find(journal, Event::Broken, &Entry::event);
         broken != journal.end())
       throw Error(broken->text);
-    if (std::ranges::count_if(journal, isFault) == faultsBefore || wasInterrupted())
+    if (!mustRepeat() || wasInterrupted())
       return {exit, runs};
+    endProcessesWith(setting);
     tell("running the program again without that; its side effects repeat");
   }
 }

@@ -53,9 +53,9 @@ enum class Event : uint8_t {
   /// Like `Skipped`, but the attempt took time, so the site gets only a few more.
   Failed,
   /// The process had to end because of the replay's only trial, which is not tried again.
-  TrialFault,
+  TrialAborted,
   /// The process had to end for the reason in `text`, and the site is not tried again.
-  SiteFault,
+  SiteAborted,
 };
 
 struct Entry {

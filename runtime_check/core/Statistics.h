@@ -17,8 +17,9 @@ Estimate medianOf(std::vector<double> samples);
 /// How many times faster `changed` is. The interval spans every pair from the two intervals.
 Estimate speedupOf(const Estimate &original, const Estimate &changed);
 
-/// Times each of `count` subjects once a round, so that drift touches all alike, until its interval
-/// is tight or the budget is spent. Subject 0 is the baseline, and takes part in every round.
+/// Times each of `count` subjects once an iteration, so that drift touches all alike, until its
+/// interval is tight or the budget is spent. Subject 0 is the baseline, and takes part in every
+/// iteration.
 std::vector<std::vector<double>> sampleInterleaved(size_t count,
                                                    const std::function<double(size_t)> &measure,
                                                    const std::function<bool()> &budgetSpent);

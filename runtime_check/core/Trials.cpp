@@ -9,8 +9,8 @@ namespace {
 constexpr int64_t kMaxThreads = 1024, kMaxDepth = 64, kWarpSize = 32;
 /// Programs often warm up on a small problem.
 constexpr double kMuchLarger = 4;
-/// Each fault costs a run of the program.
-constexpr size_t kMaxFaults = 8;
+/// Each crash or hang costs a run of the program.
+constexpr size_t kMaxFailures = 8;
 constexpr int kMaxAttempts = 3;
 
 /// The launch that covers the same threads with another block.
@@ -84,7 +84,7 @@ bool isNews(const Journal &journal, int site, const Geometry &geometry) {
     if (entry.site != site)
       return false;
     if (entry.event != Event::Finished)
-      return entry.event == Event::SiteFault ||
+      return entry.event == Event::SiteAborted ||
              (entry.event == Event::Failed && ++failures == kMaxAttempts);
     const Geometry &done = entry.replay.trials.front().geometry;
     return done.block == geometry.block &&
@@ -138,26 +138,26 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
   return trials;
 }
 
-void avoidFaults(std::vector<Trial> &trials, const Journal &journal, int site) {
-  std::vector<Trial> faults;
+void avoidFailures(std::vector<Trial> &trials, const Journal &journal, int site) {
+  std::vector<Trial> failures;
   for (const Entry &entry : journal)
-    if (entry.event == Event::TrialFault && entry.site == site)
-      faults.push_back(entry.replay.trials.front());
+    if (entry.event == Event::TrialAborted && entry.site == site)
+      failures.push_back(entry.replay.trials.front());
 
   size_t met = 0;
   for (Trial &trial : trials) {
-    const auto same = std::ranges::find_if(faults, [&](const Trial &fault) {
-      return fault.origin == trial.origin && fault.candidate == trial.candidate &&
-             fault.geometry.block == trial.geometry.block;
+    const auto same = std::ranges::find_if(failures, [&](const Trial &failure) {
+      return failure.origin == trial.origin && failure.candidate == trial.candidate &&
+             failure.geometry.block == trial.geometry.block;
     });
-    const auto smaller = std::ranges::count_if(faults, [&](const Trial &fault) {
-      return covers(trial.geometry.block, fault.geometry.block);
+    const auto smaller = std::ranges::count_if(failures, [&](const Trial &failure) {
+      return covers(trial.geometry.block, failure.geometry.block);
     });
-    if (same != faults.end()) {
+    if (same != failures.end()) {
       ++met;
       trial.status = same->status;
       trial.detail = same->detail;
-    } else if (trial.origin >= Origin::Sweep && (smaller >= 2 || met >= kMaxFaults)) {
+    } else if (trial.origin >= Origin::Sweep && (smaller >= 2 || met >= kMaxFailures)) {
       trial.status = Status::NotRun;
       trial.detail = smaller >= 2 ? "two smaller blocks failed" : "too many blocks failed";
     }

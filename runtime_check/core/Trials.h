@@ -15,6 +15,6 @@ int replaysOf(const Journal &journal, const std::string &symbol);
 std::vector<Trial> planTrials(const Site &site, const Geometry &original, const Settings &settings);
 
 /// Settles the trials that ended an earlier run of the program, so that they do not run again.
-void avoidFaults(std::vector<Trial> &trials, const Journal &journal, int site);
+void avoidFailures(std::vector<Trial> &trials, const Journal &journal, int site);
 
 } // namespace cudalaunch::check

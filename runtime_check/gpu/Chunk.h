@@ -29,4 +29,19 @@ struct AddressRange {
   uint64_t begin, end;
 };
 
+/// A program that is not position-independent has its data below this address. A value of a number
+/// type that lies there is far more likely a size or an index.
+inline constexpr uint64_t kSmallNumber = uint64_t(1) << 32;
+/// The driver aligns allocations to this.
+inline constexpr unsigned kGranuleBytes = 256;
+
+struct PointerSearch {
+  /// Two sorted arrays of `AddressRange`: allocations, and all that the process has mapped.
+  uint64_t known, mapped;
+  /// Zeroed words: one for each known range; `slots` for words that point to other mapped
+  /// addresses, one to a granule; and one that is set if the slots are too few.
+  uint64_t found;
+  uint32_t knownCount, mappedCount, slots;
+};
+
 } // namespace cudalaunch::check

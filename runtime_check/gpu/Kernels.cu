@@ -58,9 +58,35 @@ __device__ void measureError(const Chunk &chunk, ChunkDifference &difference, do
 }
 
 __device__ uint64_t scramble(uint64_t x) {
-  for (int round = 0; round < 3; ++round)
+  for (int i = 0; i < 3; ++i)
     x = (x ^ x >> 29) * 0x9e3779b97f4a7c15u;
   return x;
+}
+
+/// Which of the sorted ranges holds `word`; -1 for none.
+__device__ int rangeAround(uint64_t word, uint64_t table, uint32_t count) {
+  const AddressRange *ranges = &at<AddressRange>(table);
+  if (count == 0 || word < ranges[0].begin || word >= ranges[count - 1].end)
+    return -1;
+  uint32_t low = 0, high = count;
+  while (high - low > 1) {
+    const uint32_t middle = (low + high) / 2;
+    (ranges[middle].begin <= word ? low : high) = middle;
+  }
+  return word < ranges[low].end ? int(low) : -1;
+}
+
+/// A hash set with one word for each granule. The word after the slots tells of an overflow.
+__device__ void insertGranule(unsigned long long *set, uint32_t slots, uint64_t word) {
+  constexpr int kMostProbes = 64;
+  const uint64_t granule = word / kGranuleBytes, hash = scramble(granule) >> 32;
+  for (int probe = 0; probe < kMostProbes && !set[slots]; ++probe) {
+    unsigned long long &slot = set[(hash + probe) % slots];
+    const uint64_t held = slot ? slot : atomicCAS(&slot, 0, word);
+    if (held == 0 || held / kGranuleBytes == granule)
+      return;
+  }
+  set[slots] = 1;
 }
 
 __device__ uint64_t threadIndex() { return uint64_t(blockIdx.x) * blockDim.x + threadIdx.x; }
@@ -129,23 +155,18 @@ __global__ void toggleNoise(const Chunk *chunks) {
     at<uint8_t>(chunk.saved + i) ^= scramble(chunk.live + i) >> 62;
 }
 
-/// Marks each of the sorted `ranges` that a word in the chunks points into.
-__global__ void findPointers(const Chunk *chunks, const AddressRange *ranges, uint32_t count,
-                             uint8_t *marks) {
+/// Notes where the words in the chunks point.
+__global__ void findPointers(const Chunk *chunks, PointerSearch search) {
   const Chunk chunk = chunks[blockIdx.x];
-  const uint64_t lowest = ranges[0].begin, highest = ranges[count - 1].end;
+  auto *found = reinterpret_cast<unsigned long long *>(search.found);
+  const uint64_t lowest = chunk.element == Element::Unknown ? 1 : kSmallNumber;
   for (uint32_t i = firstAligned(chunk, 8) + threadIdx.x * 8; i + 8 <= chunk.bytes;
        i += blockDim.x * 8) {
     const uint64_t word = at<uint64_t>(chunk.live + i);
-    if (word < lowest || word >= highest)
-      continue;
-    uint32_t low = 0, high = count;
-    while (high - low > 1) {
-      const uint32_t middle = (low + high) / 2;
-      (ranges[middle].begin <= word ? low : high) = middle;
-    }
-    if (word < ranges[low].end)
-      marks[low] = 1;
+    if (const int range = rangeAround(word, search.known, search.knownCount); range >= 0)
+      found[range] = at<AddressRange>(search.known + range * sizeof(AddressRange)).begin;
+    else if (word >= lowest && rangeAround(word, search.mapped, search.mappedCount) >= 0)
+      insertGranule(found + search.knownCount, search.slots, word);
   }
 }
 

@@ -3,28 +3,16 @@
 // host's threads, so they are saved only if a chain of pointers leads there from the launch.
 #pragma once
 
-#include "runtime_check/gpu/Call.h"
-#include "runtime_check/gpu/Chunk.h"
-#include "runtime_check/replay/Inventory.h"
+#include "runtime_check/replay/Reach.h"
 
 namespace cudalaunch::check {
-
-struct Buffer {
-  CUdeviceptr address = 0;
-  size_t bytes = 0;
-  /// For messages, as in "'out'".
-  std::string name = "device memory";
-  Element element = Element::Unknown;
-};
 
 /// Where the module keeps each of its variables, named by `plainName`.
 std::vector<Buffer> variablesOf(CUfunction function, const ModuleSymbols &symbols);
 
-/// Throws if the launch can reach memory that cannot be saved, or if the copy does not fit.
+/// The kernel reaches `roots` without a pointer. Throws if the launch can reach memory that cannot
+/// be saved, or if the copy does not fit.
 std::vector<Buffer> buffersToSave(const Queue &queue, const Inventory &inventory, const Site &site,
-                                  const Call &call, const std::vector<Buffer> &variables);
-
-/// With no copies assigned yet.
-std::vector<Chunk> chunksOf(const Buffer &buffer);
+                                  const Call &call, const std::vector<Buffer> &roots);
 
 } // namespace cudalaunch::check

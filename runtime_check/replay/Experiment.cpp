@@ -2,8 +2,10 @@
 
 #include "runtime_check/core/Process.h"
 #include "runtime_check/core/Statistics.h"
+#include "runtime_check/core/ThreadWatch.h"
 #include "runtime_check/gpu/Stopwatch.h"
 #include "runtime_check/replay/Snapshot.h"
+#include "runtime_check/replay/Surfaces.h"
 
 #include <algorithm>
 #include <cmath>
@@ -16,6 +18,8 @@ constexpr int kOwnRuns = 3;
 constexpr double kWarmUpSeconds = 0.05;
 /// A trial is given at least this many times the original's time before it counts as hung.
 constexpr double kPatience = 200;
+/// A pool's threads spin for a while before they sleep.
+constexpr std::chrono::milliseconds kTimeToSettle{500};
 
 using Clock = std::chrono::steady_clock;
 
@@ -34,10 +38,10 @@ struct Refusal : Error {
 
 class Experiment {
 public:
-  Experiment(const Subject &subject, const Queue &queue, Snapshot &snapshot, Watchdog &watchdog,
-             Replay &replay)
-      : subject_(subject), queue_(queue), snapshot_(snapshot), watchdog_(watchdog), replay_(replay),
-        stopwatch_(queue) {}
+  Experiment(const Subject &subject, const Queue &queue, Snapshot &snapshot,
+             const Surfaces &surfaces, Watchdog &watchdog, Replay &replay)
+      : subject_(subject), queue_(queue), snapshot_(snapshot), surfaces_(surfaces),
+        watchdog_(watchdog), replay_(replay), stopwatch_(queue) {}
 
   void prepare(const std::vector<Buffer> &variables) {
     for (Trial &trial : replay_.trials) {
@@ -178,6 +182,7 @@ private:
       watchdog_.step(seconds, "a trial with a block of " + toText(trial.geometry.block), trial);
 
     variant.copyVariablesIn(queue_);
+    surfaces_.copyToArrays();
     if (subject_.settings.coldCache)
       stopwatch_.emptyCache();
     stopwatch_.coverLaunchDelay();
@@ -186,6 +191,7 @@ private:
         throw Refusal(describe(result));
     });
     variant.copyVariablesOut(queue_);
+    surfaces_.copyFromArrays();
     return microseconds;
   }
 
@@ -223,6 +229,7 @@ private:
   const Subject &subject_;
   const Queue &queue_;
   Snapshot &snapshot_;
+  const Surfaces &surfaces_;
   Watchdog &watchdog_;
   Replay &replay_;
   Stopwatch stopwatch_;
@@ -244,8 +251,18 @@ Replay saveAndRun(const Subject &subject, std::vector<Trial> trials, Watchdog &w
   if (symbols.usesHeap)
     throw Error("the kernel's module calls malloc or free, and the device heap cannot be saved");
   const std::vector<Buffer> variables = variablesOf(subject.call.function, symbols);
-  Snapshot snapshot(queue,
-                    buffersToSave(queue, subject.inventory, subject.site, subject.call, variables));
+  const Surfaces surfaces(queue, subject.inventory);
+  std::vector<Buffer> roots = surfaces.buffers();
+  roots.insert(roots.end(), variables.begin(), variables.end());
+  std::vector<Buffer> buffers =
+      buffersToSave(queue, subject.inventory, subject.site, subject.call, roots);
+
+  std::optional<ThreadWatch> threads;
+  if (std::ranges::any_of(buffers, &Buffer::hostVisible) &&
+      !threads.emplace(subject.thread).awaitQuiet(kTimeToSettle))
+    throw Error("the kernel can reach managed or host memory, and another thread is running that "
+                "may use it");
+  Snapshot snapshot(queue, std::move(buffers));
   Replay replay{.symbol = nameOf(subject.call.function),
                 .gpu = nameOf(queue.device()),
                 .trials = std::move(trials)};
@@ -258,13 +275,17 @@ Replay saveAndRun(const Subject &subject, std::vector<Trial> trials, Watchdog &w
     try {
       snapshot.removeNoise();
       snapshot.restore();
+      surfaces.copyToArrays();
       queue.wait();
     } catch (const Error &error) {
       watchdog.abandon(Status::Crashed, std::string("failed: ") + error.what());
     }
+    if (threads && threads->anyRan())
+      watchdog.abandon(Status::Crashed, "may have undone a write to managed or host memory, since "
+                                        "another thread ran during the replay");
   };
   try {
-    Experiment experiment(subject, queue, snapshot, watchdog, replay);
+    Experiment experiment(subject, queue, snapshot, surfaces, watchdog, replay);
     experiment.prepare(variables);
     experiment.learnResult(symbols.mayPrint);
     for (size_t i = 0; i < replay.trials.size(); ++i)

@@ -1,31 +1,46 @@
 // The driver loads the library that CUDA_INJECTION64_PATH names, and calls InitializeInjection.
-#include "runtime_check/core/Serialize.h"
 #include "runtime_check/replay/Interceptor.h"
 
+#include <cerrno>
 #include <cstdlib>
+#include <pthread.h>
+#include <unistd.h>
 
 namespace cudalaunch::check {
 namespace {
 
-void CUPTIAPI onCallback(void *owner, CUpti_CallbackDomain domain, CUpti_CallbackId id,
+/// Never destroyed: the driver calls back until the process is gone. Null in a forked child, which
+/// cannot use CUDA, and whose locks may be held by threads that it does not have.
+Interceptor *interceptor = nullptr;
+
+void CUPTIAPI onCallback(void *, CUpti_CallbackDomain domain, CUpti_CallbackId id,
                          const void *data) {
-  Interceptor &interceptor = *static_cast<Interceptor *>(owner);
+  if (!interceptor)
+    return;
   // No exception may unwind through the driver.
   try {
     if (domain == CUPTI_CB_DOMAIN_DRIVER_API)
-      interceptor.onDriverCall(id, *static_cast<const CUpti_CallbackData *>(data));
+      interceptor->onDriverCall(id, *static_cast<const CUpti_CallbackData *>(data));
     else if (data)
-      interceptor.onResource(id, *static_cast<const CUpti_ResourceData *>(data));
+      interceptor->onResource(id, *static_cast<const CUpti_ResourceData *>(data));
   } catch (const std::exception &error) {
     tell(error.what());
   }
 }
 
+void beforeFork() {
+  if (interceptor)
+    interceptor->onFork();
+}
+
 void attach(const char *planFile) {
-  // Never destroyed: the driver calls back until the process is gone.
-  auto *interceptor = new Interceptor(deserialize<Plan>(readFile(planFile)));
+  // The check is over, and this process has outlived it.
+  if (access(planFile, F_OK) != 0 && errno == ENOENT)
+    return;
+  interceptor = new Interceptor(planFile);
+  pthread_atfork(beforeFork, nullptr, [] { interceptor = nullptr; });
   CUpti_SubscriberHandle subscriber = nullptr;
-  CUptiResult result = cuptiSubscribe(&subscriber, onCallback, interceptor);
+  CUptiResult result = cuptiSubscribe(&subscriber, onCallback, nullptr);
   for (const auto domain : {CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CB_DOMAIN_DRIVER_API})
     if (result == CUPTI_SUCCESS)
       result = cuptiEnableDomain(1, subscriber, domain);

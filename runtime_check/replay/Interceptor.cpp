@@ -1,12 +1,15 @@
 #include "runtime_check/replay/Interceptor.h"
 
+#include "runtime_check/core/Serialize.h"
 #include "runtime_check/core/Trials.h"
+#include "runtime_check/core/Turn.h"
 #include "runtime_check/replay/Callers.h"
 #include "runtime_check/replay/Experiment.h"
 
 #include <algorithm>
 #include <cstring>
 #include <ranges>
+#include <unistd.h>
 
 namespace cudalaunch::check {
 namespace {
@@ -34,8 +37,9 @@ void finishWork(const Inventory &inventory, CUcontext own) {
 
 } // namespace
 
-Interceptor::Interceptor(Plan plan)
-    : plan_(std::move(plan)), journal_(readJournal(plan_.journal)) {}
+Interceptor::Interceptor(std::string planFile)
+    : planFile_(std::move(planFile)), plan_(deserialize<Plan>(readFile(planFile_))),
+      journal_(readJournal(plan_.journal)) {}
 
 void Interceptor::onDriverCall(CUpti_CallbackId id, const CUpti_CallbackData &call) {
   if (isReplayThread)
@@ -70,13 +74,27 @@ void Interceptor::onResource(CUpti_CallbackId id, const CUpti_ResourceData &reso
   else if (id == CUPTI_CBID_RESOURCE_CONTEXT_DESTROY_STARTING)
     inventory_.forgetContext(resource.context);
   else if (id == CUPTI_CBID_RESOURCE_MODULE_LOADED)
-    modules_[module->moduleId] = symbolsOf({module->pCubin, module->cubinSize});
+    inventory_.noteModule(modules_[module->moduleId] =
+                              symbolsOf({module->pCubin, module->cubinSize}));
   else if (id == CUPTI_CBID_RESOURCE_MODULE_UNLOAD_STARTING)
     modules_.erase(module->moduleId);
 }
 
+void Interceptor::onFork() {
+  const std::scoped_lock lock(mutex_);
+  inventory_.noteFork();
+}
+
+bool Interceptor::isOver() {
+  const std::scoped_lock lock(mutex_);
+  over_ = over_ || access(planFile_.c_str(), F_OK) != 0;
+  return over_;
+}
+
 void Interceptor::note(const Entry &entry) {
   const std::scoped_lock lock(mutex_);
+  if (isOver())
+    return;
   if (entry.event == Event::Skipped && std::ranges::any_of(journal_, [&](const Entry &old) {
         return old.event == entry.event && old.site == entry.site && old.text == entry.text;
       }))
@@ -105,7 +123,21 @@ std::vector<int> Interceptor::match(const Request &request) {
 
 bool Interceptor::isDue(const Request &request, int site) {
   const std::scoped_lock lock(mutex_);
-  return plan_.sites[site].wanted && isNews(journal_, site, request.geometry);
+  return !over_ && plan_.sites[site].wanted && isNews(journal_, site, request.geometry);
+}
+
+bool Interceptor::mayReplay(const Request &request, int site) {
+  const std::scoped_lock lock(mutex_);
+  // Another thread or process may have got here first.
+  if (isOver() || !isDue(request, site))
+    return false;
+  if (inventory_.captures > 0)
+    note({Event::Skipped, site, "a graph is being captured"});
+  else if (replaysOf(journal_, request.symbol) >= plan_.settings.maxReplays)
+    note({Event::Skipped, site, "the kernel has had all its replays (--max-replays)"});
+  else
+    return true;
+  return false;
 }
 
 void Interceptor::replay(const Request &request, int index, const std::vector<int> &matched) {
@@ -113,32 +145,48 @@ void Interceptor::replay(const Request &request, int index, const std::vector<in
   const Settings &settings = plan_.settings;
   const bool alone = gate_.close(std::chrono::duration<double>(settings.timeoutSeconds));
   const std::unique_ptr<Gate, void (*)(Gate *)> reopen(&gate_, [](Gate *gate) { gate->open(); });
-  std::unique_lock lock(mutex_);
-  // Another thread may have got here first.
-  if (!isDue(request, index))
+  if (!mayReplay(request, index))
     return;
-  if (inventory_.captures > 0)
-    return note({Event::Skipped, index, "a graph is being captured"});
-  if (replaysOf(journal_, request.symbol) >= settings.maxReplays)
-    return note({Event::Skipped, index, "the kernel has had all its replays (--max-replays)"});
   if (!alone)
     return note({Event::Failed, index, "another thread did not return from the driver"});
 
-  std::vector<Trial> trials = planTrials(site, request.geometry, settings);
-  avoidFaults(trials, journal_, index);
-  const Inventory inventory = inventory_;
-  lock.unlock();
-
-  note({Event::Started, index, toText(request.geometry.block)});
   Watchdog watchdog(plan_.journal, index);
-  try {
-    Replay result;
+  const auto onReplayThread = [&](const char *activity, const std::function<void()> &work) {
+    watchdog.step(settings.timeoutSeconds, activity);
     watchdog.watch([&] {
       isReplayThread = true;
-      watchdog.step(settings.timeoutSeconds, "the program's earlier GPU work");
-      finishWork(inventory, request.context);
+      require(cuCtxSetCurrent(request.context), "entering the program's context");
+      work();
+    });
+  };
+  const auto inventoryNow = [&] {
+    const std::scoped_lock lock(mutex_);
+    return inventory_;
+  };
+  std::optional<Turn> turn;
+  try {
+    // Before the turn is taken, since this work may wait for a process that waits for its turn.
+    onReplayThread("the program's earlier GPU work",
+                   [&] { finishWork(inventoryNow(), request.context); });
+    turn.emplace(plan_.journal);
+
+    std::unique_lock lock(mutex_);
+    journal_ = readJournal(plan_.journal);
+    if (!mayReplay(request, index))
+      return;
+    std::vector<Trial> trials = planTrials(site, request.geometry, settings);
+    avoidFailures(trials, journal_, index);
+    lock.unlock();
+
+    note({Event::Started, index, toText(request.geometry.block)});
+    Replay result;
+    const pid_t thread = gettid();
+    onReplayThread("loading the kernel", [&] {
       const auto findSymbols = [&](CUfunction function) { return symbolsOfModule(function); };
-      result = runExperiment({site, settings, inventory, request.toCall(), findSymbols},
+      // Loading a kernel can load its module, and the inventory must know that.
+      const Call call = request.toCall();
+      const Inventory inventory = inventoryNow();
+      result = runExperiment({site, settings, inventory, call, findSymbols, thread},
                              std::move(trials), watchdog);
     });
     for (const int other : matched)

@@ -29,7 +29,7 @@ void Watchdog::step(double seconds, std::string activity, std::optional<Trial> t
 
 void Watchdog::abandon(Status status, const std::string &detail) {
   const std::scoped_lock lock(mutex_);
-  Entry entry{trial_ ? Event::TrialFault : Event::SiteFault, site_, activity_ + " " + detail};
+  Entry entry{trial_ ? Event::TrialAborted : Event::SiteAborted, site_, activity_ + " " + detail};
   if (trial_) {
     trial_->status = status;
     trial_->detail = detail;

@@ -1,4 +1,4 @@
-// A fault kills the CUDA context, and a kernel that hangs cannot be called back. In both cases the
+// A crash kills the CUDA context, and a kernel that hangs cannot be called back. In both cases the
 // watchdog writes down what was running and ends the process; the checker then runs it again.
 #pragma once
 
@@ -17,7 +17,7 @@ public:
   /// Runs `work` on a thread of its own, while this one keeps the time.
   void watch(const std::function<void()> &work);
 
-  /// Starts a step that may take `seconds`. Without a trial, a fault is held against the site.
+  /// Starts a step that may take `seconds`. Without a trial, a failure is held against the site.
   void step(double seconds, std::string activity, std::optional<Trial> trial = {});
   [[noreturn]] void abandon(Status status, const std::string &detail);
 

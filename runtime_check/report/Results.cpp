@@ -87,7 +87,7 @@ std::vector<LaunchResult> launchesOf(const Journal &journal, const std::vector<S
 std::string whyUnchecked(const Finding &finding, const Journal &journal) {
   if (finding.sites.empty())
     return "the linter ties it to no launch";
-  for (const Event event : {Event::SiteFault, Event::Failed, Event::Skipped})
+  for (const Event event : {Event::SiteAborted, Event::Failed, Event::Skipped})
     for (const Entry &entry : journal)
       if (entry.event == event && std::ranges::count(finding.sites, entry.site) > 0)
         return entry.text;

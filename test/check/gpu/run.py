@@ -14,17 +14,25 @@ import tempfile
 import unittest
 from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
+from unittest import mock
 
 INPUTS = Path(__file__).resolve().parent / "Inputs"
 ROOT = INPUTS.parents[3]
 SCRATCH = Path(tempfile.mkdtemp())
 os.environ["PATH"] = os.pathsep.join([str(Path(sys.argv[1]).resolve()), os.environ["PATH"]])
+SEPARATE = ["separate/kernels.cu", "separate/library.cu", "separate/main.cu"]
 PROGRAMS = {
     "subjects": ["subjects.cu", "-g"],
     "per-thread": ["subjects.cu", "--default-stream=per-thread"],
     "separate": ["subjects.cu", "-rdc=true"],
     "tiled": ["tiled.cu", "-Iinclude"],
     "heap": ["heap.cu"],
+    "memory": ["memory.cu", "other_module.cu", "heap_module.cu"],
+    "surfaces": ["surfaces.cu"],
+    "processes": ["processes.cu"],
+    "linked": [*SEPARATE, "-rdc=true"],
+    "nested": ["separate/nested.cu", "-rdc=true"],
+    "pageable.so": ["pageable_access.cpp", "-shared", "-Xcompiler=-fPIC", "-cudart=none"],
 }
 BUFFER_BYTES = 16 << 20
 
@@ -75,13 +83,18 @@ class Case(unittest.TestCase):
             {**sites[i], "rule": "small-block", "severity": "warning", "launches": [i]}
             for i in flagged or range(len(sites))
         ]
-        files = [{"path": sites[0]["file"]}]
+        files = [{"path": path} for path in PROGRAMS[program] if path.endswith(".cu")]
         report = {"version": 1, "directory": str(INPUTS), "files": files}
         path = SCRATCH / f"{self.id()}.json"
         path.write_text(json.dumps({**report, "findings": findings, "launches": sites}))
-        self.run_checker("--report", path, *options, "--", SCRATCH / program, situation)
+        self.run_checker("--report", path, *options, "--", SCRATCH / program, *situation.split())
         if right:
             self.assertIn("result: right", self.log)
+
+    def assert_skipped(self, reason, runs=1):
+        self.assertEqual(self.findings[0]["verdict"], "not checked", self.log)
+        self.assertIn(reason, self.findings[0]["reason"])
+        self.assertEqual((self.status, self.runs), (0, runs))
 
     def outputs(self, launch=0):
         self.assertGreater(len(self.launches), launch, self.log)
@@ -155,16 +168,130 @@ class Replay(Case):
         for situation, subject, program, reason in [
             ("captured", BUMP, "subjects", "a graph is being captured"),
             ("crowded", BUMP, "subjects", "too little memory for the copy"),
-            ("pageable", BUMP, "subjects", "'data' points to memory of unknown origin"),
-            ("exported", BUMP, "subjects", "shared with another process"),
-            ("surface", site("surface", "stamp"), "subjects", "may be a surface"),
+            ("pageable", BUMP, "subjects", "'data' points to "),
             ("printing", site("printing", "greet"), "subjects", "the kernel prints"),
             ("", site("heap", "grow", file="heap.cu"), "heap", "device heap"),
         ]:
             with self.subTest(reason):
                 self.check(situation, subject, program=program)
-                self.assertEqual((self.status, self.findings[0]["verdict"]), (0, "not checked"))
-                self.assertIn(reason, self.findings[0]["reason"])
+                self.assert_skipped(reason)
+
+
+class Memory(Case):
+    """The program's own test of its result shows whether a replay left a trace."""
+
+    TOUCH = site("touch", "touch", file="memory.cu")
+
+    def use(self, kind, route):
+        self.check(f"{kind} {route}", self.TOUCH, program="memory")
+
+    def test_restores_what_a_stored_pointer_leads_to(self):
+        for kind in (
+            "pinned",
+            "registered",
+            "managed",
+            "end-of-pinned",
+            "virtual-host",
+            "next-mapping",
+            "read-only-alias",
+            "handle-used-again",
+            "device-variable",
+            "managed-variable",
+            "idle-thread",
+            "numbers",
+        ):
+            with self.subTest(kind):
+                self.use(kind, "stored")
+                self.assertEqual((self.outputs(), self.runs), (["same"], 1))
+
+    def test_restores_a_variable_that_is_an_argument(self):
+        self.use("device-variable", "direct")
+        self.assertEqual(self.outputs(), ["same"])
+
+    def test_follows_a_long_chain(self):
+        self.use("pinned", "chain")
+        self.assertEqual(self.outputs(), ["same"])
+        self.use("ipc-exported", "chain")
+        self.assert_skipped("shared with another process")
+
+    def test_skips_what_cannot_be_restored(self):
+        for kind, reason in {
+            "ipc-exported": "shared with another process",
+            "ipc-opened": "imported from another process",
+            "handle-exported": "shared with another process",
+            "handle-imported": "imported from another process",
+            "next-mapping-exported": "shared with another process",
+            "pool-exported": "shared with another process",
+            "pool-imported": "imported from another process",
+            "external": "external memory",
+            "rdma": "open to another device",
+            "map-shared": "MAP_SHARED",
+            "pinned-and-forked": "shared with a forked process",
+            "heap": "the device heap",
+            "graph-node": "unknown origin",
+        }.items():
+            for route in "direct", "stored":
+                with self.subTest(kind, route=route):
+                    self.use(kind, route)
+                    self.assert_skipped(reason)
+
+    def test_replays_beside_what_it_cannot_restore(self):
+        for kind in "ipc-opened", "external", "map-shared", "heap", "busy-thread":
+            with self.subTest(kind):
+                self.use(kind, "unrelated")
+                self.assertEqual(self.outputs(), ["same"])
+
+    def test_skips_pageable_memory_if_the_gpu_can_reach_it(self):
+        with mock.patch.dict(os.environ, LD_PRELOAD=str(SCRATCH / "pageable.so")):
+            for route in "direct", "stored":
+                self.use("pageable", route)
+                self.assert_skipped("pageable host memory")
+            self.use("pinned", "stored")
+            self.assertEqual(self.outputs(), ["same"])
+
+    def test_undoes_no_write_of_a_host_thread(self):
+        self.use("busy-thread", "direct")
+        self.assert_skipped("another thread is running")
+        self.use("waking-thread", "direct")
+        self.assert_skipped("another thread ran during the replay", runs=2)
+
+    def test_restores_and_compares_the_arrays_of_surfaces(self):
+        stamp = site("stamp", "stamp", blocks=(64, 256), file="surfaces.cu")
+        for shape in "line", "plane", "volume", "layers", "level":
+            with self.subTest(shape):
+                self.check(shape, stamp, program="surfaces")
+                self.assertEqual(self.outputs(), ["differs", "same"])
+        self.check("external", stamp, program="surfaces")
+        self.assert_skipped("belongs to a graphics API or another process")
+
+
+class Processes(Case):
+    def test_one_process_replays_a_launch(self):
+        work = site("work", "bump", file="processes.cu")
+        for situation in "concurrent", "exec", "fork-and-exec", "fork-after-start":
+            with self.subTest(situation):
+                self.check(situation, work, program="processes")
+                self.assertEqual((self.outputs(), self.runs), (["same"], 1))
+                self.assertEqual(self.log.count("replaying"), 1, self.log)
+
+    def test_a_crash_in_one_process_leaves_no_other_waiting(self):
+        work = site("work", "bump", blocks=(64, 256), file="processes.cu")
+        for situation in "waits-for-child", "concurrent":
+            with self.subTest(situation):
+                self.check(situation, work, program="processes")
+                self.assertEqual((self.outputs(), self.runs), (["same"], 2))
+
+
+class SeparateCompilation(Case):
+    def test_links_a_changed_kernel_with_the_other_files(self):
+        spread = site("spread", "spread", file=SEPARATE[0])
+        spread["candidates"].append({"kind": "swap-axes", "block": [1, 8, 1]})
+        self.check("", spread, program="linked", options=["--nvcc-flag=-rdc=true"])
+        self.assertEqual(self.outputs(), ["same", "same"], self.launches)
+
+    def test_restores_what_a_child_grid_writes(self):
+        self.check("", site("nested", "parent", file="separate/nested.cu"), program="nested")
+        self.assertEqual(self.outputs(), ["same"])
 
 
 class Outputs(Case):
@@ -227,7 +354,7 @@ class Outputs(Case):
         self.assertIn("pass the program's flags", self.findings[0]["reason"])
 
 
-class Faults(Case):
+class Crashes(Case):
     def test_crash_and_hang_cost_no_other_result(self):
         fragile = site("fragile", "fragile", blocks=(32, 64, 128, 256, 2048))
         self.check("fragile", BUMP, fragile, options=["--timeout=2"])
@@ -241,7 +368,7 @@ class Faults(Case):
         self.assertEqual(self.outputs(), ["same"])
         self.assertEqual(self.launches[0]["not_timed"][0]["status"], "crashed")
 
-    def test_the_programs_own_fault_is_its_own(self):
+    def test_the_programs_own_bug_is_its_own(self):
         self.check("broken", BUMP, site("broken", "broken"), right=False)
         self.assertEqual((self.status, self.outputs()), (3, ["same"]))
         self.assertIn("the program's own launch crashed", self.findings[1]["reason"])
@@ -301,6 +428,14 @@ class FromSource(Case):
         self.run_checker(source, *sizes, "--set=gain=2.5", "--set=bias=0.25")
         self.assertEqual(set(self.outputs()), {"same"})
         self.assertEqual(self.launches[0]["grid"], [256, 32, 1])
+
+    def test_builds_relocatable_device_code(self):
+        sources = [INPUTS / path for path in SEPARATE]
+        self.run_checker(*sources, "--all", "--block=256", "--", "-std=c++20", "-rdc=true")
+        self.assertIn("result: right", self.log)
+        self.assertEqual(set(self.outputs()), {"same"})
+        self.run_checker(*sources[:2], "--all", "--block=256", "--", "-rdc=true")
+        self.assertEqual(set(self.outputs()), {"same"})
 
     def test_launches_a_kernel_that_nothing_launches(self):
         self.run_checker(INPUTS / "kernel_only.cu", "--set=width=4096", "--set=height=2048")

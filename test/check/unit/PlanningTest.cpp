@@ -110,20 +110,20 @@ TEST(Trials, AFullSweepTriesEachLegalShapeOnce) {
   EXPECT_EQ(planTrials({}, kPlane, every).size(), 7262);
 }
 
-TEST(Trials, AFaultIsNotRepeated) {
+TEST(Trials, AFailureIsNotRepeated) {
   std::vector<Trial> trials = planTrials({}, kLine, {.sweep = true});
   const auto withBlock = [&](int64_t x) {
     return *std::ranges::find(trials, x, [](const Trial &t) { return t.geometry.block[0]; });
   };
   Journal journal;
   for (const int x : {64, 256}) {
-    Trial fault = withBlock(x);
-    fault.status = Status::Crashed;
-    journal.push_back({Event::TrialFault, 0, "", {.symbol = "", .trials = {fault}}});
+    Trial failure = withBlock(x);
+    failure.status = Status::Crashed;
+    journal.push_back({Event::TrialAborted, 0, "", {.symbol = "", .trials = {failure}}});
   }
-  avoidFaults(trials, journal, 1);
+  avoidFailures(trials, journal, 1);
   EXPECT_EQ(withBlock(64).status, Status::Pending);
-  avoidFaults(trials, journal, 0);
+  avoidFailures(trials, journal, 0);
   EXPECT_EQ(withBlock(64).status, Status::Crashed);
   EXPECT_EQ(withBlock(128).status, Status::Pending);
   EXPECT_EQ(withBlock(512).status, Status::NotRun);
@@ -138,7 +138,7 @@ TEST(Trials, ASiteIsReplayedAgainOnlyForSomethingNew) {
   EXPECT_EQ(replaysOf(done, "k"), 1);
   EXPECT_TRUE(isNews(Journal(2, {Event::Failed}), 0, kLine));
   EXPECT_FALSE(isNews(Journal(3, {Event::Failed}), 0, kLine));
-  EXPECT_FALSE(isNews({{Event::SiteFault}}, 0, kLine));
+  EXPECT_FALSE(isNews({{Event::SiteAborted}}, 0, kLine));
 }
 
 } // namespace

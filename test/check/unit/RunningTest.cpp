@@ -5,7 +5,12 @@
 #include "runtime_check/core/Journal.h"
 #include "runtime_check/core/Ptx.h"
 #include "runtime_check/core/Serialize.h"
+#include "runtime_check/core/Turn.h"
 #include "test/check/unit/Fixtures.h"
+
+#include <fstream>
+#include <sys/wait.h>
+#include <thread>
 
 namespace cudalaunch::check {
 namespace {
@@ -28,8 +33,8 @@ protected:
   }
 };
 
-TEST_F(Supervision, AFaultRunsTheProgramAgain) {
-  const Supervised run = play({{Event::Started}, {Event::TrialFault}}, "exit 1");
+TEST_F(Supervision, AnAbortRunsTheProgramAgain) {
+  const Supervised run = play({{Event::Started}, {Event::TrialAborted}}, "exit 1");
   EXPECT_EQ(run.runs, 2);
   EXPECT_TRUE(run.exit.succeeded());
 }
@@ -43,8 +48,40 @@ TEST_F(Supervision, TheProgramsOwnFailureDoesNot) {
 TEST_F(Supervision, DeathDuringAReplayRulesTheSiteOut) {
   EXPECT_EQ(play({{Event::Started}}, "kill -KILL $$").runs, 2);
   const Entry last = readJournal(folder / "journal").back();
-  EXPECT_EQ(last.event, Event::SiteFault);
+  EXPECT_EQ(last.event, Event::SiteAborted);
   EXPECT_THAT(last.text, HasSubstr("signal 9"));
+}
+
+TEST_F(Supervision, AnAbortEndsTheProcessesThatWouldWait) {
+  // The child has no environment to be known by, and neither heeds SIGTERM.
+  const auto start = std::chrono::steady_clock::now();
+  record(folder / "abort", {Event::TrialAborted});
+  const Supervised run =
+      play({{Event::Started}},
+           "trap '' TERM; env -i sleep 100 & echo $! > child; cat abort >> journal; wait");
+  EXPECT_EQ(run.runs, 2);
+  EXPECT_LT(std::chrono::steady_clock::now() - start, std::chrono::seconds(50));
+  std::string command;
+  std::ifstream("/proc/" + linesOf(readFile(folder / "child")).at(0) + "/cmdline") >> command;
+  EXPECT_EQ(command, "");
+}
+
+TEST_F(Supervision, AChildThatOutlivesTheProgramFinishesItsReplay) {
+  const Plan plan{{}, folder / "journal", {{.file = "a.cu"}}};
+  writeFile(plan.journal, "");
+  const pid_t child = fork();
+  if (child == 0) {
+    const Turn turn(plan.journal);
+    record(plan.journal, {Event::Started});
+    std::this_thread::sleep_for(std::chrono::milliseconds(500));
+    record(plan.journal, {Event::Finished});
+    _exit(0);
+  }
+  const Command command{.arguments = {"sh", "-c", "until test -s journal; do sleep 0.01; done"},
+                        .directory = folder};
+  EXPECT_EQ(supervise(command, plan, "lib").runs, 1);
+  EXPECT_EQ(readJournal(plan.journal).back().event, Event::Finished);
+  waitpid(child, nullptr, 0);
 }
 
 TEST_F(Supervision, ABrokenLibraryIsTheCheckersFailure) {

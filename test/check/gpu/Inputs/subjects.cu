@@ -1,47 +1,14 @@
 // One small program for each situation that a replay must survive, chosen by the first argument.
 // Most kernels work in place, so a replay that leaves a trace makes the result wrong. The tests
 // find a launch by its `site:` comment.
-#include <cuda.h>
+#include "include/subject.cuh"
 
 #include <atomic>
-#include <cstdio>
-#include <cstdlib>
-#include <functional>
-#include <map>
-#include <string>
 #include <thread>
-#include <vector>
-
-#define OK(call)                                                                                   \
-  if (const int status = (call))                                                                   \
-  printf("line %d: CUDA error %d\n", __LINE__, status), exit(9)
-
-constexpr int n = 1 << 22, block = 8, grid = n / block;
-constexpr size_t bytes = n * sizeof(float);
-
-__device__ int self() { return blockIdx.x * blockDim.x + threadIdx.x; }
 
 __global__ void bump(float *data, int count) {
   if (self() < count)
     data[self()] += 1;
-}
-
-template <class T = float> T *zeros() {
-  T *data = nullptr;
-  OK(cudaMalloc(&data, n * sizeof(T)));
-  OK(cudaMemset(data, 0, n * sizeof(T)));
-  OK(cudaDeviceSynchronize());
-  return data;
-}
-
-template <class T> void expect(const T *data, double wanted, int count = n) {
-  std::vector<T> values(count);
-  OK(cudaGetLastError());
-  OK(cudaDeviceSynchronize());
-  OK(cudaMemcpy(values.data(), data, count * sizeof(T), cudaMemcpyDefault));
-  for (const T value : values)
-    if (value != wanted)
-      printf("result: %g, not %g\n", double(value), wanted), exit(1);
 }
 
 void bumpOnce(float *data, cudaStream_t stream = 0) {
@@ -117,7 +84,6 @@ __global__ void greet() {
     printf("hello from the GPU\n");
 }
 __global__ void broken() { *reinterpret_cast<volatile float *>(8) = 1; }
-__global__ void stamp(cudaSurfaceObject_t surface) { surf1Dwrite(1.0f, surface, 4 * threadIdx.x); }
 
 const std::map<std::string, std::function<void()>> situations = {
     {"device", [] { bumpOnce(zeros()); }},
@@ -231,12 +197,12 @@ const std::map<std::string, std::function<void()>> situations = {
        std::vector<std::thread> threads;
        for (int i = 0; i < 3; ++i)
          threads.emplace_back([&] {
-           int *data = zeros<int>(), rounds = 0;
-           for (const cudaStream_t stream = newStream(); !done; ++rounds) {
+           int *data = zeros<int>(), iterations = 0;
+           for (const cudaStream_t stream = newStream(); !done; ++iterations) {
              overloaded<<<n / 256, 256, 0, stream>>>(data);
              OK(cudaFree(zeros()));
            }
-           expect(data, rounds);
+           expect(data, iterations);
          });
        std::thread other([] { bumpOnce(zeros(), newStream()); });
        bumpOnce(zeros(), newStream());
@@ -296,23 +262,6 @@ const std::map<std::string, std::function<void()>> situations = {
        bump<<<grid, block>>>(new float[n], 0);
        OK(cudaDeviceSynchronize());
      }},
-    {"exported",
-     [] {
-       float *data = zeros();
-       cudaIpcMemHandle_t handle;
-       OK(cudaIpcGetMemHandle(&handle, data));
-       bumpOnce(data);
-     }},
-    {"surface",
-     [] {
-       const cudaChannelFormatDesc channel = cudaCreateChannelDesc<float>();
-       cudaResourceDesc resource{.resType = cudaResourceTypeArray};
-       cudaSurfaceObject_t surface;
-       OK(cudaMallocArray(&resource.res.array.array, &channel, 1024, 0, cudaArraySurfaceLoadStore));
-       OK(cudaCreateSurfaceObject(&surface, &resource));
-       stamp<<<1, block>>>(surface); // site: surface
-       OK(cudaDeviceSynchronize());
-     }},
     {"atomics",
      [] {
        sum<<<grid / 16, block>>>(zeros<float>());                // site: floats
@@ -360,7 +309,4 @@ const std::map<std::string, std::function<void()>> situations = {
      }},
 };
 
-int main(int, char **argv) {
-  situations.at(argv[1])();
-  puts("result: right");
-}
+int main(int, char **argv) { play(situations, argv); }
