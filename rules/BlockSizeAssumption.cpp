@@ -26,7 +26,9 @@ std::optional<int64_t> rightBlockFor(const Kernel &kernel, const Reduction &redu
 
 std::optional<Breakage> brokenReduction(const Kernel &kernel, const Shape &block) {
   // Code that is not modelled may fill or fold the array too.
-  if (kernel.has<Opaque>())
+  if (kernel.has<Opaque>() || llvm::any_of(kernel.all<Effect>(), [](const Effect &effect) {
+        return effect.kind == op::Effect::Kind::Memory;
+      }))
     return std::nullopt;
   for (const SharedArray &array : kernel.sharedArrays) {
     const std::optional<Reduction> reduction = reductionIn(kernel, array);

@@ -102,13 +102,10 @@ void checkIgnored(const Instance &variant, int axis, Findings &findings) {
            std::holds_alternative<Collective>(operation) || (warp && !warp->isShuffle()) ||
            (effect && effect->kind != op::Effect::Kind::Trap);
   };
-  // An atomic counter tells threads apart too.
+  // An atomic counter tells threads apart too, and repeated atomics add up.
   const auto isAtomic = [](const Access &access) { return access.kind == AccessKind::Atomic; };
   if (!store || variant.launch.isCooperativeOrClustered ||
-      llvm::any_of(kernel.operations, mayReadIndex) ||
-      llvm::any_of(kernel.accesses(), [&](const Access &one) {
-        return isAtomic(one) && !one.address.uses(kUsesThread);
-      }))
+      llvm::any_of(kernel.operations, mayReadIndex) || llvm::any_of(kernel.accesses(), isAtomic))
     return;
   for (const auto &[part, extent, mask, variable] :
        {std::tuple("block", variant.launch.block[axis], usesThread(axis), "threadIdx"),

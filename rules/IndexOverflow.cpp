@@ -19,6 +19,20 @@ void addNarrowParts(const Expr &offset, std::set<Expr> &parts) {
       addNarrowParts(operand, parts);
 }
 
+/// A hash or a random number generator wraps an unsigned product on purpose, and then cuts it down.
+bool isHash(const Expr &part) {
+  static constexpr int64_t kLeastMultiplier = 1 << 16;
+  const auto isScrambled = [](const Expr &node) {
+    return node.op() == Op::Mul && node.type() == Type::U32 &&
+           llvm::any_of(node.operands(),
+                        [](const Expr &factor) { return factor.known() > kLeastMultiplier; });
+  };
+  return anyNode(part, kUsesBlock, [&](const Expr &node) {
+    return llvm::is_contained({Op::Shr, Op::Rem, Op::And, Op::Xor}, node.op()) &&
+           anyNode(node, kUsesBlock, isScrambled);
+  });
+}
+
 int64_t limitOf(const Expr &part) { return isSigned(part.type()) ? INT32_MAX : UINT32_MAX; }
 
 /// What the part would be at most if it had 64 bits, for a thread that the guards let pass.
@@ -94,6 +108,10 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
                         }) &&
            exactRange(variant, access, part, values) > limitOf(part);
   };
+  // What a library call gives to `main`, such as a container's size, may be known to be small.
+  const bool isCallersCount =
+      !variant.launch.isFromMain ||
+      llvm::none_of(counts, [](const Expr &count) { return count.op() == Op::Unknown; });
   // One row of a matrix is hardly that long, whatever the type of its length.
   const bool isWholeIndex =
       !access.address.uses(usesBlock(1) | usesBlock(2)) &&
@@ -101,13 +119,14 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
   if (const std::optional<Values> witness = findWitness(
           variant.launch, symbolsOfShape(variant.launch, {access.context.condition, part}),
           {kHugeCount, kLargeCount}, overflows))
-    report(variant, access, part, likelyIf(isWholeIndex),
+    report(variant, access, part, likelyIf(isWholeIndex && isCallersCount),
            "the count has 64: " + withValues(*witness) + "it wraps around", findings);
 }
 
 } // namespace
 
 void checkIndexOverflow(const LaunchContext &launch, Findings &findings) {
+
   for (const Instance &variant : launch.bounds().variants()) {
     std::set<Expr> checked;
     for (const Access &access : variant.kernel.accesses()) {
@@ -115,7 +134,8 @@ void checkIndexOverflow(const LaunchContext &launch, Findings &findings) {
       if (access.space == Space::Global)
         addNarrowParts(offsetOf(access.address), parts);
       for (const Expr &part : parts)
-        if (!part.isLeaf() && !part.uses(kUsesData | kUsesLoad) && checked.insert(part).second)
+        if (!part.isLeaf() && !part.uses(kUsesData | kUsesLoad) && !isHash(part) &&
+            checked.insert(part).second)
           checkPart(variant, access, part, findings);
     }
   }

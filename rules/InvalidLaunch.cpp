@@ -107,7 +107,7 @@ bool isCapOnHiddenValue(const Launch &variant) {
 bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
   std::set<int64_t> checked = variant.checkedSizes;
   for (const Expr &condition : variant.path)
-    if (const std::optional<int64_t> size = sizeCheckedBy(condition))
+    if (const std::optional<int64_t> size = sizeCheckedBy(condition, variant))
       checked.insert(*size);
   const Extents block = extentsOf(variant.block), grid = extentsOf(variant.grid);
   const int64_t threads =
@@ -132,11 +132,9 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
     return launch.configuration.optedInBytes >= dynamic &&
            bytes <= launch.settings.mostSharedBytesOfTargets;
   // Whoever can name the kernel can raise its limit.
-  return launch.kernel().isAddressTaken
-             ? launch.configuration.optedInBytes == 0
-             : variant.followsUnknownCall &&
-                   (launch.kernel().isExternal ||
-                    launch.kernel().location.file != launch.configuration.unit->path);
+  const Kernel &kernel = launch.kernel();
+  return variant.followsUnknownCall && (kernel.isExternal || kernel.isAddressTaken ||
+                                        kernel.location.file != launch.configuration.unit->path);
 }
 
 /// A zero on one of several paths may be a variable's start, which no real input leaves in place.
@@ -169,7 +167,7 @@ Refusal possibleRefusal(const LaunchContext &launch, const Launch &variant) {
   std::erase_if(symbols, [&](const Expr &symbol) { return !isCallersSize(symbol, variant); });
   Refusal refusal;
   for (const bool isAboutLimits : {true, false}) {
-    // A size that overflows on its way is another fault, so grid.x is left out.
+    // A size that overflows on its way is another bug, so grid.x is left out.
     const auto refuses = [&](const Values &values) {
       const Launch sized = shapeOf(variant).with(values).launch;
       const bool hasZero = llvm::any_of(values, [](const auto &one) { return one.second.is(0); });

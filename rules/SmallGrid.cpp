@@ -7,7 +7,7 @@ namespace {
 
 /// Under this, a launch is over before spreading it could gain much.
 constexpr double kHeavyMicroseconds = 25;
-/// From this many rounds of blocks on, a short last one costs little.
+/// From this many waves of blocks on, a short last one costs little.
 constexpr int64_t kManyWaves = 4;
 
 double timeWith(const LaunchContext &launch, int64_t blocks) {

@@ -7,9 +7,10 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
     const Uncoalescing &cost = uncoalesced.cost;
     if (cost.sharedUse > 0.5)
       continue;
-    const bool mayBeUnitStride = uncoalesced.strideIsGuessed &&
-                                 (!indexesRows(*uncoalesced.access) ||
-                                  mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
+    const bool mayBeUnitStride =
+        uncoalesced.strideIsGuessed &&
+        (!indexesRows(*uncoalesced.access) || hasSamplingStep(*uncoalesced.access) ||
+         mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
     const bool isScattered = cost.laneStride <= uncoalesced.access->bytes;
     const char *remedy =
         "give adjacent lanes adjacent elements, with one array for each field if these are records";

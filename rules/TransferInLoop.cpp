@@ -3,7 +3,7 @@
 namespace cudalaunch {
 namespace {
 
-/// With fewer rounds than this, the waits add up to little.
+/// With fewer iterations than this, the waits add up to little.
 constexpr int64_t kManyIterations = 16;
 /// So few threads are done in about the time that a blocking call takes.
 constexpr double kSmallThreads = 1 << 17;
@@ -37,7 +37,7 @@ void checkLoop(const HostProgram &program, const HostProgram::Function &function
   for (const auto [event, effects] : llvm::zip(function.facts->events, function.effects)) {
     if (!llvm::is_contained(event.loops, loop))
       continue;
-    // A benchmark waits on purpose, and an inner loop of launches makes the round long.
+    // A benchmark waits on purpose, and an inner loop of launches makes the iteration long.
     if (effects.readsClock || effects.recordsEvent ||
         (effects.launch && event.loops.back() != loop))
       return;

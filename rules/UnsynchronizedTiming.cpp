@@ -83,7 +83,7 @@ void checkStop(const Function &function, size_t stop, std::vector<Finding> &find
       queued = index;
     else if (!queued && effects.mayWait)
       return;
-    // In a loop that waits in each round, only the last launch goes untimed.
+    // In a loop that waits in each iteration, only the last launch goes untimed.
     if (queued && effects.mayWait && !events[index].loops.empty() &&
         events[index].loops != events[stop].loops && events[index].loops == events[*queued].loops)
       waitsEarlier = true;

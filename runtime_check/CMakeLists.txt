@@ -42,11 +42,13 @@ find_path(CUPTI_HEADERS cupti.h ${required}
 
 if(TARGET CUDA::cupti AND TARGET CUDA::cuda_driver AND CUPTI_HEADERS)
   set(image "${CMAKE_CURRENT_BINARY_DIR}/Kernels")
+  # In a conda environment it is not beside nvcc.
+  find_program(BIN2C bin2c HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
   add_custom_command(
     OUTPUT "${image}.inc"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -fatbin -arch=all-major -std=c++17 "-I${root}"
             "${CMAKE_CURRENT_SOURCE_DIR}/gpu/Kernels.cu" -o "${image}.fatbin"
-    COMMAND "${CUDAToolkit_BIN_DIR}/bin2c" --const --static --type longlong --name kKernelImage
+    COMMAND "${BIN2C}" --const --static --type longlong --name kKernelImage
             "${image}.fatbin" > "${image}.inc"
     DEPENDS gpu/Kernels.cu gpu/Chunk.h core/Element.h
     VERBATIM)

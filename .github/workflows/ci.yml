@@ -44,6 +44,4 @@ jobs:
           micromamba create -qy -p "$RUNNER_TEMP/cuda" -c conda-forge \
             cuda-version=13.1 cuda-nvcc-impl cuda-cupti-dev cuda-driver-dev
           echo "$RUNNER_TEMP/cuda/bin" >> "$GITHUB_PATH"
-          # CMake takes this folder for the toolkit's bin, and conda puts only nvcc there.
-          ln -s "$RUNNER_TEMP/cuda/bin/bin2c" "$RUNNER_TEMP/cuda/targets/x86_64-linux/bin"
       - run: .ci/run

@@ -157,8 +157,7 @@ private:
     if (function == functions_.end())
       return;
     configuration.mayHaveOtherCallers =
-        !launch.calls.empty() && function->second->isExternal &&
-        !findIn(owner.functions, [](const HostFunction &one) { return one.isMain; });
+        !launch.calls.empty() && function->second->isExternal && !owner.isWholeProgram;
     configuration.isInIncompleteCode = function->second->isIncomplete;
   }
 

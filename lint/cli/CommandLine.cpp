@@ -54,7 +54,7 @@ struct CommandLine {
                                cl::value_desc("rule,..."), cl::CommaSeparated, own};
   cl::list<std::string> ignore{"ignore", cl::desc("Do not report these rules"),
                                cl::value_desc("rule,..."), cl::CommaSeparated, own};
-  cl::opt<FailOn> failOn{"fail-on", cl::desc("Exit 1 on a finding at least this grave"),
+  cl::opt<FailOn> failOn{"fail-on", cl::desc("Exit 1 on a finding at least this severe"),
                          cl::init(FailOn::Warning), own,
                          cl::values(clEnumValN(FailOn::Error, "error", ""),
                                     clEnumValN(FailOn::Warning, "warning", "(default)"),

@@ -40,7 +40,8 @@ size_t applyAtOnce(std::vector<Fix> fixes, std::vector<Remark> &failures) {
   return count;
 }
 
-/// Leaves the outcome for the fixed files. One fix can uncover the next, so this takes rounds.
+/// Leaves the outcome for the fixed files. One fix can uncover the next, so this takes several
+/// passes.
 llvm::Error fixAll(Outcome &outcome, const Options &options, Workspace &workspace) {
   constexpr int kMaxPasses = 4;
   std::vector<Remark> failures;

@@ -2,6 +2,7 @@
 
 #include "lint/extract/Mutation.h"
 
+#include <clang/AST/ASTLambda.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Lex/Preprocessor.h>
 
@@ -52,11 +53,16 @@ public:
   }
 
   std::optional<Remark> run() {
-    for (const Conditionals::Group &group : conditionals_.groups())
-      if (group.includes && !group.holds(anchor_) &&
-          (sources_.isWrittenInMainFile(group.begin) ||
-           sources_.isWrittenInSameFile(group.begin, anchor_)))
+    for (const Conditionals::Group &group : conditionals_.groups()) {
+      if (group.holds(anchor_))
+        continue;
+      const bool isNear = sources_.isWrittenInMainFile(group.begin) ||
+                          sources_.isWrittenInSameFile(group.begin, anchor_);
+      if (group.includes && isNear)
         blame(group.begin, "the conditional #include");
+      if ((group.changesLookup || (group.isFragment && isNear)) && !isInFunction(group.begin))
+        blame(group.begin, "the conditional text");
+    }
     for (size_t next = 0; next < declarations_.size() && !found_; ++next)
       examine(*declarations_[next]);
     return found_;
@@ -86,6 +92,12 @@ private:
   void blame(clang::SourceLocation place, const std::string &what) {
     if (!found_)
       found_ = {program_.file.sources.locate(place), what};
+  }
+
+  bool isInFunction(clang::SourceLocation place) const {
+    return llvm::any_of(program_.functions(), [&](Function function) {
+      return program_.spanOf(function->getBody()->getSourceRange()).holds(program_.spanOf(place));
+    });
   }
 
   void checkPlace(clang::SourceLocation place, const std::string &what) {
@@ -131,11 +143,7 @@ private:
       return;
     for (const clang::SourceLocation mention :
          program_.text.mentionsAnywhere(declaration.getName()))
-      if (conditionals_.around(mention, anchor_) &&
-          (anyUseCounts || llvm::none_of(program_.functions(), [&](Function function) {
-             return program_.spanOf(function->getBody()->getSourceRange())
-                 .holds(program_.spanOf(mention));
-           })))
+      if (conditionals_.around(mention, anchor_) && (anyUseCounts || !isInFunction(mention)))
         checkPlace(mention, "the conditional text that names " + declaration.getName().str());
   }
 
@@ -211,6 +219,10 @@ private:
     }
 
     if (function) {
+      for (const Conditionals::Group &group : conditionals_.groups())
+        if (function->isOverloadedOperator() && !isLambdaCallOperator(function) &&
+            group.declaresOperator && !group.holds(anchor_))
+          blame(group.begin, "the conditional operator function");
       const Function definition =
           program_.definitionOf(function) ? program_.definitionOf(function) : function;
       const Function pattern = definition->getTemplateInstantiationPattern();

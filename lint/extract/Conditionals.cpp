@@ -42,6 +42,18 @@ bool isIncludeGuard(Tokens line, Tokens rest) {
          !isName(next[1], "else");
 }
 
+void noteCode(Tokens line, Conditionals::Group &group) {
+  group.isFragment = !line.back().isOneOf(tok::semi, tok::r_brace);
+  for (size_t index = 0; index < line.size(); ++index) {
+    const Tokens rest = line.drop_front(index);
+    group.declaresOperator |= isName(rest[0], "operator");
+    group.changesLookup |=
+        rest.size() > 2 &&
+        ((isName(rest[0], "using") && isName(rest[1], "namespace") && !isName(rest[2], "std")) ||
+         (isName(rest[0], "namespace") && rest[2].is(tok::equal)));
+  }
+}
+
 } // namespace
 
 Conditionals::Conditionals(SourceText &text, llvm::ArrayRef<clang::FileID> files) {
@@ -62,6 +74,9 @@ void Conditionals::read(llvm::ArrayRef<clang::Token> tokens) {
   };
   for (Tokens rest = tokens; !rest.empty();) {
     const Tokens line = takeLine(rest);
+    if (line[0].isNot(tok::hash))
+      for (Open &one : open)
+        noteCode(line, one.group);
     if (line.size() < 2 || line[0].isNot(tok::hash) || line[1].isNot(tok::raw_identifier))
       continue;
     const llvm::StringRef directive = line[1].getRawIdentifier();

@@ -16,6 +16,11 @@ public:
     clang::SourceLocation begin, end;
     /// Whether it includes one of the user's headers.
     bool includes = false;
+    /// Whether it holds a using-directive or a namespace alias, and whether it declares an
+    /// operator.
+    bool changesLookup = false, declaresOperator = false;
+    /// Whether it stops within a declaration or a statement, as a lone `inline` does.
+    bool isFragment = false;
     bool holds(clang::SourceLocation place) const { return begin <= place && place <= end; }
   };
   const std::vector<Group> &groups() const { return groups_; }

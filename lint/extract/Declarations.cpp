@@ -132,7 +132,7 @@ int mentionsOf(Program &program, Function kernel) {
   std::vector<clang::SourceLocation> mentions = program.text.mentionsAnywhere(kernel->getName());
   for (const clang::FunctionDecl *declaration : (pattern ? pattern : kernel)->redecls())
     llvm::erase(mentions, declaration->getLocation());
-  return static_cast<int>(mentions.size());
+  return static_cast<int>(mentions.size()) + (program.text.mayBePasted(kernel->getName()) ? 1 : 0);
 }
 
 /// The array that an expression reads or writes one element of, if it does.
@@ -210,6 +210,8 @@ SharedArray describeShared(Program &program, const clang::VarDecl &variable, con
   array.bytes = array.isDynamic ? 0 : program.layout.sizeOf(type);
   const clang::QualType element = program.context.getBaseElementType(type);
   array.elementBytes = program.layout.sizeOf(element);
+  if (array.elementBytes > 0)
+    array.alignment = program.context.getDeclAlign(&variable).getQuantity();
   if (llvm::isa<clang::BuiltinType>(element.getTypePtr()))
     array.elementType = element.getUnqualifiedType().getAsString();
   if (array.isDynamic || array.bytes == 0 || !variable.getTypeSourceInfo())

@@ -74,15 +74,16 @@ private:
   void walk(Function function, Walker::Mode mode) {
     const size_t first = facts_.launches.size();
     Walker(program_, function, mode, facts_, coverage_).run();
-    for (Launch &launch : llvm::drop_begin(facts_.launches, first))
+    for (Launch &launch : llvm::drop_begin(facts_.launches, first)) {
       launch.isUncalled = isUncalled(function);
+      launch.isFromMain = function->isMain();
+    }
   }
 
   /// A method may be called through its base, and a compiler error may hide a call.
   bool isUncalled(Function function) const {
-    return isWholeProgram_ && !function->isMain() && !function->isReferenced() &&
-           !function->isUsed() && !isa<clang::CXXMethodDecl>(function) &&
-           !function->hasAttr<clang::ConstructorAttr>();
+    return holdsMain_ && !function->isMain() && !function->isReferenced() && !function->isUsed() &&
+           !isa<clang::CXXMethodDecl>(function) && !function->hasAttr<clang::ConstructorAttr>();
   }
 
   /// Keeps only the sites that no better-informed walk has seen.
@@ -126,12 +127,12 @@ private:
   Program &program_;
   FileFacts &facts_;
   Coverage coverage_;
-  const bool isWholeProgram_ =
+  const bool holdsMain_ =
       program_.file.record.errorLocations.empty() &&
       llvm::any_of(program_.functions(), [](Function function) { return function->isMain(); });
 };
 
-/// Walks one function on its own with its knobs left open, to see what follows from each.
+/// Walks one function on its own with its constants left open, to see what follows from each.
 void extractSyntaxes(Program &program, Function owner, FileFacts &facts) {
   EditableConstants constants;
   std::vector<LaunchSyntax> syntaxes;
@@ -286,6 +287,7 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
     for (const Function function : program.functions())
       if (!function->isDependentContext() && !program.summaryOf(function).launches.empty())
         extractSyntaxes(program, function, facts);
+    facts.isWholeProgram = program.isWholeProgram();
     extractHostEvents(program, facts);
     extractKernels(program, facts);
   });

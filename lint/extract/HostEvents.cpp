@@ -281,10 +281,19 @@ private:
     if (call.getNumArgs() >= 2 && !llvm::isa<clang::CXXOperatorCallExpr>(call) &&
         !variableIn(first).empty())
       addDifference(call, variableIn(first), variableIn(call.getArg(1)));
+    // A function of another file may raise the limit of a kernel that it is handed.
+    if (callee && program_.isUnknown(callee))
+      for (const Ast *argument : call.arguments())
+        if (const auto *kernel = llvm::dyn_cast_or_null<clang::FunctionDecl>(
+                argument->IgnoreParenCasts()->getReferencedDeclOfCallee());
+            kernel && kernel->hasAttr<clang::CUDAGlobalAttr>())
+          facts_.optIns.push_back({program_.keyOf(kernel), 0});
     if (const auto *attribute = meaningAs<lib::KernelAttribute>(meaning)) {
       addOptIn(call, *attribute);
     } else if (const auto *model = meaningAs<lib::HostCall>(meaning)) {
       addLibraryCall(call, *model, target);
+    } else if (meaningAs<lib::KernelNodeAccess>(meaning)) {
+      facts_.accessesKernelNodes = true;
     } else if (meaningAs<lib::Stopwatch>(meaning)) {
       add(Kind::Call, call, program_.keyOf(callee), target).isStopwatch = true;
     } else if (meaningAs<lib::Allocation>(meaning) || meaningAs<lib::DeviceQuery>(meaning)) {

@@ -159,7 +159,7 @@ void LaunchRecorder::addChecks(Launch &launch) const {
         launch.checkedSizes.insert(size);
     });
     for (const Expr &condition : conjunctsOf(whole))
-      if (const std::optional<int64_t> size = sizeCheckedBy(condition))
+      if (const std::optional<int64_t> size = sizeCheckedBy(condition, launch))
         launch.checkedSizes.insert(*size);
   }
   launch.asksDevice |= w_.dependsOnDevice(launch.sharedBytes) || w_.dependsOnDevice(launch.kernel);

@@ -71,6 +71,8 @@ private:
   size_t firstLaunch_;
   /// Each with the value that carries it.
   std::vector<std::pair<Expr, SuspiciousConfig>> suspicions_;
+  /// What the first call gave to each scalar of a static local.
+  std::map<Expr, Expr> firstValues_;
   struct RoundedUp {
     Polynomial quotient, divisor;
     Expr count;

@@ -79,6 +79,8 @@ public:
   const std::vector<const clang::VarDecl *> &managedGlobals() const { return managed_; }
   /// Whether a file that is linked with this one may change it.
   bool isWrittenElsewhere(const clang::VarDecl &global) const;
+  /// Whether it holds `main`, and calls no function of another file.
+  bool isWholeProgram() const { return isWholeProgram_; }
   /// The constant that every initialiser of, and assignment to, a member gives it.
   std::optional<int64_t> onlyValueOf(const clang::FieldDecl &field) const;
 

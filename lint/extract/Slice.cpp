@@ -1,5 +1,7 @@
 #include "lint/extract/Slice.h"
 
+#include "lint/extract/SideEffects.h"
+
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Sema/Sema.h>
@@ -39,7 +41,8 @@ struct Assignment {
 class Slicer {
 public:
   Slicer(Program &program, Function owner, const clang::CUDAKernelCallExpr &launch)
-      : program_(program), sources_(program.context.getSourceManager()), launch_(launch) {
+      : program_(program), sources_(program.context.getSourceManager()), launch_(launch),
+        effects_(program) {
     forEachPart(owner->getBody(), [&](const clang::Stmt &part) {
       if (const auto *block = dyn_cast<clang::CompoundStmt>(&part))
         llvm::for_each(block->body(), [&](const clang::Stmt *one) { noteAssignment(*one); });
@@ -140,6 +143,8 @@ private:
   }
 
   void add(const Ast *value) {
+    if (effects_.areIn(value))
+      return;
     forEachPart(value, [&](const clang::Stmt &part) {
       const clang::VarDecl *variable =
           llvm::isa<clang::DeclRefExpr>(part) ? variableOf(&part) : nullptr;
@@ -210,7 +215,7 @@ private:
       if (!extent)
         continue;
       const Excerpt outer = excerptOf(dim);
-      AxisText &text = texts[axis] = {excerptOf(extent)};
+      AxisText &text = texts[axis] = {effects_.areIn(extent) ? Excerpt() : excerptOf(extent)};
       text.isInline = outer.offset <= text.whole.offset && text.whole.end() <= outer.end();
       text.isArgument = arguments_.contains(extent);
       bool isWhole = true;
@@ -229,7 +234,8 @@ private:
       }
       if (const auto *quotient = dyn_cast<clang::BinaryOperator>(extent);
           quotient && quotient->getOpcode() == clang::BO_Div &&
-          quotient->getType()->isIntegerType() && quotient->getOperatorLoc().isFileID()) {
+          quotient->getType()->isIntegerType() && quotient->getOperatorLoc().isFileID() &&
+          !effects_.areIn(quotient->getRHS())) {
         text.dividend = excerptOf(quotient->getLHS());
         text.divisor = excerptOf(quotient->getRHS());
       }
@@ -247,7 +253,7 @@ private:
                          : size);
   }
 
-  /// Where a name gets its value. Nothing if it is no knob, and no text if it cannot be edited
+  /// Where a name gets its value. Nothing if it is no constant, and no text if it cannot be edited
   /// there.
   std::optional<Excerpt> definitionOf(const Ast &value, const Excerpt &use) {
     clang::Preprocessor &preprocessor = program_.file.sema.getPreprocessor();
@@ -281,6 +287,8 @@ private:
   }
 
   void findConstants(const Ast *root, EditableConstants &constants) {
+    if (effects_.areIn(root))
+      return;
     forEachPart(root, [&](const clang::Stmt &part) {
       const auto *value = dyn_cast<Ast>(&part);
       if (!value || value->getType().isNull() || !searched_.insert(value).second ||
@@ -348,6 +356,7 @@ private:
   Program &program_;
   const clang::SourceManager &sources_;
   const clang::CUDAKernelCallExpr &launch_;
+  SideEffects effects_;
   llvm::DenseMap<const clang::VarDecl *, std::vector<const Ast *>> uses_;
   llvm::DenseMap<const clang::VarDecl *, std::vector<Assignment>> assignments_;
   llvm::DenseSet<const clang::Stmt *> captures_, searched_, arguments_;
@@ -355,7 +364,7 @@ private:
   Parts parts_;
   llvm::SetVector<const clang::VarDecl *> own_, shared_;
   llvm::DenseSet<std::pair<const clang::VarDecl *, int>> following_;
-  /// Where each global name among the knobs is used.
+  /// Where each global name among the constants is used.
   llvm::StringMap<std::vector<clang::SourceLocation>> mentions_;
   LaunchSyntax result_;
 };

@@ -7,11 +7,11 @@
 
 namespace cudalaunch {
 
-/// The expressions of one function that may be knobs. A walk shows which of them are constants.
+/// The expressions of one function that may be editable constants. A walk shows which of them are.
 class EditableConstants {
 public:
   void add(const clang::Expr &expression, const EditableConstant &constant);
-  /// The knob's symbol if the expression is one, and otherwise its value.
+  /// The constant's symbol if the expression is one, and otherwise its value.
   Expr symbolFor(const clang::Expr &expression, const Expr &value);
   /// Nothing unless every walk over it saw one and the same constant.
   std::optional<int64_t> valueOf(const EditableConstant &constant) const;
@@ -21,7 +21,8 @@ private:
   std::map<Expr, std::optional<int64_t>> values_;
 };
 
-/// The launch's texts and possible knobs, which are added to `knobs` too. `owner` holds the launch.
+/// The launch's texts and possible editable constants, which are added to `constants` too. `owner`
+/// holds the launch.
 LaunchSyntax syntaxOf(Program &program, Function owner, const clang::CUDAKernelCallExpr &launch,
                       EditableConstants &constants);
 

@@ -1,5 +1,7 @@
 #include "lint/extract/SourceText.h"
 
+#include "lint/parse/TokenPasting.h"
+
 #include <clang/AST/Stmt.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
@@ -111,14 +113,7 @@ bool SourceText::mayBePasted(llvm::StringRef name) {
             pasteOperands_->insert(
                 {sources_.getCharacterData(token.getLocation()), token.getLength()});
   }
-  // Whether the name's first so many letters can be put together.
-  std::vector<bool> isMade{true};
-  for (size_t end = 1; end <= name.size(); ++end)
-    isMade.push_back(
-        llvm::any_of(llvm::seq<size_t>(end == name.size() ? 1 : 0, end), [&](size_t start) {
-          return isMade[start] && pasteOperands_->contains(name.slice(start, end));
-        }));
-  return isMade.back();
+  return canBePasted(name, *pasteOperands_);
 }
 
 bool SourceText::isOperand(const clang::Expr &value) const {

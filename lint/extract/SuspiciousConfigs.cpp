@@ -1,3 +1,4 @@
+#include "lint/extract/SideEffects.h"
 #include "lint/extract/Walker.h"
 
 namespace cudalaunch {
@@ -64,7 +65,7 @@ void LaunchRecorder::noteComma(const Expr &address, const clang::CXXConstructExp
   const Ast *written = construction.getArg(0)->IgnoreImpCasts();
   const auto *comma = dyn_cast<clang::BinaryOperator>(written->IgnoreParenImpCasts());
   if (!comma || !comma->isCommaOp() || !comma->getLHS()->getType()->isArithmeticType() ||
-      comma->getLHS()->HasSideEffects(w_.program.context, false))
+      SideEffects(w_.program).areIn(comma->getLHS()))
     return;
   std::string meant;
   llvm::raw_string_ostream out(meant);
@@ -100,6 +101,10 @@ void LaunchRecorder::noteFrozen(const clang::VarDecl &variable) {
                               [&](const auto &cell) { return contains(value, cell.second.value); });
         });
     if (!isLazy && (value.is(1) || !isComputed))
+      continue;
+    // `main` shows every call, and so far they agree.
+    if (!isLazy && w_.entryFunction->isMain() &&
+        firstValues_.try_emplace(place, value).first->second == value && value.known())
       continue;
     const Expr kept = Expr::leaf(Op::Unknown, scalar.type, static_cast<int64_t>(w_.nextId()),
                                  variable.getNameAsString());

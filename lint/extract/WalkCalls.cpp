@@ -131,9 +131,9 @@ bool Walker::shouldInline(Function definition) {
 
 Expr Walker::inlineCall(Function definition, const Expr &self, const Arguments &arguments,
                         const Ast &call) {
-  const Expr result = newObject(call.getStmtClass() == clang::Stmt::CXXConstructExprClass
-                                    ? static_cast<const void *>(definition)
-                                    : &call);
+  // A constructor or a lambda is the object that the expression stands for.
+  const Expr result =
+      newObject(llvm::isa<clang::CallExpr>(call) ? &call : static_cast<const void *>(definition));
   const bool isUsers = program.file.sources.isUser(call.getBeginLoc());
   frames.push_back({.function = definition,
                     .call = isUsers ? locate(call) : Location(),

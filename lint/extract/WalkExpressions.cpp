@@ -215,8 +215,11 @@ public:
     case clang::CK_LValueToRValue: {
       // `a = b = c` does not read `b` back.
       const auto *assignment = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
-      return w_.load(w_.eval(source), conversion->getType(),
-                     assignment && assignment->isAssignmentOp() ? nullptr : source);
+      const Expr value = w_.load(w_.eval(source), conversion->getType(),
+                                 assignment && assignment->isAssignmentOp() ? nullptr : source);
+      // A signal handler or a `longjmp` may have set it.
+      return !w_.onDevice && source->getType().isVolatileQualified() ? w_.unknown(value.type())
+                                                                     : value;
     }
     case clang::CK_NullToPointer:
       return Expr::constant(0, Type::Pointer);
@@ -361,6 +364,10 @@ private:
       return w_.eval(binding->getBinding());
     if (const auto *variable = dyn_cast<clang::VarDecl>(&declaration))
       return w_.referentOf(*variable);
+    if (const auto *enumerator = dyn_cast<clang::EnumConstantDecl>(&declaration);
+        enumerator && !where.isValueDependent() && !enumerator->isInvalidDecl())
+      return Expr::constant(enumerator->getInitVal().extOrTrunc(64).getExtValue(),
+                            w_.layout.scalarType(where.getType()).value_or(Type::I32));
     const std::optional<Expr> constant = w_.constantOf(where);
     return constant ? *constant : w_.evalUnknown(where);
   }
@@ -486,7 +493,8 @@ Expr Walker::evalUnknown(const Ast &expression) {
     if (!state.live)
       state = before;
     markEscaped(value);
-    if (!operation || (operation->isAssignmentOp() && part == operation->getLHS()) ||
+    if (!operation ||
+        ((operation->isAssignmentOp() || operation->isPtrMemOp()) && part == operation->getLHS()) ||
         operation->isShiftOp())
       escape({value, part}, Range::ReachableLater);
   }

@@ -23,19 +23,19 @@ struct LoopParts {
   bool testsLast = false;
 };
 
-/// A cell that the loop changes. A pointer keeps its root, so that it stays in its array, and only
-/// its offset is left open.
+/// A cell that the loop changes. Of a pointer that stays in its array, only the offset is left
+/// open.
 struct Carried {
   Memory::Place place;
   Memory::Cell initial;
   Expr placeholder;
 
-  bool isPointer() const { return initial.value.type() == Type::Pointer; }
+  bool staysInArray() const { return initial.value.type() != placeholder.type(); }
   Expr around(const Expr &open) const {
-    return isPointer() ? advance(rootOf(initial.value), open) : open;
+    return staysInArray() ? advance(rootOf(initial.value), open) : open;
   }
   Expr openPart(const Expr &value) const {
-    if (!isPointer())
+    if (!staysInArray())
       return value;
     return rootOf(value) == rootOf(initial.value) ? offsetOf(value) : Expr();
   }
@@ -106,8 +106,11 @@ public:
     for (const Carried &cell : carried_) {
       const Expr last = w_.state.memory.read(cell.place.first, cell.place.second,
                                              cell.initial.value.type(), cell.initial.bytes);
-      recurrences.push_back({cell.placeholder, cell.openPart(cell.initial.value),
-                             w_.state.live ? cell.openPart(last) : cell.placeholder});
+      if (cell.placeholder.type() == Type::Pointer)
+        recurrences.push_back({cell.placeholder, cell.placeholder, cell.placeholder});
+      else
+        recurrences.push_back({cell.placeholder, cell.openPart(cell.initial.value),
+                               w_.state.live ? cell.openPart(last) : cell.placeholder});
     }
     Substitution closed(solve(recurrences, counter_));
     if (w_.kernel)
@@ -170,8 +173,8 @@ private:
 
   /// Only a walk shows what the body changes, so walk again until no change comes as a surprise.
   void learn() {
-    for (size_t known = SIZE_MAX; known != changing_.size();) {
-      known = changing_.size();
+    for (size_t known = SIZE_MAX; known != changing_.size() + moved_.size();) {
+      known = changing_.size() + moved_.size();
       walkOnce();
     }
   }
@@ -183,9 +186,10 @@ private:
       const Memory::Cells &cells = entry_.memory.cellsOf(root);
       if (const auto cell = cells.find(offset); cell != cells.end()) {
         const Type type = cell->second.value.type();
-        const Carried &added =
-            carried_.emplace_back(Memory::Place(root, offset), cell->second,
-                                  w_.unknown(type == Type::Pointer ? Type::I64 : type));
+        const Carried &added = carried_.emplace_back(
+            Memory::Place(root, offset), cell->second,
+            w_.unknown(type == Type::Pointer && !moved_.contains({root, offset}) ? Type::I64
+                                                                                 : type));
         w_.state.memory.write(root, offset, {added.around(added.placeholder), added.initial.bytes});
       }
     }
@@ -200,10 +204,31 @@ private:
       markLeftEscaped(jumped->memory, start);
     if (!w_.state.live)
       return;
+    noteMovedPointers();
     markLeftEscaped(w_.state.memory, start, true);
     llvm::set_union(grown_, w_.state.memory.grownSince(start));
     for (const Memory::Place &place : w_.state.memory.changedSince(start))
       changing_.insert(place);
+  }
+
+  /// Finds the pointers that an iteration leaves in another array, as double buffering does.
+  void noteMovedPointers() {
+    for (const Carried &cell : carried_) {
+      const Expr last = w_.state.memory.read(cell.place.first, cell.place.second,
+                                             cell.initial.value.type(), cell.initial.bytes);
+      if (last.type() != Type::Pointer ||
+          (cell.staysInArray() && rootOf(last) == rootOf(cell.initial.value)))
+        continue;
+      if (w_.onDevice) {
+        w_.addGap(parts_.loop, "a pointer that the loop moves to another array");
+        continue;
+      }
+      moved_.insert(cell.place);
+      // A later iteration may write through it.
+      for (const Expr &root : {rootOf(cell.initial.value), rootOf(last)})
+        if (root.op() == Op::Object || root.op() == Op::Select)
+          w_.forget(root, 0);
+    }
   }
 
   /// What was read from these before the loop is no longer what they hold.
@@ -290,6 +315,7 @@ private:
   const decltype(Frame::gotos) gotos_;
   KernelRecorder::Mark kernelMark_;
   LaunchRecorder::Mark launchMark_;
+  std::set<Memory::Place> moved_;
 
   // Of the latest walk.
   std::vector<Carried> carried_;

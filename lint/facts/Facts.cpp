@@ -18,13 +18,17 @@ void forEachExpr(Launch &launch, const ExprVisitor &visit) {
     forEachExpr(loop, visit);
 }
 
-std::optional<int64_t> sizeCheckedBy(const Expr &condition) {
+std::optional<int64_t> sizeCheckedBy(const Expr &condition, const Launch &launch) {
   const bool isNegated = condition.op() == Op::Not;
   const Expr test = isNegated ? condition[0] : condition;
-  return (test.op() == Op::Lt || test.op() == Op::Le) &&
-                 test[isNegated ? 0 : 1].uses(kUsesUnknown | kUsesInput)
-             ? test[isNegated ? 1 : 0].known()
-             : std::nullopt;
+  if (test.op() != Op::Lt && test.op() != Op::Le)
+    return std::nullopt;
+  const Expr limit = withoutCasts(test[isNegated ? 0 : 1]);
+  const bool isWork = llvm::any_of(launch.arguments, [&](const auto &argument) {
+    return withoutCasts(argument.second) == limit;
+  });
+  return limit.uses(kUsesUnknown | kUsesInput) && !isWork ? test[isNegated ? 1 : 0].known()
+                                                          : std::nullopt;
 }
 
 } // namespace cudalaunch

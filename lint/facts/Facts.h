@@ -60,6 +60,8 @@ struct Launch {
   bool isUnreached = false;
   /// Whether its file holds `main`, and nothing calls the function that leads here.
   bool isUncalled = false;
+  /// Whether the way here starts in `main`.
+  bool isFromMain = false;
   /// By axis: the number of items that the grid was rounded up from.
   std::map<int64_t, Expr> counts;
   /// By slot: the size in bytes of the allocation that a pointer argument lies in.
@@ -114,6 +116,11 @@ struct FileFacts {
   std::vector<Remark> uninstantiated;
   /// Code that was passed over because it is past a limit.
   std::vector<Remark> skipped;
+  /// Whether no other file can call its functions.
+  bool isWholeProgram = false;
+  /// Whether it reads or sets the parameters of a graph's kernel node, which a launch may have
+  /// made.
+  bool accessesKernelNodes = false;
 };
 
 void forEachExpr(Launch &launch, const ExprVisitor &visit);
@@ -123,6 +130,7 @@ std::string serialize(const FileFacts &facts);
 std::optional<FileFacts> deserialize(std::string_view bytes);
 
 /// The constant, if the condition says that it is under a limit which the code does not show.
-std::optional<int64_t> sizeCheckedBy(const Expr &condition);
+/// What the kernel is handed is the size of its work, and no limit.
+std::optional<int64_t> sizeCheckedBy(const Expr &condition, const Launch &launch);
 
 } // namespace cudalaunch

@@ -76,7 +76,7 @@ struct SharedArray {
   /// 0 when the launch sizes it, or an error hides its type.
   int64_t bytes = 0;
   bool isDynamic = false;
-  int64_t elementBytes = 0;
+  int64_t elementBytes = 0, alignment = 1;
   /// As written, if it is a built-in type that host code can name.
   std::string elementType = {};
   /// The last extent of an array of rows, and its text if the array is only ever indexed in full.

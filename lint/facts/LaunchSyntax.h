@@ -14,7 +14,7 @@ struct EditableConstant {
   Expr symbol;
   int64_t value = 0;
   Excerpt use = {};
-  /// For a name: its value's text, if nothing but this launch's knobs uses the name.
+  /// For a name: its value's text, if nothing but this launch's constants uses the name.
   Excerpt definition = {};
   /// Whether its type is a floating-point one.
   bool isReal = false;
@@ -34,7 +34,7 @@ struct AxisText {
 struct LaunchSyntax {
   /// As in Launch.
   uint64_t site = 0, owner = 0;
-  /// In terms of the knobs and of the owner's parameters, so they hold for every caller.
+  /// In terms of the constants and of the owner's parameters, so they hold for every caller.
   Dim3 grid = {}, block = {};
   std::map<int64_t, Expr> arguments = {};
   std::vector<EditableConstant> constants = {};
@@ -44,7 +44,7 @@ struct LaunchSyntax {
   /// Whether its grid is computed in single precision.
   bool usesFloat = false;
 
-  /// Between the chevrons, and the integers between the parentheses.
+  /// Between `<<<` and `>>>`, and the integers between the parentheses.
   std::vector<Excerpt> configurationTexts = {}, argumentTexts = {};
   std::array<AxisText, 3> gridTexts = {}, blockTexts = {};
   /// The shared size, followed through a variable that only this launch uses.

@@ -216,8 +216,7 @@ LaunchReport reportOn(const BoundLaunch &launch, const LaunchTraffic &measured) 
   result.gaps = gapsOf(launch.kernel());
   if (!configuration.kernel)
     result.gaps.push_back({result.location, "the kernel's definition is not available"});
-  else if (configuration.isInIncompleteCode)
-    result.gaps.push_back({result.location, "the launch's function could be parsed only in part"});
+
   result.accesses.reserve(countAccesses(kernel));
   for (const Access &access : kernel.accesses()) {
     const std::optional<Traffic> &traffic = measured.execution(shape).trafficOf(access);

@@ -36,7 +36,7 @@ std::string numberLike(const std::string &text, int64_t value) {
   return std::to_string(value) + (isSuffix ? suffix.str() : "");
 }
 
-/// New values for a launch's knobs.
+/// New values for a launch's constants.
 class ConstantEditor {
 public:
   explicit ConstantEditor(const LaunchSyntax &syntax) : syntax_(syntax) {}
@@ -48,7 +48,7 @@ public:
     return Substitution(values)(extent);
   }
 
-  /// Succeeds if the extent is a knob and nothing else.
+  /// Succeeds if the extent is a constant and nothing else.
   bool set(const Expr &extent, int64_t value) {
     const auto constant =
         std::ranges::find(syntax_.constants, withoutCasts(extent), &EditableConstant::symbol);
@@ -150,8 +150,17 @@ bool keepGridInStep(ConstantEditor &editor, const LaunchSyntax &syntax, int axis
   if (count && llvm::all_of(text.whole.text, llvm::isDigit) &&
       editor.set(blocks, ceilDiv(*count, to)))
     return true;
+  // A number in the place of a name would no longer follow the size that the name is made from.
   if (!bound || !text.isInline)
-    return count && editor.set(blocks, ceilDiv(*count, to));
+    return count &&
+           llvm::any_of(syntax.constants,
+                        [&](const EditableConstant &constant) {
+                          return constant.symbol == withoutCasts(blocks) &&
+                                 (llvm::isDigit(constant.use.text.front()) ||
+                                  (!constant.definition.text.empty() &&
+                                   llvm::all_of(constant.definition.text, llvm::isDigit)));
+                        }) &&
+           editor.set(blocks, ceilDiv(*count, to));
   editor.overwrite(text.whole, llvm::formatv("({0} + {1}) / {2}", *bound, to - 1, to));
   return true;
 }
@@ -179,7 +188,8 @@ std::vector<Edit> editsForBlock(const Configuration &configuration, const Shape 
     if (!editor.valueOf(syntax.block[axis]).is(from[axis]))
       return {};
   }
-  // Proven again in the function's own terms, since the edit serves callers that are out of sight.
+  // Proven again in the function's own terms, since the edit serves callers that the run does not
+  // see.
   const BlockIndependence independence =
       independenceOf(bindArguments(*configuration.kernel, syntax.arguments), grid, from);
   for (int axis = 0; axis < 3; ++axis)
@@ -194,7 +204,7 @@ std::vector<Edit> editsForBlock(const Configuration &configuration, const Shape 
     if (to[axis] != from[axis] && free.kind == Kind::Strided && quotientOf(syntax.grid[axis]))
       editor.follow(syntax.grid[axis], from[axis], to[axis]);
   }
-  // One knob may feed several extents, so look at all of them once more.
+  // One constant may feed several extents, so look at all of them once more.
   for (int axis = 0; axis < 3; ++axis) {
     const Expr blocks = editor.valueOf(syntax.grid[axis]);
     const bool stays = Polynomial::of(blocks) == Polynomial::of(grid[axis]);

@@ -12,11 +12,12 @@ namespace {
 enum class Change : uint8_t { None, Swapped, Padded };
 
 int64_t sharedBytesOf(const Kernel &kernel) {
-  // Each array may start at a multiple of its widest access.
-  constexpr int64_t kAlignment = 16;
-  int64_t bytes = 0;
+  // The compiler chooses their order, so each may be followed by the most strictly aligned one.
+  int64_t alignment = 16, bytes = 0;
   for (const SharedArray &array : kernel.sharedArrays)
-    bytes += ceilDiv(array.bytes, kAlignment) * kAlignment;
+    alignment = std::max(alignment, array.alignment);
+  for (const SharedArray &array : kernel.sharedArrays)
+    bytes += ceilDiv(array.bytes, alignment) * alignment;
   return bytes;
 }
 
@@ -168,8 +169,7 @@ private:
       return hashText(one.key) == launch.owner;
     });
     return before_.errorCount > 0 || owner == before_.functions.end() ||
-           (owner->isExternal &&
-            llvm::none_of(before_.functions, std::mem_fn(&HostFunction::isMain)));
+           (owner->isExternal && !before_.isWholeProgram);
   }
 
   std::optional<Objection> compare(const Launch &old, const Launch &now) {

@@ -25,6 +25,8 @@ std::string conditionOnUnseenCode(const BoundLaunch &launch, const Transform &tr
     if (choice)
       return llvm::formatv("{0} at {1}:{2} allows it in every build", choice->message,
                            llvm::sys::path::filename(choice->location.file), choice->location.line);
+  if (site.unit && site.unit->accessesKernelNodes)
+    return "the code that reads or sets the parameters of kernel nodes allows it";
   if (kernel.isAddressTaken)
     return "the code that takes the kernel's address allows it";
   return transform.editsKernel && kernel.mentions > (site.unit == site.kernelUnit ? 1 : 0)
@@ -81,8 +83,9 @@ const std::vector<Candidate> &LaunchFixes::candidates() const {
     return std::pair(-entry.second.measuredSpeedup.value_or(0), entry.first);
   });
   for (auto &[rank, candidate] : proposals.ranked) {
-    if (candidate.condition.empty())
-      candidate.condition = conditionOnUnseenCode(launch, transformOf(candidate));
+    if (const std::string unseen = conditionOnUnseenCode(launch, transformOf(candidate));
+        !unseen.empty())
+      candidate.condition += (candidate.condition.empty() ? "" : " and ") + unseen;
     if (suitsSiblings_ && candidate.condition.empty() && !candidate.edits.empty() &&
         !suitsSiblings_(candidate))
       candidate.condition = "it suits the other configurations of this launch too";

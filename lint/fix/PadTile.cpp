@@ -1,4 +1,5 @@
 // Longer rows for a shared array, so that a column falls into different banks.
+#include "lint/facts/Polynomial.h"
 #include "lint/fix/Edits.h"
 #include "lint/fix/Transform.h"
 #include "lint/model/bounds/AccessRange.h"
@@ -8,8 +9,33 @@
 namespace cudalaunch {
 namespace {
 
+/// Whether no block or iteration takes the index further than the first and the last do, or than
+/// the row's end.
+bool peaksAtCorners(const Expr &index, int64_t columns) {
+  constexpr Uses kSampled = kUsesBlock | kUsesCounter;
+  const Expr core = withoutCasts(index);
+  if (core.op() == Op::Rem || core.op() == Op::And)
+    if (const std::optional<int64_t> limit = core[1].known();
+        limit > 0 && *limit <= columns - (core.op() == Op::And ? 1 : 0))
+      return true;
+  const Polynomial sum = Polynomial::of(index);
+  return llvm::all_of(llvm::make_first_range(sum.terms()), [](const auto &factors) {
+    return llvm::all_of(factors, [&](const Expr &factor) {
+      return !factor.uses(kSampled) || (factor.isLeaf() && llvm::count(factors, factor) == 1);
+    });
+  });
+}
+
 /// Whether every last index is within its row: one that runs on would land elsewhere when padded.
 bool staysInRows(const Proposals &proposals, const SharedArray &array) {
+  const Configuration &site = proposals.launch.configuration;
+  if (site.mayHaveOtherCallers && llvm::any_of(site.kernel->columns, [&](const Column &column) {
+        return column.array == array.root &&
+               (column.index.uses(kUsesParam) || !site.syntax ||
+                llvm::any_of(site.syntax->block,
+                             [](const Expr &extent) { return extent.uses(kUsesInput); }));
+      }))
+    return false;
   Execution execution(proposals.launch.instance.kernel,
                       {proposals.concrete.block, proposals.launch.grid}, Guesses::Kind::Aligned);
   return llvm::all_of(proposals.launch.kernel().columns, [&](const Column &column) {
@@ -18,7 +44,8 @@ bool staysInRows(const Proposals &proposals, const SharedArray &array) {
     const std::optional<AccessRange> range =
         widestRangeOf(execution, {{.context = column.context},
                                   {.address = advance(array.root, column.index), .bytes = 1}});
-    return range && range->begin >= 0 && range->end <= array.columns;
+    return range && range->begin >= 0 && range->end <= array.columns &&
+           peaksAtCorners(column.index, array.columns);
   });
 }
 

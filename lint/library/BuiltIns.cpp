@@ -61,9 +61,9 @@ std::span<const Model> builtInModels() {
       {"atomicCAS_system", lib::Atomic{AtomicOp::CompareAndSwap, Scope::System}},
       {"__ldg __ldca __ldcg __ldcs __ldlu __ldcv", lib::Load{}},
       {"__stwb __stcg __stcs __stwt", lib::Store{}},
-      {"memcpy __builtin_memcpy", lib::CopyBytes{}},
+      {"memcpy", lib::CopyBytes{}},
 
-      {"tex[123]D* texCubemap* surf*read memset __builtin_memset", lib::Pure{}},
+      {"tex[123]D* texCubemap* surf*read memset", lib::Pure{}},
       {"surf*write", lib::Effect{op::Effect::Kind::Memory}},
       {"printf", lib::Effect{op::Effect::Kind::Print}},
       {"__trap __brkpt __builtin_trap __builtin_unreachable __assert_fail",

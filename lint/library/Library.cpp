@@ -45,6 +45,8 @@ const Index &functions() {
 
 const Meaning *findMeaning(llvm::StringRef name) {
   const Meaning *own = functions().find(name);
+  if (!own && name.consume_front("__builtin_"))
+    return functions().find(name);
   name.consume_front("cuda::");
   if (!name.starts_with("std::"))
     return own;

@@ -20,8 +20,9 @@ std::span<const Model> builtInModels(), mathModels(), standardModels(), runtimeM
     cooperativeGroupsModels(), cubModels(), torchModels(), ptxModels();
 
 /// An exact name goes before a pattern, and an earlier pattern before a later one. A function of
-/// `std` or `cuda::std` without a row of its own is the global one of that name. With no row, a
-/// call is opaque on the device, and on the host may do anything to what it is handed.
+/// `std` or `cuda::std`, or a `__builtin_`, without a row of its own is the global one of that
+/// name. With no row, a call is opaque on the device, and on the host may do anything to what it is
+/// handed.
 const Meaning *findMeaning(llvm::StringRef name);
 
 /// Of an opcode without its modifiers, or of a special register with its `%`.

@@ -102,6 +102,8 @@ struct DeviceQuery {};
 struct KernelAttribute {
   unsigned kernel, attribute, value;
 };
+/// Reads or sets the grid, the block or the arguments of a kernel node of a graph.
+struct KernelNodeAccess {};
 struct Launch {
   /// Whether it takes a cudaLaunchConfig_t, and whether the kernel's arguments come as `void **`.
   bool takesConfig = false, takesList = true;
@@ -116,6 +118,6 @@ using Meaning =
                  lib::Fence, lib::WarpOp, lib::Collective, lib::Effect, lib::GroupQuery,
                  lib::MayExit, lib::Unmodelled, lib::HostCall, lib::Stopwatch, lib::NoWait,
                  lib::Allocation, lib::HostAllocation, lib::DeviceQuery, lib::KernelAttribute,
-                 lib::Launch>;
+                 lib::KernelNodeAccess, lib::Launch>;
 
 } // namespace cudalaunch

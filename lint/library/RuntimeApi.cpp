@@ -23,6 +23,8 @@ std::span<const Model> runtimeModels() {
        "cuFuncGetAttribute cuDeviceComputeCapability cudaOccupancy* cuOccupancy*",
        lib::DeviceQuery{}},
 
+      {"cu*Graph*KernelNode[GS]etParams* cu*Graph*Node[GS]etParams", lib::KernelNodeAccess{}},
+
       {"cudaGetLastError cudaPeekAtLastError", lib::HostCall{ErrorCheck}},
       {"cudaEventRecord*", lib::HostCall{EventRecord}},
       {"cudaStreamSynchronize", lib::HostCall{Wait, 0}},

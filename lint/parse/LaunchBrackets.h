@@ -7,7 +7,7 @@
 
 namespace cudalaunch {
 
-/// The text with each launch's chevrons joined and every other byte in its place, or nothing when
+/// The text with each launch's brackets joined and every other byte in its place, or nothing when
 /// there is none to join.
 std::optional<std::string> joinLaunchBrackets(std::string_view text);
 

@@ -1,5 +1,8 @@
 #include "lint/parse/Project.h"
 
+#include "lint/parse/TokenPasting.h"
+#include "lint/support/Paths.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
@@ -7,8 +10,6 @@
 #include <llvm/Support/Regex.h>
 
 #include <set>
-
-#include "lint/support/Paths.h"
 
 namespace cudalaunch {
 namespace {
@@ -139,8 +140,9 @@ std::vector<std::string> Project::findMentions(llvm::StringRef name) {
                            path::extension(key)))
       llvm::copy_if(files, std::back_inserter(found), [&](const std::string &file) {
         const auto buffer = llvm::MemoryBuffer::getFile(file);
-        return buffer && (*buffer)->getBuffer().contains(name) &&
-               word.match((*buffer)->getBuffer());
+        const llvm::StringRef text = buffer ? (*buffer)->getBuffer() : "";
+        return (text.contains(name) && word.match(text)) ||
+               ((text.contains("##") || text.contains("<<<")) && mayPaste(text, name));
       });
   llvm::sort(found);
   return found;

@@ -1,4 +1,4 @@
-// The files as the parser sees them: the disk or the editor's text with chevrons joined, the
+// The files as the parser sees them: the disk or the editor's text with launch brackets joined, the
 // embedded headers, the precompiled layers, and one virtual include folder that holds every header
 // of the project.
 #pragma once

@@ -67,14 +67,15 @@ Json findingJson(const Finding &finding) {
   Json json{
       {"rule", finding.rule}, {"severity", nameOf(finding.severity)}, {"message", finding.message}};
   json.update(at(finding.location, {{"kernel", orNull(finding.kernel)},
-                                    {"impact", nameOf(finding.impact)},
-                                    {"confidence", nameOf(finding.confidence)},
-                                    {"minor_because", orNull(finding.minorBecause)},
+
                                     {"related", listOf(finding.related, remarkJson)},
                                     {"launches", finding.launches},
                                     {"predicted_speedup", rounded(finding.predictedSpeedup)},
                                     {"measured_speedup", rounded(finding.measuredSpeedup)},
-                                    {"fix", finding.fix ? fixJson(*finding.fix) : Json()}}));
+                                    {"fix", finding.fix ? fixJson(*finding.fix) : Json()},
+                                    {"impact", nameOf(finding.impact)},
+                                    {"confidence", nameOf(finding.confidence)},
+                                    {"minor_because", orNull(finding.minorBecause)}}));
   return json;
 }
 

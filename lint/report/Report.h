@@ -34,7 +34,7 @@ struct Edit {
 };
 
 struct Fix {
-  /// Such as "use a block of 128x2".
+  /// Such as "use block 128x2".
   std::string description;
   /// Whether the program's results are proven to stay the same.
   bool isSafe = false;

@@ -3,13 +3,12 @@
 #include "lint/report/Formats.h"
 
 #include <llvm/ADT/StringExtras.h>
-#include <llvm/Support/JSON.h>
+#include <nlohmann/json.hpp>
 
 namespace cudalaunch {
 namespace {
 
-using llvm::json::Array;
-using llvm::json::Object;
+using Json = nlohmann::json;
 
 std::string uriOf(llvm::StringRef path) {
   std::string uri;
@@ -21,7 +20,7 @@ std::string uriOf(llvm::StringRef path) {
 }
 
 /// `[a](b)` would be a link, and braces a placeholder.
-Object messageOf(llvm::StringRef message) {
+Json messageOf(llvm::StringRef message) {
   const bool looksLinked = message.contains("](");
   std::string text;
   for (const char byte : printable(message)) {
@@ -29,14 +28,14 @@ Object messageOf(llvm::StringRef message) {
       text += '\\';
     text.append(byte == '{' || byte == '}' ? 2 : 1, byte);
   }
-  return Object{{"text", text}};
+  return Json{{"text", text}};
 }
 
-Object regionOf(const Span &span) {
-  return Object{{"startLine", span.begin.line + 1},
-                {"startColumn", span.begin.column + 1},
-                {"endLine", span.end.line + 1},
-                {"endColumn", span.end.column + 1}};
+Json regionOf(const Span &span) {
+  return Json{{"startLine", span.begin.line + 1},
+              {"startColumn", span.begin.column + 1},
+              {"endLine", span.end.line + 1},
+              {"endColumn", span.end.column + 1}};
 }
 
 class SarifWriter {
@@ -44,90 +43,89 @@ public:
   SarifWriter(const Report &report, const ReviewOptions &options)
       : report_(report), options_(options) {}
 
-  Object run() {
-    Array rules;
+  Json run() {
+    Json rules = Json::array();
     for (const auto &[name, summary, page] : options_.rules)
-      rules.push_back(Object{{"id", name},
-                             {"shortDescription", Object{{"text", summary}}},
-                             {"fullDescription", Object{{"text", summary}}},
-                             {"help", Object{{"text", page}, {"markdown", page}}}});
+      rules.push_back(Json{{"id", name},
+                           {"shortDescription", Json{{"text", summary}}},
+                           {"fullDescription", Json{{"text", summary}}},
+                           {"help", Json{{"text", page}, {"markdown", page}}}});
     const std::vector<std::string> hashes = uniqueHashes(report_.findings, options_.root, sources_);
-    Array results;
+    Json results = Json::array();
     for (const auto &[finding, hash] : llvm::zip(report_.findings, hashes))
       if (options_.shows(finding))
         results.push_back(resultOf(finding, hash));
-    return Object{
-        {"tool", Object{{"driver", Object{{"name", "cudalaunch-lint"},
-                                          {"version", options_.version},
-                                          {"rules", std::move(rules)}}}}},
-        {"originalUriBaseIds",
-         Object{{"SRCROOT", Object{{"uri", "file://" + uriOf(options_.root) +
-                                               (options_.root.ends_with('/') ? "" : "/")}}}}},
-        {"columnKind", "utf16CodeUnits"},
-        {"invocations", Array{invocation()}},
-        {"properties", Object{{"gpu", printable(report_.gpu)}}},
-        {"results", std::move(results)}};
+    return Json{{"tool", Json{{"driver", Json{{"name", "cudalaunch-lint"},
+                                              {"version", options_.version},
+                                              {"rules", std::move(rules)}}}}},
+                {"originalUriBaseIds",
+                 Json{{"SRCROOT", Json{{"uri", "file://" + uriOf(options_.root) +
+                                                   (options_.root.ends_with('/') ? "" : "/")}}}}},
+                {"columnKind", "utf16CodeUnits"},
+                {"invocations", Json::array({invocation()})},
+                {"properties", Json{{"gpu", printable(report_.gpu)}}},
+                {"results", std::move(results)}};
   }
 
 private:
-  Object artifactOf(const std::string &file) const {
-    return Object{{"uri", uriOf(relativePath(file, options_.root))}, {"uriBaseId", "SRCROOT"}};
+  Json artifactOf(const std::string &file) const {
+    return Json{{"uri", uriOf(relativePath(file, options_.root))}, {"uriBaseId", "SRCROOT"}};
   }
 
-  Object locationOf(const Location &location) {
-    Object physical{{"artifactLocation", artifactOf(location.file)}};
+  Json locationOf(const Location &location) {
+    Json physical{{"artifactLocation", artifactOf(location.file)}};
     if (location.isValid())
       physical["region"] = regionOf(sources_.spanOf(location));
-    return Object{{"physicalLocation", std::move(physical)}};
+    return Json{{"physicalLocation", std::move(physical)}};
   }
 
-  Object resultOf(const Finding &finding, const std::string &hash) {
-    Array related;
+  Json resultOf(const Finding &finding, const std::string &hash) {
+    Json related = Json::array();
     for (const Remark &remark : finding.related) {
-      Object place = locationOf(remark.location);
+      Json place = locationOf(remark.location);
       place["id"] = related.size() + 1;
       place["message"] = messageOf(remark.message);
       related.push_back(std::move(place));
     }
-    Object result{{"ruleId", finding.rule},
-                  {"level", nameOf(finding.severity)},
-                  {"message", messageOf(finding.message)},
-                  {"locations", Array{locationOf(finding.location)}},
-                  {"relatedLocations", std::move(related)},
-                  {"partialFingerprints", Object{{"cudalaunch/v1", hash}}}};
+    Json result{{"ruleId", finding.rule},
+                {"level", nameOf(finding.severity)},
+                {"message", messageOf(finding.message)},
+                {"locations", Json::array({locationOf(finding.location)})},
+                {"relatedLocations", std::move(related)},
+                {"partialFingerprints", Json{{"cudalaunch/v1", hash}}}};
     if (finding.fix && (finding.fix->isSafe || options_.unsafeFixes))
-      result["fixes"] = Array{fixOf(*finding.fix)};
+      result["fixes"] = Json::array({fixOf(*finding.fix)});
     return result;
   }
 
-  Object fixOf(const Fix &fix) {
-    std::map<std::string, Array> files;
+  Json fixOf(const Fix &fix) {
+    std::map<std::string, Json> files;
     for (const auto &[target, replacement] : fix.edits)
       files[target.location.file].push_back(
-          Object{{"deletedRegion", regionOf(sources_.spanOf(target))},
-                 {"insertedContent", Object{{"text", replacement}}}});
-    Array changes;
+          Json{{"deletedRegion", regionOf(sources_.spanOf(target))},
+               {"insertedContent", Json{{"text", replacement}}}});
+    Json changes = Json::array();
     for (auto &[file, replacements] : files)
-      changes.push_back(Object{{"artifactLocation", artifactOf(file)},
-                               {"replacements", std::move(replacements)}});
-    return Object{{"description", messageOf(fix.description)},
-                  {"artifactChanges", std::move(changes)},
-                  {"properties", Object{{"safe", fix.isSafe}}}};
+      changes.push_back(
+          Json{{"artifactLocation", artifactOf(file)}, {"replacements", std::move(replacements)}});
+    return Json{{"description", messageOf(fix.description)},
+                {"artifactChanges", std::move(changes)},
+                {"properties", Json{{"safe", fix.isSafe}}}};
   }
 
-  Object invocation() {
-    Array notifications;
+  Json invocation() {
+    Json notifications = Json::array();
     const auto notify = [&](const std::vector<Remark> &remarks, const char *level) {
       for (const auto &[location, message] : remarks)
-        notifications.push_back(Object{{"level", level},
-                                       {"message", messageOf(message)},
-                                       {"locations", Array{locationOf(location)}}});
+        notifications.push_back(Json{{"level", level},
+                                     {"message", messageOf(message)},
+                                     {"locations", Json::array({locationOf(location)})}});
     };
     notify(report_.failures, "error");
     notify(report_.unanalyzed, "warning");
     notify(report_.skipped, "note");
-    return Object{{"executionSuccessful", report_.failures.empty()},
-                  {"toolExecutionNotifications", std::move(notifications)}};
+    return Json{{"executionSuccessful", report_.failures.empty()},
+                {"toolExecutionNotifications", std::move(notifications)}};
   }
 
   const Report &report_;
@@ -138,12 +136,12 @@ private:
 } // namespace
 
 void writeSarif(const Report &report, const ReviewOptions &options, llvm::raw_ostream &out) {
-  llvm::json::OStream(out, 2).value(
-      Object{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
-                         "sarif-schema-2.1.0.json"},
-             {"version", "2.1.0"},
-             {"runs", Array{SarifWriter(report, options).run()}}});
-  out << '\n';
+  out << Json{{"$schema", "https://docs.oasis-open.org/sarif/sarif/v2.1.0/errata01/os/schemas/"
+                          "sarif-schema-2.1.0.json"},
+              {"version", "2.1.0"},
+              {"runs", Json::array({SarifWriter(report, options).run()})}}
+             .dump(2)
+      << '\n';
 }
 
 } // namespace cudalaunch

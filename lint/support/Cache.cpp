@@ -1,7 +1,7 @@
 #include "lint/support/Cache.h"
 
-#include "lint/facts/Expr.h"
 #include "lint/support/BuildId.h"
+#include "lint/support/Hash.h"
 #include "lint/support/WholeFile.h"
 
 #include <llvm/ADT/StringExtras.h>

@@ -10,8 +10,4 @@ llvm::Expected<std::string> readTextFile(const std::string &path);
 /// The same for a file that people write or edit, which must not be binary.
 llvm::Expected<std::string> readSettingsFile(const std::string &path);
 
-/// The same for one that holds JSON. It must not be empty, nor so deep that LLVM's parser would
-/// overflow the stack.
-llvm::Expected<std::string> readJsonFile(const std::string &path);
-
 } // namespace cudalaunch

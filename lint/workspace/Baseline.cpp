@@ -1,60 +1,28 @@
 #include "lint/workspace/Baseline.h"
 
+#include "lint/support/JsonFile.h"
 #include "lint/support/Paths.h"
-#include "lint/support/TextFile.h"
 #include "lint/support/WholeFile.h"
 
 #include <llvm/Support/FileSystem.h>
-#include <llvm/Support/FormatVariadic.h>
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
+#include <nlohmann/json.hpp>
 
 #include <set>
 
 namespace cudalaunch {
 namespace {
 
-namespace json = llvm::json;
+using Json = nlohmann::json;
 
 constexpr int kVersion = 1;
-constexpr llvm::StringLiteral kVersionKey = "cudalaunch_baseline";
+constexpr const char *kVersionKey = "cudalaunch_baseline";
 
-struct Entry {
-  Fingerprint print;
-  Severity severity = Severity::Warning;
-};
-
-bool fromJSON(const json::Value &value, Entry &entry, json::Path place) {
-  json::ObjectMapper object(value, place);
-  std::string severity;
-  if (!object || !object.map("file", entry.print.file) || !object.map("rule", entry.print.rule) ||
-      !object.map("kernel", entry.print.kernel) || !object.map("code", entry.print.code) ||
-      !object.map("severity", severity))
-    return false;
-  for (const Severity level : {Severity::Note, Severity::Warning, Severity::Error}) {
-    entry.severity = level;
-    if (severity == nameOf(level))
-      return true;
-  }
-  place.field("severity").report("expected note, warning or error");
-  return false;
-}
-
-llvm::Expected<std::vector<Entry>> readEntries(const std::string &path) {
-  llvm::Expected<std::string> text = readJsonFile(path);
-  llvm::Expected<json::Value> value = text ? json::parse(*text) : text.takeError();
-  if (!value)
-    return value.takeError();
-  const json::Object *top = value->getAsObject();
-  const std::optional<int64_t> version = top ? top->getInteger(kVersionKey) : std::nullopt;
-  if (!version || !top->get("findings"))
-    return llvm::createStringError("it was not written by --write-baseline");
-  if (*version > kVersion)
-    return llvm::createStringError("it was written by a later release");
-  std::vector<Entry> entries;
-  if (json::Path::Root root("findings"); !fromJSON(*top->get("findings"), entries, root))
-    return root.getError();
-  return entries;
+Severity severityNamed(const std::string &name) {
+  for (const Severity level : {Severity::Note, Severity::Warning, Severity::Error})
+    if (name == nameOf(level))
+      return level;
+  throw std::runtime_error("'severity' must be note, warning or error");
 }
 
 std::string folderOf(const std::string &path) {
@@ -64,14 +32,21 @@ std::string folderOf(const std::string &path) {
 } // namespace
 
 llvm::Expected<Baseline> Baseline::load(const std::string &path) {
-  llvm::Expected<std::vector<Entry>> entries = readEntries(path);
-  if (!entries)
-    return llvm::createStringError("cannot read the baseline '" + displayPath(path) +
-                                   "': " + toString(entries.takeError()));
   Baseline baseline;
   baseline.folder_ = folderOf(path);
-  for (const auto &[print, severity] : *entries)
-    baseline.entries_.emplace(print, severity);
+  llvm::Error error = readJsonFile(path, [&](const Json &top) {
+    if (!top.contains(kVersionKey) || !top.contains("findings") || !top.at("findings").is_array())
+      throw std::runtime_error("it was not written by --write-baseline");
+    if (top.at(kVersionKey).get<int64_t>() > kVersion)
+      throw std::runtime_error("it was written by a later release");
+    for (const Json &entry : top.at("findings"))
+      baseline.entries_.emplace(
+          Fingerprint{entry.at("file"), entry.at("rule"), entry.at("kernel"), entry.at("code")},
+          severityNamed(entry.at("severity")));
+  });
+  if (error)
+    return llvm::createStringError("cannot read the baseline '" + displayPath(path) +
+                                   "': " + toString(std::move(error)));
   return baseline;
 }
 
@@ -95,15 +70,15 @@ llvm::Error Baseline::write(const std::string &path, const Report &report, Sourc
     if (!kept.consume(finding, sources))
       baseline.entries_.emplace(fingerprintOf(finding, folder, sources), finding.severity);
 
-  json::Array findings;
+  Json findings = Json::array();
   for (const auto &[print, severity] : baseline.entries_)
-    findings.push_back(json::Object{{"file", print.file},
-                                    {"rule", print.rule},
-                                    {"kernel", print.kernel},
-                                    {"code", print.code},
-                                    {"severity", nameOf(severity)}});
-  const json::Value top = json::Object{{kVersionKey, kVersion}, {"findings", std::move(findings)}};
-  return writeWholeFile(realPath(path), {llvm::formatv("{0:2}\n", top).str()});
+    findings.push_back(Json{{"file", print.file},
+                            {"rule", print.rule},
+                            {"kernel", print.kernel},
+                            {"code", print.code},
+                            {"severity", nameOf(severity)}});
+  const Json top{{kVersionKey, kVersion}, {"findings", std::move(findings)}};
+  return writeWholeFile(realPath(path), {top.dump(2), "\n"});
 }
 
 bool Baseline::consume(const Finding &finding, SourceLines &sources) {

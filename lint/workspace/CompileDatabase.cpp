@@ -1,33 +1,16 @@
 #include "lint/workspace/CompileDatabase.h"
 
 #include "lint/parse/ParseOptions.h"
+#include "lint/support/JsonFile.h"
 #include "lint/support/Paths.h"
-#include "lint/support/TextFile.h"
 
-#include <llvm/Support/JSON.h>
 #include <llvm/Support/Path.h>
+#include <nlohmann/json.hpp>
 
 namespace cudalaunch {
 namespace {
 
-namespace json = llvm::json;
 namespace path = llvm::sys::path;
-
-struct Entry {
-  std::string directory, file;
-  std::optional<std::string> command;
-  std::optional<std::vector<std::string>> arguments;
-};
-
-bool fromJSON(const json::Value &value, Entry &entry, json::Path place) {
-  json::ObjectMapper object(value, place);
-  if (!object || !object.map("directory", entry.directory) || !object.map("file", entry.file) ||
-      !object.map("command", entry.command) || !object.map("arguments", entry.arguments))
-    return false;
-  if (!entry.command && !entry.arguments)
-    place.report("neither 'command' nor 'arguments'");
-  return entry.command || entry.arguments;
-}
 
 bool endsCommand(llvm::StringRef word) { return word == "&&" || word == "||" || word == ";"; }
 
@@ -42,18 +25,26 @@ std::vector<std::string> databasePlaces(const std::string &file) {
 }
 
 llvm::Expected<CompileDatabase> CompileDatabase::load(const std::string &path) {
-  llvm::Expected<std::string> text = readJsonFile(path);
-  auto entries = text ? json::parse<std::vector<Entry>>(*text, "commands") : text.takeError();
-  if (!entries)
-    return llvm::createStringError("cannot read the compile database '" + path +
-                                   "': " + toString(entries.takeError()));
   CompileDatabase database;
   const std::string folder = path::parent_path(realPath(path)).str();
-  for (const Entry &entry : *entries) {
-    const std::string directory = absolutePath(entry.directory, folder);
-    database.add(absolutePath(entry.file, directory), directory,
-                 entry.arguments ? *entry.arguments : splitCommand(*entry.command));
-  }
+  llvm::Error error = readJsonFile(path, [&](const nlohmann::json &entries) {
+    if (!entries.is_array())
+      throw std::runtime_error("expected an array of commands");
+    for (const nlohmann::json &entry : entries) {
+      const std::string directory = absolutePath(entry.at("directory").get<std::string>(), folder);
+      const std::string file = absolutePath(entry.at("file").get<std::string>(), directory);
+      if (!entry.contains("command") && !entry.contains("arguments"))
+        throw std::runtime_error("the entry for " + file +
+                                 " has neither 'command' nor 'arguments'");
+      database.add(file, directory,
+                   entry.contains("arguments")
+                       ? entry.at("arguments").get<std::vector<std::string>>()
+                       : splitCommand(entry.at("command").get<std::string>()));
+    }
+  });
+  if (error)
+    return llvm::createStringError("cannot read the compile database '" + path +
+                                   "': " + toString(std::move(error)));
   return database;
 }
 

@@ -79,7 +79,7 @@ std::vector<Suppression> &Suppressions::in(const std::string &file) {
 bool Suppressions::cover(const Location &location, const std::string &rule) {
   if (!location.isValid())
     return false;
-  // clang-format breaks a long launch between the kernel's name and the chevrons.
+  // clang-format breaks a long launch between the kernel's name and `<<<`.
   const int first = location.line - (sources_.lineAt(location).ltrim().starts_with("<<<") ? 1 : 0);
   bool covered = false;
   for (Suppression &suppression : in(location.file))

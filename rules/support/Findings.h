@@ -56,7 +56,7 @@ public:
   PendingFinding &atBlock(Assessment assessment, std::string message);
   PendingFinding &atLaunch(Assessment assessment, PendingFinding::Cause cause, const Launch &launch,
                            std::string message);
-  /// For a fault in the kernel's code that this launch brings out.
+  /// For a bug in the kernel's code that this launch brings out.
   PendingFinding &inKernel(Assessment assessment, const Location &location, const Launch &launch,
                            std::string message);
   PendingFinding &at(Assessment assessment, Location location, std::string message);

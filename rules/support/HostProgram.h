@@ -13,7 +13,7 @@ struct Effects {
   const HostEvent *launch = nullptr, *pending = nullptr;
   /// A synchronisation or a blocking copy that is on every path, outside any loop.
   const HostEvent *blocker = nullptr;
-  /// Whether it may do so, as code that is out of sight may.
+  /// Whether it may do so, as code that is not available may.
   bool mayWait = false, mayCheck = false;
   bool readsClock = false, recordsEvent = false;
 };

@@ -1,4 +1,4 @@
-// Gives a finding the change that mends it: the gain, a note, and a fix.
+// Gives a finding the change that fixes it: the gain, a note, and a fix.
 #pragma once
 
 #include "rules/support/Findings.h"
@@ -11,7 +11,7 @@ inline bool changesBlock(const Candidate &candidate) {
   return candidate.kind == Candidate::Kind::Block;
 }
 
-/// The best of the candidates that mend the finding, or one that is safe and goes half way.
+/// The best of the candidates that fix the finding, or one that is safe and goes half way.
 const Candidate *bestOf(const LaunchContext &launch, CandidateFilter filter);
 
 Shape bestBlockOr(const LaunchContext &launch, const Shape &otherwise);

@@ -9,9 +9,10 @@ __global__ void k() {}
 #define THREADS (4 * 24)
 constexpr int kSide = 12;
 enum { kWarps = 3 };
-int tunable = 48;
+static int tunable = 48;
+int exported = 48;
 int parsed = 64;
-dim3 globalShape(6, 7);
+static dim3 globalShape(6, 7);
 struct Config {
   int threads = 72;
   dim3 shape;
@@ -29,6 +30,7 @@ void constants() {
   k<<<1, kWarps * 32>>>();           // block: 96
   k<<<1, sizeof(double) << 2>>>();   // block: 32
   k<<<1, tunable>>>();               // block: 48
+  k<<<1, exported>>>();              // block: ?
   k<<<1, globalShape>>>();           // block: 6x7
   k<<<1, (int)ceil(100 / 32.0)>>>(); // block: 4
 }

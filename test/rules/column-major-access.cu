@@ -34,7 +34,7 @@ __global__ void quiet(float *a, const float *b, int n) {
 }
 
 __global__ void neverLaunched(float *a, int n) {
-  // CHECK: :[[#@LINE+1]]:3: note: {{.*}} (assuming a block of 32x8, as no launch is in sight;
+  // CHECK: :[[#@LINE+1]]:3: note: {{.*}} (assuming a block of 32x8, as no launch was found;
   a[X * n + Y] = 0; // expect: column-major-access note
 }
 

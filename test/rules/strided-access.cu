@@ -65,7 +65,9 @@ __global__ void masks(long long *mask, int *image, int n, int stride) {
   // CHECK: :[[#@LINE+2]]:{{.*}} [[#%u,BYTES:]] bytes apart
   // CHECK-SAME: (assuming n / 64 = [[#div(BYTES, 8)]])
   mask[I * (n / 64) + blockIdx.y] = 1; // expect: strided-access
-  image[I * stride + blockIdx.y] = 1;  // expect: strided-access note
+  int x = I % n, phase = I / n;
+  int at = x * stride + phase % stride + (phase / stride) * stride * stride * n;
+  image[at] = 1; // expect: strided-access note
 }
 void minor(float *a, int *b, long long *mask, int n, int stride) {
   result<<<n, 256>>>(a, a, n);

@@ -16,7 +16,7 @@ template <int T> void viaTemplate(float *a, int n) { fill<<<T, UP(n, T)>>>(a, n)
 void run(float *a, int n, int w, int h) {
   // FIX: fill<<<cover(n, 256), 256>>>
   fill<<<256, cover(n, 256)>>>(a, n);       // expect: swapped-launch-arguments
-  fill<<<256, cover(10000, 256)>>>(a, 10000); // expect: swapped-launch-arguments
+  fill<<<256, cover(10000, 256)>>>(a, 10000); // expect: swapped-launch-arguments note
   fill<<<256, UP(1 << 20, 256)>>>(a, 1 << 20); // expect: swapped-launch-arguments
   viaTemplate<128>(a, n);
   dim3 block(16, 16), grid(UP(w, 16), UP(h, 16));
@@ -24,12 +24,12 @@ void run(float *a, int n, int w, int h) {
   image<<<block, grid>>>(a, w, h);          // expect: swapped-launch-arguments
   image<<<grid, block>>>(a, w, h);          // silent
   const int threads = 128, blocks = 1000 / threads;
-  fill<<<threads, blocks>>>(a, 1000);       // expect: swapped-launch-arguments
+  fill<<<threads, blocks>>>(a, 1000);       // expect: swapped-launch-arguments note
   fill<<<256, 256>>>(a, 65536);             // silent
   fill<<<UP(1 << 20, 2048), 2048>>>(a, n);  // silent
 }
 
 void fixedGrid(float *a) {
   const int blocks = 32, n = 1000;
-  fill<<<blocks, cover(n * 3, blocks)>>>(a, n * 3); // silent
+  fill<<<blocks, cover(n * 3, blocks)>>>(a, n * 3); // expect: swapped-launch-arguments note
 }

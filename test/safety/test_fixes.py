@@ -8,6 +8,13 @@ import pytest
 from support import LINT, run
 
 INPUTS = Path(__file__).parent / "Inputs"
+# Exchanging the axes breaks these, and another block for the one launch does not.
+OTHER_BLOCK_IS_SAFE = {
+    "swap-block-read-by-helper",
+    "swap-launch-in-other-file",
+    "swap-launch-under-ifdef",
+    "swap-size-in-dim3",
+}
 
 
 def cases(folder):
@@ -32,8 +39,12 @@ def fix(case, folder, *options):
 def test_a_change_that_may_alter_the_result_is_not_made(case, tmp_path):
     report, changed = fix(case, tmp_path, "--notes")
     assert report["launches"]
-    assert not changed
-    assert not [f for f in report["findings"] if f["fix"] and f["fix"]["safe"]]
+    safe = [f["fix"]["description"] for f in report["findings"] if f["fix"] and f["fix"]["safe"]]
+    if case.stem in OTHER_BLOCK_IS_SAFE:
+        assert [description.split()[:2] for description in safe] == [["use", "block"]]
+    else:
+        assert not changed
+        assert not safe
 
 
 @cases("safe-fixes")
@@ -47,7 +58,7 @@ def test_a_change_that_keeps_the_result_is_made(case, tmp_path):
     [
         ("block-literal-changes-type.cu", "the file then no longer compiles", False),
         ("swap-grid-reassigned.cu", "editing it here fails", False),
-        ("block-size-set-at-build.cu", "the conditional definition of COUNT at main.cu:5", True),
+        ("block-size-set-at-build.cu", "the conditional definition of COUNT at main.cu:6", False),
         ("block-stride-is-row-length.cu", "no iteration of the stride loop touches", True),
         ("swap-launch-in-other-file", "its use in again.cu allows it", True),
     ],

@@ -139,9 +139,9 @@ def test_source_text_stays_text(tmp_path, form):
         (".cudalaunch.toml", b"\ngpu = t4", 2, ".cudalaunch.toml:2"),
         ("compile_commands.json", b"", 2, "compile_commands.json': the file is empty"),
         ("compile_commands.json", b"\x7fELF\0\1", 2, "compile_commands.json': the file is binary"),
-        ("compile_commands.json", b'[{"file": ', 2, "Unexpected EOF"),
-        ("compile_commands.json", b"[" * 1_000_000, 2, "nested"),
-        ("compile_commands.json", b"{}", 2, "expected array"),
+        ("compile_commands.json", b'[{"file": ', 2, "line 1, column 11"),
+        ("compile_commands.json", b"[" * 1_000_000, 2, "unexpected end of input"),
+        ("compile_commands.json", b"{}", 2, "expected an array"),
     ],
     ids=lambda value: str(value)[:24],
 )

@@ -36,11 +36,13 @@ def test_severity_follows_from_impact_and_confidence(full):
 
 def test_a_fix_is_named_with_the_command_that_applies_it(full):
     with_fix = [f for f in full if f["fix"]]
-    assert any(f["minor_because"] for f in with_fix)
+    assert any(f["severity"] == "note" for f in with_fix)
     for finding in with_fix:
         command = "--fix" + " --unsafe-fixes" * (not finding["fix"]["safe"])
         command += " --notes" * (finding["severity"] == "note")
-        hints = [re.search("--fix[- a-z]*(?= will| applies)", r["message"]) for r in finding["related"]]
+        hints = [
+            re.search("--fix[- a-z]*(?= will| applies)", r["message"]) for r in finding["related"]
+        ]
         assert [hint[0] for hint in hints if hint] == [command], finding
 
 

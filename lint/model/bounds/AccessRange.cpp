@@ -98,10 +98,10 @@ std::optional<AccessRange> widestRangeOf(Execution &execution, const Access &acc
     return std::nullopt;
   AccessRange range;
   for (Point &point : cornersOf(execution, access.context, blockAxesOf(offset))) {
-    for (const int64_t warp : std::set{int64_t{0}, execution.block().warps() - 1}) {
-      point.warp = warp;
+    for (point.warp = 0; point.warp < execution.block().warps(); ++point.warp) {
       const Lanes &offsets = execution.valuesAt(offset, point);
-      extend(range, offsets, lanesOf(execution.block(), warp) & ~offsets.unknown, access.bytes);
+      extend(range, offsets, lanesOf(execution.block(), point.warp) & ~offsets.unknown,
+             access.bytes);
     }
   }
   return range.begin < range.end ? std::optional(range) : std::nullopt;

@@ -124,7 +124,7 @@ private:
     return std::nullopt;
   }
 
-  /// Each round of a stride loop is then one thread of an endless grid.
+  /// Each iteration of a stride loop is then one thread of an endless grid.
   std::variant<AxisIndependence, Remark> proveStrided(const std::vector<int64_t> &loops) const {
     for (const auto &[location, value] : seen_) {
       const auto cancelsIn = [&](int64_t loop) {

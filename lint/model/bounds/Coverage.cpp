@@ -63,11 +63,13 @@ std::optional<AxisCoverage> coverageOf(const Instance &launch, int axis) {
     return std::nullopt;
   std::optional<Guard> first;
   AxisCoverage coverage;
-  std::set<Expr> roots, addresses;
+  std::set<Expr> roots, addresses, unguarded;
   for (const Access &access : llvm::make_filter_range(launch.kernel.accesses(), writesGlobal)) {
     if (contains(access.context.condition, blocks) || contains(access.address, blocks))
       return std::nullopt;
     const std::vector<Guard> guards = guardsIn(extents(access.context.condition), axis);
+    if (guards.empty())
+      unguarded.insert(rootOf(access.address));
     if (guards.empty() && !first)
       continue;
     if (!first && guards.size() == 1) {
@@ -80,7 +82,9 @@ std::optional<AxisCoverage> coverageOf(const Instance &launch, int axis) {
         access.bytes <= 8 && access.context.loops.empty() &&
         roots.insert(rootOf(access.address)).second == addresses.insert(access.address).second;
   }
-  if (!first || !staysInBlock(*first) || first->bound.toExpr().uses(kUsesCounter | kUsesGeometry))
+  // Another store into the same array may take the tail.
+  if (!first || unguarded.contains(rootOf(coverage.store->address)) || !staysInBlock(*first) ||
+      first->bound.toExpr().uses(kUsesCounter | kUsesGeometry))
     return std::nullopt;
   coverage.guardsAll = llvm::all_of(launch.kernel.accesses(), [&](const Access &access) {
     return access.space == Space::Shared ||

@@ -28,10 +28,11 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   // Data that fits in L2 is taken to be there from an earlier launch.
   const double missed = std::clamp(2 * load.footprintBytes / (gpu.l2Kib * 1024) - 1, 0.0, 1.0);
   const double latencyNs = k.latencyNs * (missed + (1 - missed) * k.cachedLatencyShare);
-  const double rounds =
-      load.serialRounds +
-      (load.overlappedRounds > 0 ? std::max(load.overlappedRounds / k.loadsInFlight, 1.0) : 0);
-  const double lifeNs = k.blockLifeNs + k.warpDrainNs * warps + rounds * latencyNs +
+  const double roundTrips =
+      load.serialRoundTrips + (load.overlappedRoundTrips > 0
+                                   ? std::max(load.overlappedRoundTrips / k.loadsInFlight, 1.0)
+                                   : 0);
+  const double lifeNs = k.blockLifeNs + k.warpDrainNs * warps + roundTrips * latencyNs +
                         k.lineDrainNs * std::log2(1 + load.firstLines) * missed +
                         k.dependentCycles * instructions * cycleNs;
   const double l2Cycles =

@@ -72,11 +72,11 @@ public:
             .push_back(&access);
     for (const auto &[key, accesses] : groups)
       countGroup(accesses);
-    for (const auto &[loops, rounds] : rounds_) {
+    for (const auto &[loops, roundTrips] : roundTrips_) {
       const bool stores = llvm::any_of(kernel_.accesses(), [&](const Access &access) {
         return access.kind != AccessKind::Load && access.context.loops == loops;
       });
-      (loops.empty() || stores ? load_.serialRounds : load_.overlappedRounds) += rounds;
+      (loops.empty() || stores ? load_.serialRoundTrips : load_.overlappedRoundTrips) += roundTrips;
     }
     for (const auto &[root, array] : arrays_) {
       const double span = spans.contains(root) ? spans.at(root) : HUGE_VAL;
@@ -123,7 +123,7 @@ private:
     return scattered;
   }
 
-  /// By how much the loops multiply the sectors that the block touches in their first round.
+  /// By how much the loops multiply the sectors that the block touches in their first iteration.
   double growthOf(const std::vector<const Access *> &accesses, const SectorSet &first) {
     double growth = 1;
     for (const int64_t loop : accesses.front()->context.loops) {
@@ -199,8 +199,8 @@ private:
     load_.loadLines += growth * lines;
     load_.loadSectors += growth * touched.size();
     load_.firstLines += lines;
-    double &rounds = rounds_[first.context.loops];
-    rounds = std::max(rounds, growth);
+    double &roundTrips = roundTrips_[first.context.loops];
+    roundTrips = std::max(roundTrips, growth);
   }
 
   const Kernel &kernel_;
@@ -209,7 +209,7 @@ private:
   Point start_;
   Workload load_;
   std::map<Expr, ArrayBytes> arrays_;
-  std::map<std::vector<int64_t>, double> rounds_;
+  std::map<std::vector<int64_t>, double> roundTrips_;
 };
 
 } // namespace

@@ -14,7 +14,7 @@ struct Workload {
   /// Passes through the L1 cache and shared memory, which are one unit.
   double passes = 0;
   /// Trips to memory, one after the other: those that must wait, and those that unrolling overlaps.
-  double serialRounds = 0, overlappedRounds = 0;
+  double serialRoundTrips = 0, overlappedRoundTrips = 0;
 
   // For each block. A load that L1 can serve does not count, and every store does.
   double loadLines = 0, loadSectors = 0, storeLines = 0, partialSectors = 0;

@@ -69,7 +69,7 @@ std::array<Expr, 4> gridAndShared(const Launch &launch) {
   return {launch.grid[0], launch.grid[1], launch.grid[2], launch.sharedBytes};
 }
 
-/// One configuration for each round of a loop that the kernel or block follows, if it has few.
+/// One configuration for each iteration of a loop that the kernel or block follows, if it has few.
 std::optional<std::vector<Configuration>> splitAtLoop(const Configuration &whole,
                                                       Deciders deciders) {
   for (const Loop &loop : llvm::reverse(whole.launch.loops)) {

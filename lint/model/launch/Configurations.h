@@ -9,9 +9,9 @@ constexpr size_t kMaxConfigurations = 256;
 
 /// One kernel with one block, as far as the code shows them.
 struct Configuration {
-  /// Null for a kernel with no launch in sight.
+  /// Null for a kernel with no launch in the run.
   const Site *site = nullptr;
-  /// Null for a kernel whose definition is out of sight.
+  /// Null for a kernel whose definition is not available.
   const Kernel *kernel = nullptr;
   std::string kernelName = {};
   Launch launch = {};
@@ -37,7 +37,7 @@ struct Configuration {
 };
 
 /// Splits a launch at each choice that its kernel or block hangs on: ternaries, branches, switch
-/// arms, and the rounds of a host loop. Drops the combinations that no path reaches.
+/// arms, and the iterations of a host loop. Drops the combinations that no path reaches.
 std::vector<Configuration> configurationsOf(const Launch &launch);
 
 /// Splits a configuration's launch further, at the choices in its grid and shared size. Past `most`

@@ -89,7 +89,7 @@ void evaluateSelect(Lanes &out, const Lanes &condition, const Lanes &a, const La
 } // namespace
 
 int64_t Guesses::valueOf(const Expr &symbol) {
-  const int64_t order = order_.try_emplace(symbol.hash(), order_.size()).first->second;
+  const int64_t order = order_.try_emplace(keyOf(symbol), order_.size()).first->second;
   // Arrays start on a boundary and far apart, as cudaMalloc leaves them.
   if (symbol.type() == Type::Pointer)
     return (order + 1) << 44;

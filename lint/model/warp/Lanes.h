@@ -20,9 +20,14 @@ public:
   explicit Guesses(Kind kind) : kind_(kind) {}
   /// Different symbols get different values, by the order in which they are asked for.
   int64_t valueOf(const Expr &symbol);
-  bool has(const Expr &symbol) const { return order_.contains(symbol.hash()); }
+  bool has(const Expr &symbol) const { return order_.contains(keyOf(symbol)); }
 
 private:
+  /// A size that is loaded twice is taken to be the same.
+  static uint64_t keyOf(const Expr &symbol) {
+    return symbol.op() == Op::Load ? ~symbol[0].hash() : symbol.hash();
+  }
+
   Kind kind_;
   llvm::DenseMap<uint64_t, int64_t> order_;
 };

@@ -254,6 +254,29 @@ bool mayBeWindow(const Access &access, const Kernel &kernel) {
   return access.kind == AccessKind::Load && hasWindowParts;
 }
 
+bool hasSamplingStep(const Access &access) {
+  struct Roles {
+    bool splitsThreads = false, isModulus = false;
+  };
+  std::map<Expr, Roles> divisors;
+  forEachNode(offsetOf(access.address), kUsesSize, [&](const Expr &node) {
+    if ((node.op() != Op::Div && node.op() != Op::Rem) || !node[1].uses(kUsesSize) ||
+        !node[0].uses(kUsesThread))
+      return;
+    Roles &roles = divisors[withoutCasts(node[1])];
+    roles.splitsThreads |=
+        Polynomial::of(node[0]).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, 0)).has_value();
+    roles.isModulus |= node.op() == Op::Rem;
+  });
+  // An extent of a flat index scales each term once, and is what that index is taken modulo.
+  return llvm::any_of(Polynomial::of(offsetOf(access.address)).terms(), [&](const auto &term) {
+    return llvm::any_of(divisors, [&](const auto &divisor) {
+      return !divisor.second.splitsThreads &&
+             llvm::count(term.first, divisor.first) >= (divisor.second.isModulus ? 2 : 1);
+    });
+  });
+}
+
 bool splitsOverRows(const Access &access, Execution &execution) {
   const std::optional<Traffic> &traffic = execution.trafficOf(access);
   const auto stepAlong = [&](int axis) {

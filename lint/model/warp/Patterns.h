@@ -47,6 +47,10 @@ bool indexesRows(const Access &access);
 /// it looks like a walk along rows of unknown length.
 bool mayBeWindow(const Access &access, const Kernel &kernel);
 
+/// Whether the address holds an unknown size that is used as the step between samples is: it
+/// divides a coordinate, and scales others. Such a step is often 1 or 2.
+bool hasSamplingStep(const Access &access);
+
 /// Whether the block's next row of threads is far away in memory, while x stays close.
 bool splitsOverRows(const Access &access, Execution &execution);
 

@@ -21,7 +21,7 @@ struct Folding {
   bool isRight() const { return lost == 0 && unwritten == 0; }
 };
 
-/// Nothing if an address or the number of rounds is not known.
+/// Nothing if an address or the number of iterations is not known.
 std::optional<Folding> fold(const Kernel &kernel, const Reduction &reduction, const Shape &block);
 
 } // namespace cudalaunch

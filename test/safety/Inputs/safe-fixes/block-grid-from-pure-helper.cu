@@ -1,0 +1,21 @@
+// The helper only computes.
+__global__ void scale(int *out, const int *in, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n)
+    out[i] = 3 * in[i];
+}
+
+int blocksFor(int count, int threads) {
+  int blocks = count + threads - 1;
+  blocks /= threads;
+  return blocks;
+}
+
+int main() {
+  const int n = 1 << 22;
+  int *a, *b;
+  cudaMalloc(&a, n * sizeof(int));
+  cudaMalloc(&b, n * sizeof(int));
+  scale<<<blocksFor(n, 16), 16>>>(a, b, n);
+  return cudaDeviceSynchronize();
+}
