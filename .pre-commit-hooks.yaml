@@ -1,15 +1,16 @@
 # One run sees all the files, since a launch and its kernel may lie in different ones.
+# Python files are among them for the CUDA that they may embed.
 - id: cudalaunch-lint
   name: cudalaunch-lint
   description: Find the CUDA launches and lines that waste the GPU.
   entry: cudalaunch-lint
   language: python
-  types: [cuda]
+  types_or: [cuda, python]
   require_serial: true
 - id: cudalaunch-fix
   name: cudalaunch-lint --fix
   description: Apply the safe fixes, and report what is left.
   entry: cudalaunch-lint --fix
   language: python
-  types: [cuda]
+  types_or: [cuda, python]
   require_serial: true

@@ -42,6 +42,7 @@ target_include_directories(tomlplusplus SYSTEM INTERFACE "${TOMLPLUSPLUS_HEADERS
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
 include(cmake/StaticClang.cmake)
 include(cmake/Precompiled.cmake)
+include(cmake/TreeSitter.cmake)
 
 enable_testing()
 add_subdirectory(lint)
