@@ -8,6 +8,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <future>
 #include <ranges>
 #include <unistd.h>
 
@@ -62,8 +63,22 @@ void Interceptor::onDriverCall(CUpti_CallbackId id, const CUpti_CallbackData &ca
   // The call that loaded this library has an exit but no entry.
   if (entering || callDepth == 0)
     return;
-  if (--callDepth == 0)
-    gate_.leave();
+  if (--callDepth > 0)
+    return;
+  gate_.leave();
+  if (const std::optional<Request> request = Request::withObstacle(id, call))
+    noteObstacle(*request);
+}
+
+void Interceptor::noteObstacle(Request request) {
+  const std::string symbol = std::async(std::launch::async, [&] {
+                               isReplayThread = true;
+                               return request.findSymbol();
+                             }).get();
+  request.symbol = symbol.c_str();
+  for (const int site : match(request))
+    if (isDue(request, site))
+      note({Event::Skipped, site, request.obstacle});
 }
 
 void Interceptor::onResource(CUpti_CallbackId id, const CUpti_ResourceData &resource) {
@@ -132,7 +147,8 @@ bool Interceptor::mayReplay(const Request &request, int site) {
   if (isOver() || !isDue(request, site))
     return false;
   if (inventory_.captures > 0)
-    note({Event::Skipped, site, "a graph is being captured"});
+    note({Event::Skipped, site,
+          "a graph is being captured; launch the kernel once outside the capture"});
   else if (replaysOf(journal_, request.symbol) >= plan_.settings.maxReplays)
     note({Event::Skipped, site, "the kernel has had all its replays (--max-replays)"});
   else

@@ -20,6 +20,8 @@ public:
 
 private:
   std::vector<int> match(const Request &request);
+  /// Tells the sites of a launch that is not replayed why.
+  void noteObstacle(Request request);
   bool isDue(const Request &request, int site);
   /// Notes the reason if a launch that is due may not be replayed.
   bool mayReplay(const Request &request, int site);

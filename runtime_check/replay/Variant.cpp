@@ -16,6 +16,16 @@ void Variant::replaceKernel(const std::string &image, const std::vector<Buffer> 
         value != attributeOf(changed, attribute) && call_.geometry.sharedBytes > 0)
       // If this is refused, so is the launch that needs it.
       cuFuncSetAttribute(changed, attribute, value);
+  // A cluster can be set for the function, in place of in its source or at its launch.
+  for (const CUfunction_attribute attribute :
+       {CU_FUNC_ATTRIBUTE_NON_PORTABLE_CLUSTER_SIZE_ALLOWED,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_WIDTH, CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_HEIGHT,
+        CU_FUNC_ATTRIBUTE_REQUIRED_CLUSTER_DEPTH,
+        CU_FUNC_ATTRIBUTE_CLUSTER_SCHEDULING_POLICY_PREFERENCE})
+    if (int value = 0; cuFuncGetAttribute(&value, attribute, call_.function) == CUDA_SUCCESS &&
+                       value != attributeOf(changed, attribute))
+      require(cuFuncSetAttribute(changed, attribute, value),
+              "giving the changed kernel its cluster");
 
   for (const Buffer &own : variablesOf(changed, findSymbols(changed))) {
     const auto twin = std::ranges::find(variables, own.name, &Buffer::name);

@@ -25,6 +25,8 @@ PROGRAMS = {
     "subjects": ["subjects.cu", "-g"],
     "per-thread": ["subjects.cu", "--default-stream=per-thread"],
     "separate": ["subjects.cu", "-rdc=true"],
+    "forms": ["forms.cu"],
+    "forms-per-thread": ["forms.cu", "--default-stream=per-thread"],
     "tiled": ["tiled.cu", "-Iinclude"],
     "heap": ["heap.cu"],
     "memory": ["memory.cu", "other_module.cu", "heap_module.cu"],
@@ -175,6 +177,110 @@ class Replay(Case):
             with self.subTest(reason):
                 self.check(situation, subject, program=program)
                 self.assert_skipped(reason)
+
+
+class Forms(Case):
+    """Each way to start a kernel is measured, or else listed with the reason."""
+
+    BUMP = site("bump", "bump", file="forms.cu")
+
+    def each(self, *situations):
+        return [(s, program) for s in situations for program in ("forms", "forms-per-thread")]
+
+    def need_clusters(self):
+        query = ["nvidia-smi", "--id=0", "--query-gpu=compute_cap", "--format=csv,noheader"]
+        if float(subprocess.check_output(query)) < 9:
+            self.skipTest("the GPU has no clusters")
+
+    def test_measures_direct_launches(self):
+        for form, program in self.each(
+            "cuLaunchKernel",
+            "cuLaunchKernelEx",
+            "kernel-handle",
+            "cudaLaunchKernel",
+            "cudaLaunchKernelEx",
+            "cudaLaunchKernelExC",
+        ):
+            with self.subTest(form, program=program):
+                self.check(form, self.BUMP, program=program)
+                self.assertEqual((self.outputs(), self.runs), (["same"], 1))
+
+    def test_a_cooperative_launch_stays_cooperative(self):
+        rotate = site("rotate", "rotate", blocks=(256, 1), file="forms.cu")
+        for form, program in self.each(
+            "cooperative", "cooperative-driver", "cooperative-attribute"
+        ):
+            with self.subTest(form, program=program):
+                self.check(form, rotate, program=program)
+                self.assertEqual((self.outputs(), self.runs), (["same"], 1))
+                (refused,) = self.launches[0]["not_timed"]
+                self.assertEqual(refused["status"], "refused")
+                self.assertIn("too many blocks in cooperative launch", refused["detail"])
+
+    def test_a_cluster_keeps_its_size(self):
+        self.need_clusters()
+        for form, kernel in [
+            ("cluster-attribute", "addClusterSize"),
+            ("cluster-dims", "addFixedClusterSize"),
+        ]:
+            with self.subTest(form):
+                # With 1024 threads, the grid has fewer blocks than a cluster.
+                subject = site(kernel, kernel, blocks=(256, 1024), file="forms.cu")
+                self.check(form, subject, program="forms")
+                self.assertEqual((self.outputs(), self.runs), (["same"], 1))
+                (refused,) = self.launches[0]["not_timed"]
+                self.assertEqual(refused["status"], "refused")
+                self.assertIn("cluster", refused["detail"])
+
+    def test_a_changed_kernel_keeps_its_cluster(self):
+        self.need_clusters()
+        source = (INPUTS / "forms.cu").read_text()
+        offset = source.index("+= clusterSize()")
+        edit = {"file": "forms.cu", "line": source.count("\n", 0, offset) + 1}
+        edit |= {"offset": offset, "length": 2, "text": "+= 0 +"}
+        subject = site("addClusterSize", "addClusterSize", file="forms.cu")
+        subject["tied_by"] = {"message": "it reads its cluster"}
+        subject["candidates"] = [{"kind": "pad-tile", "block": [8, 1, 1], "edits": [edit]}]
+        for form in "cluster-attribute", "cluster-non-portable", "cluster-of-function":
+            with self.subTest(form):
+                self.check(form, subject, program="forms", options=["--nvcc-flag=-std=c++20"])
+                self.assertEqual(self.outputs(), ["same"], self.launches)
+
+    def test_lists_the_nodes_of_a_graph(self):
+        for form, program in self.each(
+            "node-added",
+            "node-generic",
+            "node-driver",
+            "node-kernel-handle",
+            "node-in-child",
+            "node-set",
+            "node-set-generic",
+            "node-set-in-executable",
+            "node-set-generic-in-executable",
+        ):
+            with self.subTest(form, program=program):
+                self.check(form, self.BUMP, program=program)
+                self.assert_skipped("it is a node of a graph")
+
+    def test_lists_a_captured_launch(self):
+        for form, program in self.each("captured", "captured-ex", "captured-into-graph"):
+            with self.subTest(form, program=program):
+                self.check(form, self.BUMP, program=program)
+                self.assert_skipped("a graph is being captured")
+
+    def test_measures_a_graphs_kernel_that_is_also_launched_directly(self):
+        for form in "warm-up-then-graph", "graph-then-direct":
+            with self.subTest(form):
+                self.check(form, self.BUMP, program="forms")
+                self.assertEqual((self.outputs(), self.runs), (["same"], 1))
+
+    def test_does_not_blame_a_graph_of_other_kernels(self):
+        self.check("node-added", site("rotate", "rotate", file="forms.cu"), program="forms")
+        self.assert_skipped("the program did not make this launch")
+
+    def test_lists_a_multi_device_launch(self):
+        self.check("multi-device", self.BUMP, program="forms")
+        self.assert_skipped("multi-device launch")
 
 
 class Memory(Case):
