@@ -52,6 +52,17 @@ std::optional<Breakage> brokenReduction(const Kernel &kernel, const Shape &block
   return std::nullopt;
 }
 
+std::optional<Breakage> brokenCollective(const Kernel &kernel, const Shape &block) {
+  for (const Collective &collective : kernel.all<Collective>())
+    if (collective.threads > 0 && collective.threads != block.threads() &&
+        !collective.context.condition.uses(kUsesThread | kUsesBlockDim))
+      return Breakage{collective.location,
+                      llvm::formatv("{0} is made for a block of {1} threads, but the launch has a "
+                                    "{2}; give both the same size",
+                                    collective.name, collective.threads, describe(block))};
+  return std::nullopt;
+}
+
 std::optional<Breakage> brokenShuffle(const Kernel &kernel, const Shape &block) {
   const int64_t lanes = block.threads() % kWarpSize;
   Execution execution(kernel, {block, {}}, Guesses::Kind::Aligned);
@@ -99,6 +110,7 @@ void checkBlockSizeAssumption(const LaunchContext &launch, Findings &findings) {
     const Kernel kernel = variant.with(values).kernel;
     broken = brokenReduction(kernel, *block);
     broken = broken ? broken : brokenShuffle(kernel, *block);
+    broken = broken || !values.empty() ? broken : brokenCollective(kernel, *block);
     return broken.has_value();
   };
   // A block that a caller passes as it is, is the caller's to get right.

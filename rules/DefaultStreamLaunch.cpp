@@ -12,7 +12,8 @@ const HostEvent *streamWorkNear(const HostProgram::Function &function, size_t fr
     const HostEvent &event = events[index];
     if (areAlternatives(event, events[from]))
       continue;
-    const bool usesStream = event.kind == Kind::Launch || event.kind == Kind::StreamWork ||
+    const bool usesStream = event.kind == Kind::Launch || event.kind == Kind::GraphLaunch ||
+                            event.kind == Kind::StreamWork ||
                             (event.kind == Kind::Wait && direction > 0);
     if (usesStream && event.isOnOwnStream)
       return &event;
@@ -44,9 +45,9 @@ void checkDefaultStreamLaunch(const HostProgram &, const HostProgram::Function &
                 .location = event.location,
                 .message = llvm::formatv(
                     "this launch runs on the default stream, though the function {0} '{1}', so "
-                    "it either stalls other streams or races with that one; pass the stream "
-                    "fourth between <<< and >>>",
-                    use, other ? other->subject : facts.idleStream)});
+                    "it either stalls other streams or races with that one; pass the stream {2}",
+                    use, other ? other->subject : facts.idleStream,
+                    event.name.empty() ? "fourth between <<< and >>>" : "to " + event.name)});
     if (other)
       finding.related.push_back({other->location, "this is on the stream"});
   }

@@ -19,8 +19,8 @@ void addNarrowParts(const Expr &offset, std::set<Expr> &parts) {
       addNarrowParts(operand, parts);
 }
 
-/// A hash or a random number generator wraps an unsigned product on purpose, and then cuts it down.
-bool isHash(const Expr &part) {
+/// Unsigned arithmetic that is meant to wrap: a hash that is then cut down, or a negative number.
+bool wrapsOnPurpose(const Expr &part) {
   static constexpr int64_t kLeastMultiplier = 1 << 16;
   const auto isScrambled = [](const Expr &node) {
     return node.op() == Op::Mul && node.type() == Type::U32 &&
@@ -28,8 +28,12 @@ bool isHash(const Expr &part) {
                         [](const Expr &factor) { return factor.known() > kLeastMultiplier; });
   };
   return anyNode(part, kUsesBlock, [&](const Expr &node) {
-    return llvm::is_contained({Op::Shr, Op::Rem, Op::And, Op::Xor}, node.op()) &&
-           anyNode(node, kUsesBlock, isScrambled);
+    const auto isNegative = [](const Expr &operand) {
+      return operand.type() == Type::U32 && operand.known() > INT32_MAX;
+    };
+    return llvm::any_of(node.operands(), isNegative) ||
+           (llvm::is_contained({Op::Shr, Op::Rem, Op::And, Op::Xor}, node.op()) &&
+            anyNode(node, kUsesBlock, isScrambled));
   });
 }
 
@@ -134,7 +138,7 @@ void checkIndexOverflow(const LaunchContext &launch, Findings &findings) {
       if (access.space == Space::Global)
         addNarrowParts(offsetOf(access.address), parts);
       for (const Expr &part : parts)
-        if (!part.isLeaf() && !part.uses(kUsesData | kUsesLoad) && !isHash(part) &&
+        if (!part.isLeaf() && !part.uses(kUsesData | kUsesLoad) && !wrapsOnPurpose(part) &&
             checked.insert(part).second)
           checkPart(variant, access, part, findings);
     }

@@ -73,10 +73,46 @@ Refusal tooMuchShared(const LaunchContext &launch, std::optional<int64_t> dynami
   return std::nullopt;
 }
 
+Refusal badCluster(const Extents &cluster, const Extents &grid) {
+  // Over 8 needs an opt-in, and no GPU has more than this.
+  constexpr int64_t kMaxClusterBlocks = 16;
+  for (int axis = 0; axis < 3; ++axis)
+    if (cluster[axis] > 1 && grid[axis].value_or(0) % cluster[axis].value_or(1) != 0)
+      return llvm::formatv(
+          "grid.{0} is {1}, which is no multiple of the cluster's {2}; round the grid up",
+          "xyz"[axis], grid[axis].value_or(0), cluster[axis].value_or(0));
+  const int64_t blocks =
+      Shape{cluster[0].value_or(1), cluster[1].value_or(1), cluster[2].value_or(1)}.threads();
+  return blocks > kMaxClusterBlocks
+             ? Refusal(llvm::formatv("a cluster of {0} blocks is over the limit of {1}", blocks,
+                                     kMaxClusterBlocks))
+             : std::nullopt;
+}
+
+/// All blocks of a cooperative launch must be on the GPU at once.
+void checkResidency(const LaunchContext &launch, const Instance &instance, Findings &findings) {
+  constexpr int64_t kMostSms = 256;
+  const std::optional<Shape> grid = instance.grid();
+  const std::optional<Occupancy> occupancy = launch.occupancy();
+  if (!instance.launch.isCooperative || !grid || !occupancy ||
+      grid->threads() <= occupancy->blocks * launch.gpu().sms)
+    return;
+  const bool fitsNoGpu = grid->threads() > occupancy->blocks * kMostSms;
+  findings.atLaunch(
+      {Impact::Fatal, likelyIf(!instance.launch.asksDevice && (fitsNoGpu || launch.gpu().isNamed))},
+      PendingFinding::Cause::WrongShape, instance.launch,
+      llvm::formatv("the launch is refused: a cooperative launch has {0} blocks, but at most {1} "
+                    "are resident at once on {2}; size the grid with "
+                    "cudaOccupancyMaxActiveBlocksPerMultiprocessor, and loop in the kernel",
+                    grid->threads(), occupancy->blocks * launch.gpu().sms, launch.gpu().name));
+}
+
 Refusal overLimit(const LaunchContext &launch, const Launch &sized, int firstGridAxis) {
   const Refusal block = blockTooLarge(launch, extentsOf(sized.block));
   const Refusal grid = block ? block : gridTooLarge(extentsOf(sized.grid), firstGridAxis);
-  return grid ? grid : tooMuchShared(launch, sized.sharedBytes.known());
+  const Refusal cluster =
+      grid ? grid : badCluster(launch.configuration.launch.cluster, extentsOf(sized.grid));
+  return cluster ? cluster : tooMuchShared(launch, sized.sharedBytes.known());
 }
 
 Refusal empty(const Launch &sized) {
@@ -119,6 +155,8 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
     return isChecked(threads) || llvm::any_of(block, isChecked);
   if (gridTooLarge(grid, 0))
     return llvm::any_of(grid, isChecked);
+  if (badCluster(variant.cluster, grid))
+    return false;
 
   const int64_t dynamic = variant.sharedBytes.known().value_or(0),
                 bytes = dynamic + launch.staticSharedBytes();
@@ -135,6 +173,14 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
   const Kernel &kernel = launch.kernel();
   return variant.followsUnknownCall && (kernel.isExternal || kernel.isAddressTaken ||
                                         kernel.location.file != launch.configuration.unit->path);
+}
+
+/// Whether the code asks the device for less shared memory than it then takes, and this GPU has the
+/// one and not the other.
+bool passesOwnCheck(const LaunchContext &launch, const Launch &variant) {
+  const int64_t most = launch.gpu().architecture.maxSharedBytes();
+  return variant.leastSharedLimit > 0 && variant.leastSharedLimit <= most &&
+         variant.sharedBytes.known() > most - launch.staticSharedBytes();
 }
 
 /// A zero on one of several paths may be a variable's start, which no real input leaves in place.
@@ -192,7 +238,13 @@ void checkInvalidLaunch(const LaunchContext &launch, Findings &findings) {
       findings.atLaunch({Impact::Fatal, confidence}, PendingFinding::Cause::WrongShape, variant,
                         std::move(message));
     };
-    if (const Refusal refusal = overLimit(launch, variant, 0))
+    checkResidency(launch, instance, findings);
+    if (const Refusal refusal = overLimit(launch, variant, 0);
+        refusal && passesOwnCheck(launch, variant))
+      report(Confidence::Likely,
+             llvm::formatv("the launch is refused: {0}, and the code only checks for {1}", *refusal,
+                           variant.leastSharedLimit));
+    else if (refusal)
       report(isCapOnHiddenValue(variant) || mayBeRuledOut(launch, variant) ? Confidence::Possible
                                                                            : Confidence::Certain,
              "the launch is refused: " + *refusal);

@@ -122,6 +122,7 @@ private:
       called.entry = call->entry;
       called.isUncalled = false;
       called.asksDevice |= call->asksDevice;
+      called.leastSharedLimit = call->asksDevice ? 0 : called.leastSharedLimit;
       called.checkedSizes.insert(call->checkedSizes.begin(), call->checkedSizes.end());
       llvm::append_range(called.path, call->path);
       called.calls.insert(called.calls.begin(), call->location);
@@ -130,18 +131,26 @@ private:
       hasCaller |= reached_ > before;
     }
     if (!hasCaller)
-      for (Configuration &configuration : configurationsOf(launch))
-        add(std::move(configuration), owner);
+      for (Configuration &configuration : configurationsOf(launch)) {
+        // Code that asks the device may keep a launch from the newest target.
+        const bool hasNewest = !launch.asksDevice &&
+                               findKernel(configuration.launch.kernel.name(), owner, true).second;
+        add(configuration, owner, false);
+        if (hasNewest)
+          add(std::move(configuration), owner, true);
+      }
   }
 
-  Owned<Kernel> findKernel(const std::string &key, const FileFacts &owner) const {
+  Owned<Kernel> findKernel(const std::string &key, const FileFacts &owner, bool isNewest) const {
     std::optional<std::pair<int, Owned<Kernel>>> best;
     for (const auto &[file, kernel] : kernels_.lookup(key)) {
       const int far = file == &owner ? -1 : distance(owner.path, file->path);
-      if ((file == &owner || kernel->isExternal) && (!best || far < best->first))
+      const bool isNearer = !best || far < best->first;
+      const bool isItsNewest = isNewest && best && best->second.first == file && kernel->target > 0;
+      if ((file == &owner || kernel->isExternal) && (isNearer || isItsNewest))
         best = {far, {file, kernel}};
     }
-    return best ? best->second : Owned<Kernel>();
+    return best && (best->second.second->target > 0) == isNewest ? best->second : Owned<Kernel>();
   }
 
   /// What the launch's function and file say about it.
@@ -172,7 +181,7 @@ private:
                value.isLeaf() ? value : Expr::make(value.op(), value.type(), operands);
   }
 
-  void add(Configuration configuration, const FileFacts &owner) {
+  void add(Configuration configuration, const FileFacts &owner, bool isNewest) {
     const auto outcome = joined_.sites.find(configuration.launch.site);
     if (outcome == joined_.sites.end())
       return;
@@ -181,7 +190,8 @@ private:
     std::string obstacle = "the kernel comes from a pointer whose value the code does not show";
     if (const Expr &kernel = configuration.launch.kernel;
         kernel.op() == Op::Function && !kernel.name().empty()) {
-      std::tie(configuration.kernelUnit, configuration.kernel) = findKernel(kernel.name(), owner);
+      std::tie(configuration.kernelUnit, configuration.kernel) =
+          findKernel(kernel.name(), owner, isNewest);
       configuration.kernelName =
           configuration.kernel ? configuration.kernel->name : nameIn(kernel.name());
       obstacle = "the body of kernel '" + configuration.kernelName + "' is in no file of this run" +

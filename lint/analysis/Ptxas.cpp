@@ -2,9 +2,11 @@
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Demangle/Demangle.h>
+#include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
+#include "lint/support/Paths.h"
 #include "lint/support/Process.h"
 
 namespace cudalaunch {
@@ -16,6 +18,19 @@ int64_t numberBefore(llvm::StringRef line, llvm::StringRef unit) {
   return line.contains(unit) && llvm::to_integer(line.split(unit).first.rsplit(' ').second, number)
              ? number
              : 0;
+}
+
+/// Linting a checkout must not run a program that came with it.
+bool namesProjectsProgram(llvm::StringRef flag, const FileFacts &file) {
+  if (!flag.consume_front("-ccbin=") || !flag.contains('/'))
+    return false;
+  const std::string top = llvm::sys::path::parent_path(file.path).str();
+  return !llvm::sys::path::is_absolute(flag) || flag.starts_with("/proc") ||
+         llvm::any_of(foldersAbove(realPath(flag)), [&](const std::string &folder) {
+           return llvm::sys::fs::exists(folder + ".git")
+                      ? llvm::StringRef(file.path).starts_with(folder)
+                      : folder == top + "/";
+         });
 }
 
 std::vector<std::string> commandFor(const std::string &nvcc, const FileFacts &file,
@@ -30,9 +45,15 @@ std::vector<std::string> commandFor(const std::string &nvcc, const FileFacts &fi
                                    "--expt-relaxed-constexpr",
                                    "--extended-lambda",
                                    "-o",
-                                   "/dev/null",
-                                   "-arch=sm_" + std::to_string(settings.gpu.architecture.version)};
-  llvm::append_range(command, settings.nvccFlags);
+                                   "/dev/null"};
+  const std::string plain = "-arch=sm_" + std::to_string(settings.gpu.architecture.version);
+  std::string target = plain;
+  for (const std::string &flag : settings.nvccFlags)
+    if (flag == plain + "a" || flag == plain + "f")
+      target = flag;
+    else if (!flag.starts_with("-arch=") && !namesProjectsProgram(flag, file))
+      command.push_back(flag);
+  command.push_back(target);
   // The parse may have found headers that no flag names. These folders come last, to hide none.
   std::set<llvm::StringRef> folders;
   for (const std::string &header : file.includes) {

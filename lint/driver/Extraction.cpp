@@ -3,6 +3,7 @@
 #include "lint/driver/Progress.h"
 #include "lint/extract/Extract.h"
 #include "lint/facts/Encoding.h"
+#include "lint/support/Paths.h"
 
 namespace cudalaunch {
 
@@ -29,7 +30,7 @@ std::optional<PackedFacts> Extraction::lookUp(Job &job) {
   for (const auto &[path, edited] : job.options.unsaved)
     edits[path] = digestOf(edited);
   job.key = encode("facts", job.file, digestOf(text), fingerprintOf(job.options),
-                   job.options.cudaArch, edits);
+                   job.options.cudaArch, job.options.newestCudaArch, edits);
   if (const std::optional<Cache::Entry> entry = cache_->find(job.key)) {
     const auto traces = decode<std::vector<Trace>>(entry->head);
     if (traces &&
@@ -40,7 +41,7 @@ std::optional<PackedFacts> Extraction::lookUp(Job &job) {
   // A fix leaves the includes that a file opens with alone, but may edit what they bring in.
   if (edits.size() > edits.count(job.file))
     return std::nullopt;
-  precompiler_->expect(job.file, text, job.options);
+  precompiler_->expect(job.file, isPython(job.file) ? "" : text, job.options);
   job.options.precompiler = &*precompiler_;
   return std::nullopt;
 }

@@ -1,5 +1,9 @@
 #include "lint/extract/AbstractMemory.h"
 
+#include "lint/facts/Address.h"
+
+#include <bit>
+
 namespace cudalaunch {
 namespace {
 
@@ -87,9 +91,10 @@ Expr AbstractMemory::convert(const Expr &value, Type type) {
   }
   if (value.type() == Type::Pointer && (type == Type::U64 || type == Type::I64))
     return value;
-  if (type == Type::Pointer && value.type() != Type::Pointer && !value.known())
-    return value.op() == Op::Cast && value[0].type() == Type::Pointer ? value[0]
-                                                                      : havoc(type, {value});
+  if (type == Type::Pointer && value.type() != Type::Pointer && !value.known()) {
+    const std::optional<Expr> pointer = pointerIn(value);
+    return pointer ? *pointer : havoc(type, {value});
+  }
   return cast(value, type);
 }
 
@@ -105,6 +110,18 @@ Access *AbstractMemory::record(AccessKind kind, const Expr &address, clang::Qual
   if (!kernel || !where || (isTracked(address) && kernel->spaceOf(address) == Space::Local))
     return nullptr;
   return kernel->addAccess(kind, address, type, *where);
+}
+
+Access *AbstractMemory::record(AccessKind kind, const Expr &address, int64_t bytes,
+                               const clang::Stmt &where) {
+  if (!kernel || (isTracked(address) && kernel->spaceOf(address) == Space::Local))
+    return nullptr;
+  const clang::QualType block = program.context.getConstantArrayType(
+      program.context.CharTy, llvm::APInt(64, bytes), nullptr, clang::ArraySizeModifier::Normal, 0);
+  Access *access = kernel->addAccess(kind, address, block, where);
+  if (access)
+    access->width = std::min(1 << std::countr_zero(static_cast<uint64_t>(bytes)), 16);
+  return access;
 }
 
 Expr AbstractMemory::load(const Expr &address, clang::QualType type, const clang::Expr *where) {
@@ -189,6 +206,8 @@ Expr AbstractMemory::read(const Expr &address, Type type, int bytes, bool isVola
       markEscaped(address);
     if (deviceProperties_.contains(root))
       deviceProperties_.insert(value);
+    if (sharedLimits_.contains(address))
+      sharedLimits_.insert(value);
     return value;
   }
   markEscaped(address);

@@ -50,6 +50,8 @@ public:
               const clang::Expr *where);
   Access *record(AccessKind kind, const Expr &address, clang::QualType type,
                  const clang::Expr *where);
+  /// For an access that has no C++ type.
+  Access *record(AccessKind kind, const Expr &address, int64_t bytes, const clang::Stmt &where);
   Expr scalarOf(const Argument &argument);
 
   Expr read(const Expr &address, Type type, int bytes, bool isVolatile = false);
@@ -73,6 +75,9 @@ public:
   /// What is read from there tells of the device's limits.
   void markDeviceProperties(const Expr &pointer) { deviceProperties_.insert(rootOf(pointer)); }
   bool dependsOnDevice(const Expr &value) const;
+  /// What is read from there is the most shared memory that a block can opt in to.
+  void markSharedLimit(const Expr &address) { sharedLimits_.insert(address); }
+  bool isSharedLimit(const Expr &value) const { return sharedLimits_.contains(value); }
 
 private:
   std::vector<Expr> reachableFrom(std::vector<Expr> pointers) const;
@@ -82,7 +87,7 @@ private:
   llvm::DenseMap<uint64_t, const clang::VarDecl *> variables_;
   std::set<Expr> allocations_, exposed_;
   /// The objects that hold them, and the values that were read.
-  std::set<Expr> deviceProperties_;
+  std::set<Expr> deviceProperties_, sharedLimits_;
 };
 
 } // namespace cudalaunch

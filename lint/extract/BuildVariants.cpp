@@ -22,6 +22,23 @@ bool isSetByBuild(Program &program, llvm::StringRef name) {
                                    macro->getDefinitionLoc())));
 }
 
+/// Whether the name is a whole argument of the call that the tokens start with.
+bool isArgumentOf(llvm::ArrayRef<clang::Token> call, llvm::StringRef name) {
+  namespace tok = clang::tok;
+  int depth = 0;
+  for (size_t index = 1; index + 1 < call.size(); ++index) {
+    depth += static_cast<int>(call[index].is(tok::l_paren)) -
+             static_cast<int>(call[index].is(tok::r_paren));
+    if (depth <= 0)
+      return false;
+    if (depth == 1 && isName(call[index], name) &&
+        call[index - 1].isOneOf(tok::l_paren, tok::comma) &&
+        call[index + 1].isOneOf(tok::r_paren, tok::comma))
+      return true;
+  }
+  return false;
+}
+
 } // namespace
 
 /// Follows names from a piece of code to their declarations, until it meets conditional text.
@@ -60,7 +77,7 @@ public:
                           sources_.isWrittenInSameFile(group.begin, anchor_);
       if (group.includes && isNear)
         blame(group.begin, "the conditional #include");
-      if ((group.changesLookup || (group.isFragment && isNear)) && !isInFunction(group.begin))
+      if ((group.changesMeaning || (group.isFragment && isNear)) && !isInFunction(group.begin))
         blame(group.begin, "the conditional text");
     }
     for (size_t next = 0; next < declarations_.size() && !found_; ++next)
@@ -147,6 +164,36 @@ private:
         checkPlace(mention, "the conditional text that names " + declaration.getName().str());
   }
 
+  /// Whether some definition of the macro holds the name. Blames one that is conditional.
+  bool namesThrough(llvm::StringRef macroName, llvm::StringRef name, llvm::StringSet<> &seen) {
+    bool names = false;
+    if (seen.insert(macroName).second)
+      for (const Conditionals::Macro &macro : conditionals_.macrosNamed(macroName))
+        for (const clang::Token &token : macro.body)
+          if (token.is(clang::tok::raw_identifier) &&
+              (isName(token, name) || namesThrough(token.getRawIdentifier(), name, seen))) {
+            checkPlace(macro.name, "the conditional definition of " + macroName.str());
+            names = true;
+          }
+    return names;
+  }
+
+  /// A macro may use a variable that its call does not name, or set one in another build only.
+  void checkMacrosAround(const clang::VarDecl &variable, Function owner) {
+    namespace tok = clang::tok;
+    for (llvm::ArrayRef<clang::Token> rest = program_.text.tokensOf(owner->getSourceRange());
+         !rest.empty(); rest = rest.drop_front()) {
+      const llvm::StringRef name =
+          rest[0].is(tok::raw_identifier) ? rest[0].getRawIdentifier() : "";
+      if (conditionals_.macrosNamed(name).empty())
+        continue;
+      if (llvm::StringSet<> seen; namesThrough(name, variable.getName(), seen))
+        checkPlace(rest[0].getLocation(), "the conditional use of " + name.str());
+      if (!variable.getType().isConstQualified() && isArgumentOf(rest, variable.getName()))
+        addTokens(rest.take_front());
+    }
+  }
+
   void examineLocal(const clang::VarDecl &variable, Function function) {
     const clang::Stmt *within = hosts_.lookup(ownerOf(function));
     if (!within)
@@ -166,6 +213,8 @@ private:
                                  clang::tok::l_paren, clang::tok::l_brace)))
         checkPlace(mention, "the conditional text that names " + variable.getName().str());
     }
+    if (variable.getIdentifier())
+      checkMacrosAround(variable, ownerOf(function));
     if (!isPointer)
       addWriters(ownerOf(function)->getBody(), variable, *within);
     if (const auto *parameter = dyn_cast<clang::ParmVarDecl>(&variable); parameter && !isPointer)

@@ -47,7 +47,7 @@ void noteCode(Tokens line, Conditionals::Group &group) {
   for (size_t index = 0; index < line.size(); ++index) {
     const Tokens rest = line.drop_front(index);
     group.declaresOperator |= isName(rest[0], "operator");
-    group.changesLookup |=
+    group.changesMeaning |=
         rest.size() > 2 &&
         ((isName(rest[0], "using") && isName(rest[1], "namespace") && !isName(rest[2], "std")) ||
          (isName(rest[0], "namespace") && rest[2].is(tok::equal)));
@@ -90,6 +90,9 @@ void Conditionals::read(llvm::ArrayRef<clang::Token> tokens) {
     } else if (directive == "endif" && !open.empty()) {
       close(line[0]);
       open.pop_back();
+    } else if (directive == "pragma" && !operands.empty() && isName(operands[0], "pack")) {
+      for (Open &one : open)
+        one.group.changesMeaning = true;
     } else if (directive == "include" && !operands.empty() && operands[0].isNot(tok::less)) {
       for (Open &one : open)
         one.group.includes = true;

@@ -18,7 +18,7 @@ public:
     bool includes = false;
     /// Whether it holds a using-directive or a namespace alias, and whether it declares an
     /// operator.
-    bool changesLookup = false, declaresOperator = false;
+    bool changesMeaning = false, declaresOperator = false;
     /// Whether it stops within a declaration or a statement, as a lone `inline` does.
     bool isFragment = false;
     bool holds(clang::SourceLocation place) const { return begin <= place && place <= end; }

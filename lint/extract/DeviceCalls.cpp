@@ -1,5 +1,6 @@
 // The operations that a call in a kernel amounts to, when the walk does not enter it.
 #include "lint/extract/LibraryCalls.h"
+#include "lint/extract/TileCalls.h"
 
 namespace cudalaunch {
 namespace {
@@ -52,6 +53,36 @@ bool isResultGuarded(const Walker &walker, const clang::Expr &call) {
   return isGuarded;
 }
 
+/// Whether a function object works on its arguments and members alone, as a reduction's does.
+bool onlyCombines(Walker &walker, const clang::CXXRecordDecl &functor) {
+  Program &program = walker.program;
+  bool reachesOut = llvm::any_of(functor.fields(), [](const clang::FieldDecl *field) {
+    return !field->getType()->getPointeeType().isNull();
+  });
+  const auto look = [&](const clang::Stmt &part) {
+    const auto *value = dyn_cast<clang::Expr>(&part);
+    const auto *name = dyn_cast<clang::DeclRefExpr>(&part);
+    const auto *variable = name ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
+    const auto *call = dyn_cast<clang::CallExpr>(&part);
+    const Function callee = call ? call->getDirectCallee() : nullptr;
+    reachesOut |= llvm::isa<clang::AsmStmt>(part) ||
+                  (variable && variable->hasGlobalStorage() && !variable->isConstexpr()) ||
+                  (callee && program.isUnknown(callee)) ||
+                  (value && !llvm::isa<clang::CXXThisExpr>(value) && !value->getType().isNull() &&
+                   value->getType()->isObjectPointerType());
+    return !reachesOut;
+  };
+  for (const Function method : callOperatorsOf(program, functor)) {
+    const Function written = method->getTemplateInstantiationPattern()
+                                 ? method->getTemplateInstantiationPattern()
+                                 : method;
+    reachesOut |= !program.definitionOf(written) || program.isIncomplete(written);
+    for (const Function reached : program.reachableFrom(written))
+      forEachPart(reached->getBody(), look);
+  }
+  return !reachesOut;
+}
+
 /// Each method returns roughly how many instructions the call takes.
 class CallRecorder {
 public:
@@ -90,8 +121,11 @@ public:
   }
 
   double operator()(const lib::Collective &model) {
-    add(op::Collective{name_, model.scope});
-    // Its loads and stores have no model.
+    // With a count of the valid items, a smaller block may do.
+    const bool takesCount = call_.arguments.size() > 1 && call_.callee->getNumParams() > 1 &&
+                            call_.callee->parameters().back()->getType()->isIntegerType();
+    const bool isRun = !llvm::isa<clang::CXXConstructorDecl>(call_.callee);
+    add(op::Collective{name_, model.scope, isRun && !takesCount ? blockThreadsOf(call_) : 0});
     return llvm::any_of(call_.arguments,
                         [&](const Argument &argument) { return isPointerToMemory(argument); })
                ? (*this)(lib::Unmodelled())
@@ -157,7 +191,8 @@ void recordCall(Walker &walker, const CallSite &call) {
     const clang::CXXRecordDecl *type =
         argument.source ? argument.source->getType()->getAsCXXRecordDecl() : nullptr;
     return argument.value.op() == Op::Function ||
-           (type && !callOperatorsOf(walker.program, *type).empty());
+           (type && !callOperatorsOf(walker.program, *type).empty() &&
+            !(meaningAs<lib::Collective>(call.meaning) && onlyCombines(walker, *type)));
   });
   const double instructions = call.meaning && !runsUserCode ? std::visit(recorder, *call.meaning)
                                                             : recorder(lib::Unmodelled());

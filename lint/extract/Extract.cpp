@@ -2,11 +2,15 @@
 
 #include "lint/extract/BuildVariants.h"
 #include "lint/extract/HostEvents.h"
+#include "lint/extract/UnusedNames.h"
 #include "lint/extract/Walker.h"
 #include "lint/facts/Substitution.h"
+#include "lint/python/EmbeddedCuda.h"
+#include "lint/support/Paths.h"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Basic/SourceManager.h>
+#include <llvm/Support/MemoryBuffer.h>
 
 namespace cudalaunch {
 namespace {
@@ -109,6 +113,8 @@ private:
           owners[launch] = function;
     for (const WrittenLaunch &launch : program_.file.record.launches) {
       const Function owner = owners.lookup(&launch);
+      if (coverage_.otherNodes.contains(idOf(launch)))
+        continue;
       // A launch function's name that is not called, as in a declaration, is no launch.
       if (!owner && launch.configuration.empty() && program_.file.record.errorLocations.empty())
         continue;
@@ -266,9 +272,26 @@ void compareLaunches(FileFacts &facts, const FileFacts &device) {
   }
 }
 
-} // namespace
+/// Adds the kernels that access memory otherwise on the newest compile target.
+llvm::Error addNewestKernels(const std::string &file, ParseOptions options, FileFacts &facts) {
+  options.cudaArch = options.newestCudaArch;
+  options.precompiler = nullptr;
+  options.preambles.clear();
+  return parse(file, options, Side::Device, [&](const ParsedFile &parsed) {
+    Program program(parsed);
+    FileFacts newest;
+    extractKernels(program, newest);
+    for (Kernel &kernel : newest.kernels) {
+      kernel.digest = digestOf(kernel);
+      kernel.target = options.cudaArch / 10;
+      const auto oldest = std::ranges::find(facts.kernels, kernel.key, &Kernel::key);
+      if (oldest != facts.kernels.end() && oldest->digest.hash != kernel.digest.hash)
+        facts.kernels.push_back(std::move(kernel));
+    }
+  });
+}
 
-llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptions &options) {
+llvm::Expected<FileFacts> extractFromCuda(const std::string &file, const ParseOptions &options) {
   FileFacts facts;
   facts.path = file;
   bool testsCudaArch = false;
@@ -288,6 +311,7 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
       if (!function->isDependentContext() && !program.summaryOf(function).launches.empty())
         extractSyntaxes(program, function, facts);
     facts.isWholeProgram = program.isWholeProgram();
+    facts.unusedCount = countUnused(program);
     extractHostEvents(program, facts);
     extractKernels(program, facts);
   });
@@ -306,7 +330,35 @@ llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptio
     return failure;
   for (Kernel &kernel : facts.kernels)
     kernel.digest = digestOf(kernel);
+  if (testsCudaArch && options.newestCudaArch > 0 && !facts.kernels.empty())
+    if (llvm::Error error = addNewestKernels(file, options, facts))
+      return error;
   return facts;
+}
+
+/// Its lines are those of the Python file, so every location holds for both.
+llvm::Expected<FileFacts> extractFromPython(const std::string &file, ParseOptions options) {
+  auto saved = llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(file));
+  if (!saved)
+    return saved.takeError();
+  const EmbeddedCuda embedded = translatePython(
+      file, options.unsaved.contains(file) ? options.unsaved[file]
+                                           : std::string_view((*saved)->getBuffer()));
+  options.unsaved[file] = embedded.source;
+  options.preambles.clear();
+  llvm::append_range(options.flags, embedded.flags);
+  if (!embedded.flags.empty())
+    options.precompiler = nullptr;
+  llvm::Expected<FileFacts> facts = extractFromCuda(file, options);
+  if (facts)
+    llvm::append_range(facts->skipped, embedded.skipped);
+  return facts;
+}
+
+} // namespace
+
+llvm::Expected<FileFacts> extractFacts(const std::string &file, const ParseOptions &options) {
+  return isPython(file) ? extractFromPython(file, options) : extractFromCuda(file, options);
 }
 
 } // namespace cudalaunch

@@ -252,10 +252,60 @@ private:
       setStream(add(model.kind, call, name), argument);
   }
 
+  /// What is assigned to the stream of a local configuration that starts as zeros; null if nothing
+  /// is. No answer if other code may set it.
+  std::optional<const Ast *> streamInConfiguration(const Ast &address) const {
+    const auto *variable = llvm::dyn_cast_or_null<clang::VarDecl>(
+        address.IgnoreParenCasts()->getReferencedDeclOfCallee());
+    const auto *owner =
+        variable && variable->hasLocalStorage() && variable->hasInit()
+            ? llvm::dyn_cast_or_null<clang::FunctionDecl>(variable->getParentFunctionOrMethod())
+            : nullptr;
+    const auto *zeros =
+        owner ? dyn_cast<clang::InitListExpr>(variable->getInit()->IgnoreImplicit()) : nullptr;
+    if (!zeros ||
+        (zeros->getSyntacticForm() ? zeros->getSyntacticForm() : zeros)->getNumInits() > 1 ||
+        program_.text.excerptOf(zeros->getSourceRange()).text.find('.') != std::string::npos)
+      return std::nullopt;
+    const auto isIt = [&](const clang::Stmt *part) {
+      const auto *name = dyn_cast<clang::DeclRefExpr>(part);
+      return name && name->getDecl() == variable;
+    };
+    const Ast *stream = nullptr;
+    bool isHidden = false;
+    forEachPart(owner->getBody(), [&](const clang::Stmt &part) {
+      const auto *write = dyn_cast<clang::BinaryOperator>(&part);
+      const auto *member = dyn_cast<clang::MemberExpr>(
+          write && write->getOpcode() == clang::BO_Assign ? write->getLHS() : &part);
+      if (member && isIt(member->getBase())) {
+        if (isStreamMember(member->getMemberDecl()->getNameAsString())) {
+          isHidden |= !write;
+          stream = write ? write->getRHS() : stream;
+        }
+        return false;
+      }
+      const auto *call = dyn_cast<clang::CallExpr>(&part);
+      isHidden |= isIt(&part);
+      return !call || !program_.launchAt(launchLocation(*call));
+    });
+    return isHidden ? std::nullopt : std::optional(stream);
+  }
+
   void visitLaunch(const clang::CallExpr &call, const WrittenLaunch &written, bool isUsed) {
     const auto *brackets = dyn_cast<clang::CUDAKernelCallExpr>(&call);
     const clang::CallExpr *configuration = brackets ? brackets->getConfig() : nullptr;
-    HostEvent &event = add(Kind::Launch, call, "", "0");
+    using Form = lib::Launch::Form;
+    const auto *model = brackets ? nullptr : meaningAs<lib::Launch>(meaningOf(program_, call));
+    if (model && model->form >= Form::KernelNode)
+      return;
+    HostEvent &event =
+        add(Kind::Launch, call, model ? call.getDirectCallee()->getNameAsString() : "", "0");
+    if (const unsigned position = model && model->form == Form::Runtime ? 5 : 8;
+        model && model->form <= Form::Driver)
+      setStream(event, position < call.getNumArgs() ? call.getArg(position) : nullptr);
+    else if (const std::optional<const Ast *> stream =
+                 model ? streamInConfiguration(*call.getArg(0)) : std::nullopt)
+      setStream(event, *stream);
     event.site = program_.file.sources.identify(written.location);
     event.location = program_.file.sources.locate(written.location);
     if (configuration)
@@ -296,7 +346,8 @@ private:
       facts_.accessesKernelNodes = true;
     } else if (meaningAs<lib::Stopwatch>(meaning)) {
       add(Kind::Call, call, program_.keyOf(callee), target).isStopwatch = true;
-    } else if (meaningAs<lib::Allocation>(meaning) || meaningAs<lib::DeviceQuery>(meaning)) {
+    } else if (meaningAs<lib::Allocation>(meaning) || meaningAs<lib::DeviceQuery>(meaning) ||
+               meaningAs<lib::KernelHandle>(meaning) || meaningAs<lib::TensorFactory>(meaning)) {
       add(Kind::MayWait, call, callee->getNameAsString());
     } else if (!callee ||
                (method && method->getMethodDecl() && method->getMethodDecl()->isVirtual() &&

@@ -1,6 +1,7 @@
 #include "lint/extract/KernelRecorder.h"
 
 #include "lint/extract/Declarations.h"
+#include "lint/facts/Address.h"
 #include "lint/facts/Substitution.h"
 
 namespace cudalaunch {
@@ -17,7 +18,7 @@ bool isProduct(const clang::Expr &operand) {
 bool hasUnknownRoot(const Expr &address) {
   const Expr root = rootOf(address);
   return root.op() == Op::Select ? hasUnknownRoot(root[1]) || hasUnknownRoot(root[2])
-                                 : root.op() == Op::Data;
+                                 : root.op() == Op::Data || root.op() == Op::Cast;
 }
 
 template <class T, class Key> void dropRepeats(std::vector<T> &items, Key keyOf) {
@@ -248,6 +249,8 @@ Kernel KernelRecorder::finish() {
       continue;
     if (auto *access = std::get_if<Access>(&operation)) {
       // Solving a loop may have shown where a pointer leads.
+      if (const Expr root = rootOf(access->address); root.op() == Op::Cast)
+        access->address = advance(pointerIn(root[0]).value_or(root), offsetOf(access->address));
       access->space = spaceOf(access->address);
       if (access->value.uses(kUsesData))
         access->value = Expr();

@@ -73,7 +73,12 @@ Expr LaunchRecorder::evalLaunch(const clang::CallExpr &call, const WrittenLaunch
     launch.arguments = slotsOf(w_.evalArguments({call.getArgs(), call.getNumArgs()}));
   } else if (const auto *form = meaningAs<lib::Launch>(meaningOf(w_.program, call));
              form && call.getNumArgs() >= 2 && !call.isTypeDependent()) {
-    readApiLaunch(call, *form, launch);
+    if (!readApiLaunch(call, *form, launch)) {
+      const uint64_t site = w_.program.file.sources.identify(written.location);
+      coverage_.sites.insert(site);
+      coverage_.otherNodes.insert(site);
+      return w_.unknown(Type::U32);
+    }
   } else {
     return w_.evalUnknown(call);
   }
@@ -81,47 +86,10 @@ Expr LaunchRecorder::evalLaunch(const clang::CallExpr &call, const WrittenLaunch
   return w_.unknown(Type::U32);
 }
 
-void LaunchRecorder::readApiLaunch(const clang::CallExpr &call, const lib::Launch &form,
-                                   Launch &launch) {
-  const Ast *list = nullptr;
-  launch.isCooperativeOrClustered = form.mayBeCooperativeOrClustered;
-  if (form.takesConfig) {
-    // cudaLaunchConfig_t: two dim3s, then the shared size.
-    const Expr configuration = w_.valueOf(call.getArg(0));
-    launch.grid = w_.dim3At(configuration);
-    launch.block = w_.dim3At(advance(configuration, 12));
-    launch.sharedBytes = w_.read(advance(configuration, 24), Type::U64, 8);
-    launch.blockRange = w_.locate(*call.getArg(0));
-    launch.kernel = w_.valueOf(call.getArg(1));
-    if (form.takesList)
-      list = call.getArg(call.getNumArgs() - 1);
-    else
-      launch.arguments = slotsOf(w_.evalArguments({call.getArgs() + 2, call.getNumArgs() - 2}));
-  } else if (call.getNumArgs() >= 5) {
-    launch.kernel = w_.valueOf(call.getArg(0));
-    launch.grid = dim3Of(call.getArg(1));
-    launch.block = dim3Of(call.getArg(2));
-    launch.blockRange = w_.locate(*call.getArg(2));
-    launch.sharedBytes = w_.valueOf(call.getArg(4));
-    list = call.getArg(3);
-  }
-  // `void *args[]` says nothing of types, so the kernel's parameters do.
-  const Function kernel = w_.program.functionAt(launch.kernel);
-  if (!list || !kernel)
-    return;
-  const Expr pointers = w_.valueOf(list);
-  for (const auto [index, parameter] : llvm::enumerate(kernel->parameters())) {
-    const auto position = static_cast<int64_t>(index);
-    const Expr address = w_.read(advance(pointers, 8 * position), Type::Pointer, 8);
-    for (const Scalar &scalar : w_.layout.scalarsOf(parameter->getType()))
-      launch.arguments.emplace(slot(position, scalar.offset),
-                               w_.read(advance(address, scalar.offset), scalar.type, scalar.bytes));
-  }
-}
-
 void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
   if (!w_.state.live)
     return;
+  applyKernelAttributes(launch);
   launch.site = w_.program.file.sources.identify(written.location);
   launch.calls = w_.callChain();
   launch.entry = w_.program.keyOf(w_.entryFunction);
@@ -152,8 +120,21 @@ void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
 }
 
 void LaunchRecorder::addChecks(Launch &launch) const {
+  bool asksMore = w_.dependsOnDevice(launch.sharedBytes) || w_.dependsOnDevice(launch.kernel);
+  int64_t least = 0;
   for (const Expr &whole : w_.state.path) {
     launch.asksDevice |= w_.dependsOnDevice(whole);
+    asksMore |= llvm::any_of(conjunctsOf(whole), [&](const Expr &condition) {
+      const std::optional<int64_t> size = sizeCheckedBy(condition, launch);
+      const Expr test = condition.op() == Op::Not ? condition[0] : condition;
+      if (!size || llvm::none_of(test.operands(), [&](const Expr &side) {
+            return w_.isSharedLimit(withoutCasts(side));
+          }))
+        return w_.dependsOnDevice(condition);
+      // `size < limit` and `!(limit <= size)` need one byte more.
+      least = std::max(least, *size + ((test.op() == Op::Lt) == (test == condition) ? 1 : 0));
+      return false;
+    });
     forEachNode(whole, kUsesUnknown, [&](const Expr &node) {
       for (const auto &[result, size] : llvm::make_range(askedAbout_.equal_range(node)))
         launch.checkedSizes.insert(size);
@@ -162,7 +143,8 @@ void LaunchRecorder::addChecks(Launch &launch) const {
       if (const std::optional<int64_t> size = sizeCheckedBy(condition, launch))
         launch.checkedSizes.insert(*size);
   }
-  launch.asksDevice |= w_.dependsOnDevice(launch.sharedBytes) || w_.dependsOnDevice(launch.kernel);
+  launch.asksDevice |= asksMore;
+  launch.leastSharedLimit = asksMore ? 0 : least;
 }
 
 /// The host may read managed or mapped memory afterwards.
@@ -192,15 +174,31 @@ void LaunchRecorder::noteCall(const CallSite &call) {
                             w_.program.keyOf(w_.entryFunction), way.arguments, way.path,
                             way.checkedSizes, way.asksDevice});
   }
-  if (meaningAs<lib::DeviceQuery>(call.meaning))
-    for (const Argument &argument : call.arguments)
-      if (rootOf(argument.value).op() == Op::Object)
-        w_.markDeviceProperties(argument.value);
+  if (!meaningAs<lib::DeviceQuery>(call.meaning) || !hasSources)
+    return;
+  for (const Argument &argument : call.arguments)
+    if (rootOf(argument.value).op() == Op::Object) {
+      w_.markDeviceProperties(argument.value);
+      noteProperties(argument.value, argument.source->getType());
+    }
+  if (call.arguments.size() == 3 && call.arguments[1].source->getType()->isEnumeralType() &&
+      call.arguments[1].value.is(kSharedOptInAttribute))
+    w_.markSharedLimit(call.arguments[0].value);
+}
+
+void LaunchRecorder::noteProperties(const Expr &pointer, clang::QualType type) {
+  if (const clang::CXXRecordDecl *properties = type->getPointeeCXXRecordDecl();
+      properties && properties->hasDefinition())
+    for (const clang::FieldDecl *field : properties->fields())
+      if (field->getName() == kSharedOptInProperty)
+        w_.markSharedLimit(advance(pointer, w_.layout.offsetOf(*field).value_or(0)));
 }
 
 void LaunchRecorder::noteResult(const CallSite &call, const Expr &result) {
-  if (meaningAs<lib::DeviceQuery>(call.meaning) && result.type() == Type::Pointer)
+  if (meaningAs<lib::DeviceQuery>(call.meaning) && result.type() == Type::Pointer) {
     w_.markDeviceProperties(result);
+    noteProperties(result, call.expression.getType());
+  }
   // A library's status says nothing of a size.
   if (call.callee && !w_.program.file.sources.isUser(call.callee->getLocation()))
     return;

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/extract/Cursor.h"
+#include "lint/extract/Tensors.h"
 #include "lint/facts/Polynomial.h"
 
 namespace cudalaunch {
@@ -14,12 +15,17 @@ struct CallSite;
 struct Coverage {
   llvm::DenseSet<Function> functions;
   llvm::DenseSet<uint64_t> sites;
+  /// The sites that turned out to add another kind of node to a graph.
+  llvm::DenseSet<uint64_t> otherNodes;
 };
 
 class LaunchRecorder {
 public:
   LaunchRecorder(Walker &walker, FileFacts &facts, Coverage &coverage)
-      : w_(walker), facts_(facts), coverage_(coverage), firstLaunch_(facts.launches.size()) {}
+      : tensors(walker), w_(walker), facts_(facts), coverage_(coverage),
+        firstLaunch_(facts.launches.size()) {}
+
+  Tensors tensors;
 
   Expr evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written);
   void add(Launch launch, const WrittenLaunch &written);
@@ -58,7 +64,14 @@ private:
   using Ast = clang::Expr;
   Dim3 dim3Of(const Ast *expression);
   std::map<int64_t, Expr> slotsOf(const Arguments &arguments);
-  void readApiLaunch(const clang::CallExpr &call, const lib::Launch &form, Launch &launch);
+  // LaunchApi.cpp
+  /// False if the call launches no kernel.
+  bool readApiLaunch(const clang::CallExpr &call, const lib::Launch &model, Launch &launch);
+  void readArgumentList(const Expr &list, Launch &launch);
+  void readAttributes(const Expr &configuration, Launch &launch);
+  void applyKernelAttributes(Launch &launch) const;
+
+  void noteProperties(const Expr &pointer, clang::QualType type);
   void noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
                     const Expr &divisor);
   void addChecks(Launch &launch) const;

@@ -1,6 +1,6 @@
 #include "lint/extract/LibraryCalls.h"
 
-#include <bit>
+#include "lint/extract/TileCalls.h"
 
 namespace cudalaunch {
 namespace {
@@ -116,17 +116,20 @@ public:
 
   /// A short copy of known length is how many kernels spell a load or store of another type.
   Result operator()(const lib::CopyBytes &) {
-    const std::optional<int64_t> bytes =
-        takesPointer(3) ? arguments_[2].value.known() : std::nullopt;
-    if (!bytes || *bytes <= 0 || *bytes > 64)
+    if (!takesPointer(3))
       return std::nullopt;
-    clang::ASTContext &context = w_.program.context;
-    const clang::QualType block = context.getConstantArrayType(
-        context.CharTy, llvm::APInt(64, *bytes), nullptr, clang::ArraySizeModifier::Normal, 0);
-    for (const auto &[kind, place] : {std::pair(AccessKind::Load, arguments_[1].value),
-                                      std::pair(AccessKind::Store, address())})
-      if (Access *access = w_.record(kind, place, block, &call_))
-        access->width = std::min(1 << std::countr_zero(static_cast<uint64_t>(*bytes)), 16);
+    // `cuda::aligned_size_t` holds the size.
+    const Argument &size = arguments_[2];
+    const std::optional<int64_t> bytes =
+        (size.source->getType()->isRecordType() ? w_.read(size.value, Type::U64, 8) : size.value)
+            .known();
+    const bool fillsWithZeros = arguments_.size() > 3 &&
+                                arguments_[3].source->getType()->isIntegerType() &&
+                                !arguments_[3].value.is(0);
+    if (!bytes || *bytes <= 0 || *bytes > 64 || fillsWithZeros)
+      return std::nullopt;
+    w_.record(AccessKind::Load, arguments_[1].value, *bytes, call_);
+    w_.record(AccessKind::Store, address(), *bytes, call_);
     w_.markEscaped(arguments_[1].value);
     w_.forget(address(), *bytes);
     return address();
@@ -193,6 +196,29 @@ public:
     w_.write(address(), pointer, 8);
     w_.launches->noteAllocation(pointer, bytes);
     return w_.unknown(call_.getType());
+  }
+
+  Result operator()(const lib::Tile &model) {
+    return recordTile(w_, site_, model) ? Result(nothing()) : std::nullopt;
+  }
+
+  Result operator()(const lib::Fragment &model) {
+    return recordFragment(w_, site_, model) ? Result(nothing()) : std::nullopt;
+  }
+
+  Result operator()(const lib::KernelHandle &) {
+    if (!w_.launches || arguments_.size() != 2)
+      return std::nullopt;
+    w_.write(address(), w_.scalarOf(arguments_[1]), 8);
+    return w_.unknown(call_.getType());
+  }
+
+  Result operator()(const lib::TensorFactory &) {
+    return w_.launches ? w_.launches->tensors.make(site_) : std::nullopt;
+  }
+
+  Result operator()(const lib::TensorSize &) {
+    return w_.launches ? w_.launches->tensors.sizeOf(site_) : std::nullopt;
   }
 
   Result operator()(const lib::HostAllocation &) {

@@ -2,20 +2,10 @@
 #include "lint/extract/LibraryCalls.h"
 #include "lint/extract/Mutation.h"
 
-#include <clang/Lex/Lexer.h>
-
 namespace cudalaunch {
 namespace {
 
 using llvm::dyn_cast;
-
-std::string textOf(const clang::Expr &expression, const clang::ASTContext &context) {
-  constexpr size_t kMaxLength = 32;
-  const llvm::StringRef text = clang::Lexer::getSourceText(
-      clang::CharSourceRange::getTokenRange(expression.getSourceRange()),
-      context.getSourceManager(), context.getLangOpts());
-  return text.size() <= kMaxLength && !text.contains('\n') ? text.str() : "";
-}
 
 /// Forgets what the pointers in an object lead to, unless they point to const.
 void forgetPointees(Walker &walker, const Expr &address, clang::QualType type, bool stayReachable) {
@@ -219,7 +209,7 @@ Expr Walker::callOpaque(const CallSite &call) {
       id = mixHash(id, argument.value.hash());
   }
   const Expr named = Expr::leaf(Op::Unknown, result.type(), static_cast<int64_t>(id),
-                                method ? textOf(expression, program.context) : "");
+                                method ? program.text.nameFor(expression) : "");
   launches->noteResult(call, named);
   return named;
 }

@@ -125,7 +125,8 @@ Program::Program(const ParsedFile &parsed)
         kernels_.insert(definition);
   for (const Function function : functions_)
     summaryOf(function);
-  scanStartUp(finder.globals);
+  globals_ = std::move(finder.globals);
+  scanStartUp(globals_);
   placeLostLaunches();
 }
 

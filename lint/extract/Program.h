@@ -46,6 +46,7 @@ public:
 
   /// The user's functions that have bodies, template patterns and instantiations alike.
   const std::vector<Function> &functions() const { return functions_; }
+  const std::vector<const clang::VarDecl *> &globals() const { return globals_; }
   const llvm::SetVector<Function> &kernels() const { return kernels_; }
   Function definitionOf(Function function);
   const std::string &keyOf(Function function);
@@ -131,7 +132,7 @@ private:
   std::unordered_map<Function, llvm::SetVector<Function>> reachable_;
   llvm::DenseMap<Function, Assumption> assumptions_;
   llvm::DenseSet<const clang::VarDecl *> written_, beforeMain_;
-  std::vector<const clang::VarDecl *> managed_;
+  std::vector<const clang::VarDecl *> globals_, managed_;
   llvm::StringSet<> addressTaken_;
   llvm::DenseSet<const clang::Stmt *> launched_;
   std::unique_ptr<BuildVariants> variants_;

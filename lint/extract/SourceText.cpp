@@ -1,6 +1,7 @@
 #include "lint/extract/SourceText.h"
 
 #include "lint/parse/TokenPasting.h"
+#include "lint/support/Paths.h"
 
 #include <clang/AST/Stmt.h>
 #include <clang/Basic/SourceManager.h>
@@ -40,11 +41,23 @@ Excerpt SourceText::excerptOf(clang::SourceRange range) const {
       clang::CharSourceRange::getTokenRange(range), sources_, language_);
   if (written.isInvalid() || !map_.isUser(written.getBegin()))
     return {};
+  // The text of a Python file is not what was parsed.
+  if (isPython(map_.locate(written.getBegin()).file))
+    return {};
   Excerpt excerpt{map_.locate(written.getBegin()),
                   static_cast<int>(sources_.getFileOffset(written.getBegin())),
                   clang::Lexer::getSourceText(written, sources_, language_).str()};
   excerpt.location.length = static_cast<int>(excerpt.text.size());
   return excerpt;
+}
+
+std::string SourceText::nameFor(const clang::Expr &expression) const {
+  constexpr size_t kMaxLength = 32;
+  const llvm::StringRef text = clang::Lexer::getSourceText(
+      clang::CharSourceRange::getTokenRange(expression.getSourceRange()), sources_, language_);
+  return text.size() <= kMaxLength && !text.contains('\n') && map_.isUser(expression.getBeginLoc())
+             ? text.str()
+             : "";
 }
 
 bool SourceText::isInMainFile(clang::SourceLocation location) const {

@@ -24,6 +24,8 @@ public:
   std::vector<clang::SourceLocation> mentionsAnywhere(llvm::StringRef name);
   /// Whether `##` could make the name from tokens of the user's files.
   bool mayBePasted(llvm::StringRef name);
+  /// Its text, if that is short enough to stand for its value in a message.
+  std::string nameFor(const clang::Expr &expression) const;
   /// False for a macro that expands to an operation without parentheses around it.
   bool isOperand(const clang::Expr &value) const;
 

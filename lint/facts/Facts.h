@@ -56,6 +56,9 @@ struct Launch {
   std::vector<SuspiciousConfig> suspicions;
   /// Whether it is cooperative, or has attributes that may make it so or set a cluster.
   bool isCooperativeOrClustered = false;
+  /// Whether it is known to be cooperative, and the cluster where the code shows one.
+  bool isCooperative = false;
+  Extents cluster = {};
   /// Whether the values that the code shows lead past it, so that it never runs with them.
   bool isUnreached = false;
   /// Whether its file holds `main`, and nothing calls the function that leads here.
@@ -70,6 +73,8 @@ struct Launch {
   std::set<int64_t> checkedSizes;
   /// Whether the way here depends on what the device says of itself.
   bool asksDevice = false;
+  /// If all that it asks is whether a block can opt in to so much shared memory: that much.
+  int64_t leastSharedLimit = 0;
   /// Whether a function whose definition is not available ran before it.
   bool followsUnknownCall = false;
   /// By axis: whether the host works out what is left over when the grid is rounded down.
@@ -118,6 +123,8 @@ struct FileFacts {
   std::vector<Remark> skipped;
   /// Whether no other file can call its functions.
   bool isWholeProgram = false;
+  /// How many of its variables and static functions nothing reads or calls.
+  int unusedCount = 0;
   /// Whether it reads or sets the parameters of a graph's kernel node, which a launch may have
   /// made.
   bool accessesKernelNodes = false;

@@ -12,6 +12,8 @@ struct HostEvent {
   enum class Kind : uint8_t {
     /// `subject` is its stream; empty when none is written.
     Launch,
+    /// Of the kernels in a graph, on the stream `subject`.
+    GraphLaunch,
     /// Other queued work, on the stream `subject`.
     StreamWork,
     /// A synchronisation, perhaps of the stream `subject` alone, and a copy that blocks.

@@ -124,6 +124,8 @@ struct Kernel {
   /// Of its tokens and those of the user's functions that it calls.
   uint64_t sourceHash = 0;
   bool isExternal = false;
+  /// For a second copy, as the newest compile target has it: that target, such as 90.
+  int target = 0;
   /// What had to be assumed to instantiate it, such as "T = float".
   std::string assumption;
   /// Whether that includes a template argument which may be a size.

@@ -93,6 +93,8 @@ struct WarpOp {
 struct Collective {
   std::string name;
   Scope scope = Scope::Group;
+  /// The size of the block that it is made for; 0 if any will do.
+  int64_t threads = 0;
 };
 
 /// The value is tested or handed on, so the kernel's result may depend on it.

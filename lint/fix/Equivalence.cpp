@@ -247,7 +247,10 @@ std::optional<Objection> compareFacts(const FileFacts &before, const FileFacts &
                                       const KernelLookup &findElsewhere) {
   if (after.errorCount > before.errorCount)
     return Objection{true, "the file then no longer compiles"};
-  return Comparison(before, after, findElsewhere).run();
+  std::optional<Objection> objection = Comparison(before, after, findElsewhere).run();
+  if (!objection && after.unusedCount > before.unusedCount)
+    objection = {false, "the build allows the name that it leaves unused"};
+  return objection;
 }
 
 } // namespace cudalaunch

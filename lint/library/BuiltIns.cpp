@@ -61,7 +61,7 @@ std::span<const Model> builtInModels() {
       {"atomicCAS_system", lib::Atomic{AtomicOp::CompareAndSwap, Scope::System}},
       {"__ldg __ldca __ldcg __ldcs __ldlu __ldcv", lib::Load{}},
       {"__stwb __stcg __stcs __stwt", lib::Store{}},
-      {"memcpy", lib::CopyBytes{}},
+      {"memcpy __pipeline_memcpy_async cuda::memcpy_async", lib::CopyBytes{}},
 
       {"tex[123]D* texCubemap* surf*read memset", lib::Pure{}},
       {"surf*write", lib::Effect{op::Effect::Kind::Memory}},
@@ -69,17 +69,22 @@ std::span<const Model> builtInModels() {
       {"__trap __brkpt __builtin_trap __builtin_unreachable __assert_fail",
        lib::Effect{op::Effect::Kind::Trap}},
       {"__builtin_assume", lib::Assume{}},
-      {"__builtin_expect __builtin_assume_aligned", lib::Identity{}},
+      {"__builtin_expect __builtin_assume_aligned __cvta_*", lib::Identity{}},
       {"make_{char,uchar,short,ushort,int,uint,long,ulong,longlong,ulonglong,float,double}[1-4]* "
        "make_cu*Complex make_half2 make_bfloat162 make_cudaExtent make_cudaPos",
        lib::MakeVector{}},
-      {"__nanosleep __cvta_* __is{Global,Shared,Constant,Local}", lib::Pure{2}},
+      {"__nanosleep __is{Global,Shared,Constant,Local}", lib::Pure{2}},
       // These order whole grids, whatever their shape.
       {"cudaGridDependencySynchronize cudaTriggerProgrammaticLaunchCompletion", lib::Pure{}},
       {"curand curand4 curand_*", lib::Pure{12}},
       {"skipahead*", lib::Pure{}},
 
       {"__pipeline_* __mbarrier_*", lib::Collective{Scope::Group}},
+      {"cuda::{pipeline,barrier,make_pipeline,pipeline_shared_state}* "
+       "cuda::pipeline_consumer_wait_prior",
+       lib::Collective{Scope::Group}},
+      {"nvcuda::wmma::load_matrix_sync", lib::Fragment{AccessKind::Load}},
+      {"nvcuda::wmma::store_matrix_sync", lib::Fragment{AccessKind::Store}},
       {"nvcuda::*", lib::Collective{Scope::Warp}},
   });
   return kModels;

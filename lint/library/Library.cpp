@@ -65,10 +65,10 @@ bool isLaunchFunction(llvm::StringRef name) {
     std::vector<std::string_view> names;
     for (const Model &model : runtimeModels())
       if (std::holds_alternative<lib::Launch>(model.meaning))
-        names.push_back(model.names);
+        llvm::append_range(names, llvm::split(model.names, ' '));
     return names;
   }();
-  return llvm::is_contained(kNames, std::string_view(name));
+  return name.starts_with("cu") && llvm::is_contained(kNames, std::string_view(name));
 }
 
 bool isDefaultStream(llvm::StringRef text) {

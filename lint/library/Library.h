@@ -25,7 +25,7 @@ std::span<const Model> builtInModels(), mathModels(), standardModels(), runtimeM
 /// handed.
 const Meaning *findMeaning(llvm::StringRef name);
 
-/// Of an opcode without its modifiers, or of a special register with its `%`.
+/// Of an opcode with its modifiers, or of a special register with its `%`.
 const Meaning *findPtxMeaning(llvm::StringRef name);
 
 /// Quick enough to ask of every token.
@@ -35,6 +35,14 @@ bool isLaunchFunction(llvm::StringRef name);
 bool isDefaultStream(llvm::StringRef text);
 
 template <class T> const T *meaningAs(const Meaning *meaning) { return std::get_if<T>(meaning); }
+
+/// How a program asks for the most shared memory that a block can opt in to: the attribute's
+/// number, and the member of cudaDeviceProp.
+constexpr int64_t kSharedOptInAttribute = 97;
+constexpr llvm::StringLiteral kSharedOptInProperty = "sharedMemPerBlockOptin";
+
+/// Whether it is the member of a launch's configuration that holds the stream.
+inline bool isStreamMember(llvm::StringRef name) { return name == "stream" || name == "hStream"; }
 
 /// The prelude renames a function whose name Clang keeps for itself.
 inline std::string nameBeforePrelude(const std::string &name) {

@@ -73,6 +73,29 @@ struct GroupQuery {
   Scope group;
   Kind kind;
 };
+/// `cp.async`: from global to shared memory, without a register in between.
+struct AsyncCopy {};
+/// `ldmatrix` and `stmatrix`: eight lanes name the rows of each matrix.
+struct MatrixRows {
+  AccessKind kind;
+};
+/// `wmma`: a warp moves one fragment.
+struct Fragment {
+  AccessKind kind;
+};
+/// CUB: a block or a warp moves a tile, in the arrangement that its type names.
+struct Tile {
+  AccessKind kind;
+  Scope group;
+};
+/// PTX's `setp`, `selp` and `mad`.
+struct Compare {};
+struct Choose {};
+struct MultiplyAdd {};
+/// A special register that is one of the built-in indices or extents.
+struct BuiltIn {
+  Op op;
+};
 /// A PTX instruction after which the thread may not go on.
 struct MayExit {};
 /// Known not to be modelled, though a pattern would match it.
@@ -105,10 +128,28 @@ struct KernelAttribute {
 /// Reads or sets the grid, the block or the arguments of a kernel node of a graph.
 struct KernelNodeAccess {};
 struct Launch {
-  /// Whether it takes a cudaLaunchConfig_t, and whether the kernel's arguments come as `void **`.
-  bool takesConfig = false, takesList = true;
-  bool mayBeCooperativeOrClustered = true;
+  enum class Form : uint8_t {
+    /// The kernel, two dim3s, the arguments as `void **`, the shared size and the stream.
+    Runtime,
+    /// The kernel, six extents, the shared size, the stream and the arguments.
+    Driver,
+    /// A cudaLaunchConfig_t or CUlaunchConfig, the kernel, and the arguments as they are or as a
+    /// list.
+    Config,
+    ConfigAndList,
+    /// Last come the parameters of a kernel node, or of a node of any kind.
+    KernelNode,
+    Node,
+  };
+  Form form;
+  bool isCooperative = false;
 };
+/// Sets the handle that its first argument points to from the kernel that is its second.
+struct KernelHandle {};
+/// Returns a tensor whose sizes are its first argument's: a list, or another tensor.
+struct TensorFactory {};
+/// One size of a tensor, or without an argument their product.
+struct TensorSize {};
 
 } // namespace lib
 
@@ -118,6 +159,8 @@ using Meaning =
                  lib::Fence, lib::WarpOp, lib::Collective, lib::Effect, lib::GroupQuery,
                  lib::MayExit, lib::Unmodelled, lib::HostCall, lib::Stopwatch, lib::NoWait,
                  lib::Allocation, lib::HostAllocation, lib::DeviceQuery, lib::KernelAttribute,
-                 lib::KernelNodeAccess, lib::Launch>;
+                 lib::KernelNodeAccess, lib::Launch, lib::KernelHandle, lib::TensorFactory,
+                 lib::TensorSize, lib::AsyncCopy, lib::MatrixRows, lib::Fragment, lib::Tile,
+                 lib::Compare, lib::Choose, lib::MultiplyAdd, lib::BuiltIn>;
 
 } // namespace cudalaunch

@@ -5,12 +5,19 @@ namespace cudalaunch {
 
 std::span<const Model> runtimeModels() {
   using enum HostEvent::Kind;
+  using enum lib::Launch::Form;
   static const auto kModels = std::to_array<Model>({
-      // One name a row, since the tokens of a file are held against these.
-      {"cudaLaunchKernel", lib::Launch{.mayBeCooperativeOrClustered = false}},
-      {"cudaLaunchCooperativeKernel", lib::Launch{}},
-      {"cudaLaunchKernelEx", lib::Launch{.takesConfig = true, .takesList = false}},
-      {"cudaLaunchKernelExC", lib::Launch{.takesConfig = true}},
+      // No wildcards, since the tokens of a file are held against these.
+      {"cudaLaunchKernel", lib::Launch{Runtime}},
+      {"cudaLaunchCooperativeKernel", lib::Launch{Runtime, true}},
+      {"cuLaunchKernel cuLaunchKernel_ptsz", lib::Launch{Driver}},
+      {"cuLaunchCooperativeKernel cuLaunchCooperativeKernel_ptsz", lib::Launch{Driver, true}},
+      {"cudaLaunchKernelEx", lib::Launch{Config}},
+      {"cudaLaunchKernelExC cuLaunchKernelEx cuLaunchKernelEx_ptsz", lib::Launch{ConfigAndList}},
+      {"cudaGraphAddKernelNode cuGraphAddKernelNode cuGraphAddKernelNode_v2",
+       lib::Launch{KernelNode}},
+      {"cudaGraphAddNode cudaGraphAddNode_v2 cuGraphAddNode cuGraphAddNode_v2", lib::Launch{Node}},
+      {"cudaGetKernel cudaGetFuncBySymbol cuKernelGetFunction", lib::KernelHandle{}},
 
       {"cudaMalloc cudaMallocManaged cudaMallocHost cudaHostAlloc cudaMallocAsync",
        lib::Allocation{1}},
@@ -26,6 +33,7 @@ std::span<const Model> runtimeModels() {
       {"cu*Graph*KernelNode[GS]etParams* cu*Graph*Node[GS]etParams", lib::KernelNodeAccess{}},
 
       {"cudaGetLastError cudaPeekAtLastError", lib::HostCall{ErrorCheck}},
+      {"cudaGraphLaunch cuGraphLaunch", lib::HostCall{GraphLaunch, 1}},
       {"cudaEventRecord*", lib::HostCall{EventRecord}},
       {"cudaStreamSynchronize", lib::HostCall{Wait, 0}},
       {"cu*Synchronize", lib::HostCall{Wait}},

@@ -6,7 +6,14 @@ namespace cudalaunch {
 std::span<const Model> torchModels() {
   static const auto kModels = std::to_array<Model>({
       {"at::ceil_div", lib::Formula{lib::Formula::Kind::CeilDiv}},
-      {"c10::{Half,BFloat16,complex}::* c10::operator*", lib::Pure{}},
+      {"c10::{Half,BFloat16,Float8_*,complex}::* c10::operator* at::numeric_limits::*",
+       lib::Pure{}},
+      {"gpuAtomicAdd gpuAtomicAddNoReturn", lib::Atomic{AtomicOp::Add}},
+      {"gpuAtomicMin", lib::Atomic{AtomicOp::Min}},
+      {"gpuAtomicMax", lib::Atomic{AtomicOp::Max}},
+      {"at::{empty,zeros,ones,full,rand,randn}{,_like} at::Tensor::{contiguous,clone,to,cuda}",
+       lib::TensorFactory{}},
+      {"at::Tensor::{size,numel}", lib::TensorSize{}},
       {"{at,c10}::cuda::get{Current,}DeviceProperties", lib::DeviceQuery{}},
       {"at::* c10::* torch::*", lib::HostCall{HostEvent::Kind::MayWait}},
   });

@@ -18,24 +18,24 @@
 namespace cudalaunch {
 namespace {
 
-/// Keeps `__CUDA_ARCH__` from the libraries. They declare their device functions to the host too,
-/// and one precompiled copy of them then serves both sides.
-class ArchHider : public clang::PPCallbacks {
+/// Leaves a macro undefined in the files of one origin.
+class MacroHider : public clang::PPCallbacks {
 public:
-  ArchHider(clang::Preprocessor &preprocessor, const SourceMap &sources)
-      : macro_(*preprocessor.getIdentifierInfo("__CUDA_ARCH__")), sources_(sources) {}
+  MacroHider(clang::IdentifierInfo &macro, Origin origin, const SourceMap &sources)
+      : macro_(macro), origin_(origin), sources_(sources) {}
 
   void FileChanged(clang::SourceLocation location, FileChangeReason,
                    clang::SrcMgr::CharacteristicKind, clang::FileID) override {
     if (std::exchange(isHidden_, false))
       macro_.setHasMacroDefinition(true);
-    isHidden_ = macro_.hasMacroDefinition() && sources_.originOf(location) == Origin::Library;
+    isHidden_ = macro_.hasMacroDefinition() && sources_.originOf(location) == origin_;
     if (isHidden_)
       macro_.setHasMacroDefinition(false);
   }
 
 private:
   clang::IdentifierInfo &macro_;
+  Origin origin_;
   const SourceMap &sources_;
   bool isHidden_ = false;
 };
@@ -123,8 +123,17 @@ protected:
     clang::Preprocessor &preprocessor = getCompilerInstance().getPreprocessor();
     // The prelude has taken in the command line's macros and includes.
     std::string predefines = compilation_.pchs.empty() ? preprocessor.getPredefines() : "";
+    const auto hide = [&](llvm::StringRef name, Origin origin) {
+      preprocessor.addPPCallbacks(
+          std::make_unique<MacroHider>(*preprocessor.getIdentifierInfo(name), origin, *sources_));
+    };
+    // The libraries declare their device functions to the host too, and one precompiled copy of
+    // them then serves both sides.
     if (compilation_.side == Side::Device)
-      preprocessor.addPPCallbacks(std::make_unique<ArchHider>(preprocessor, *sources_));
+      hide("__CUDA_ARCH__", Origin::Library);
+    // The user's code must see nvcc.
+    hide("__clang__", Origin::User);
+    hide("__CUDA__", Origin::User);
     if (compilation_.side !=
         (compilation_.pchs.empty() ? Side::Host : compilation_.pchs.back().side))
       predefines +=

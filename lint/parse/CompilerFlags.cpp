@@ -30,7 +30,8 @@ enum class Use : uint8_t {
   Stream,
   Toolkit,
   HostOptions,
-  OptionsFile
+  OptionsFile,
+  Forward
 };
 
 enum class Value : uint8_t {
@@ -72,30 +73,43 @@ const Flag kFlags[] = {
     {"-funsigned-char -fsigned-char -fshort-enums -fms-extensions", Value::None, Use::Keep},
     {"-maxrregcount", Value::Apart, Use::Codegen, "-maxrregcount="},
     {"-rdc -relocatable-device-code", Value::Apart, Use::Codegen, "-rdc="},
+    {"-dc -device-c", Value::None, Use::Codegen, "-rdc=true"},
+    {"-Xptxas -ptxas-options", Value::Apart, Use::Codegen, "-Xptxas="},
+    {"-ccbin -compiler-bindir", Value::Apart, Use::Codegen, "-ccbin="},
+    {"-forward-unknown-to-host-compiler -forward-unknown-to-host-linker -forward-unknown-opts",
+     Value::None, Use::Forward},
     {"-use_fast_math -restrict -extra-device-vectorization -expt-relaxed-constexpr "
      "-extended-lambda -expt-extended-lambda",
      Value::None, Use::Codegen},
     {"-o -output-file -MF -dependency-output -MT -dependency-target-name -MQ -MJ -odir "
-     "-output-directory -ccbin -compiler-bindir -arbin -archiver-binary -cudart -cudadevrt -ldir "
+     "-output-directory -arbin -archiver-binary -cudart -cudadevrt -ldir "
      "-libdevice-directory -target-dir -target-directory -opt-info -optimization-info -optimize "
      "-Ofc -Ofast-compile -dopt -ftemplate-backtrace-limit -m -machine -library -library-path "
-     "-Xlinker -linker-options -Xarchive -archive-options -Xptxas -ptxas-options -Xnvlink "
+     "-Xlinker -linker-options -Xarchive -archive-options -Xnvlink "
      "-nvlink-options -Xcudafe -Xcicc -Xfatbin -static-global-template-stub "
      "-device-entity-has-hidden-visibility -t -threads -split-compile -split-compile-extended "
      "-fdevice-time-trace -keep-dir -time -run-args -e -entries -ftz -prec-div -prec-sqrt -fmad "
      "-diag-error -diag-suppress -diag-warn -hls -host-linker-script -brief-diag "
      "-brief-diagnostics -jtd -jump-table-density -device-stack-protector -compress-mode "
-     "-frandom-seed -sanitize -Xclang -Xcuda-ptxas -Xcuda-fatbinary -mllvm -include-pch -l -L",
+     "-frandom-seed -sanitize -Xclang -Xcuda-ptxas -Xcuda-fatbinary -mllvm -include-pch -l -L "
+     "-O -idp -input-drive-prefix -ddp -dependency-drive-prefix -dp -drive-prefix -qpp-config "
+     "-fatbin-options -cicc-options -Xnvasm -nvvm-version",
      Value::Apart, Use::Drop},
-    {"-c -compile -dc -device-c -dw -device-w -dlink -device-link -cuda -cubin -fatbin -ptx "
+    {"-c -compile -dw -device-w -dlink -device-link -cuda -cubin -fatbin -ptx "
      "-optix-ir -ltoir -E -preprocess -M -MM -MD -MMD -MP -generate-dependencies "
      "-generate-dependencies-with-compile -generate-nonsystem-dependencies-with-compile -shared "
      "-objtemp -objdir-as-tempdir -allow-unsupported-compiler -use-local-env -profile -debug -G "
      "-device-debug -lineinfo -generate-line-info -dlto -dlink-time-opt -lto -gen-opt-lto -noeh "
-     "-no-exceptions -m64 -forward-unknown-to-host-compiler -forward-unknown-to-host-linker "
-     "-forward-unknown-opts -dryrun -v -verbose -keep -save-temps -disable-warnings "
+     "-no-exceptions -m64 -dryrun -v -verbose -keep -save-temps -disable-warnings "
      "-keep-device-functions -src-in-ptx -source-in-ptx -res-usage -resource-usage -ewp "
-     "-extensible-whole-program -no-compress -err-no -display-error-number -jobserver -run",
+     "-extensible-whole-program -no-compress -err-no -display-error-number -jobserver -run "
+     "-link -lib -generate-nonsystem-dependencies -generate-dependency-targets -force-cl-env-setup "
+     "-pg -nohdinitlist -no-host-device-initializer-list -nohdmoveforward "
+     "-no-host-device-move-forward -noprof -dont-use-profile -fdevice-syntax-only -clean "
+     "-clean-targets -no-align-double -nodlink -no-device-link -astoolspatch "
+     "-compile-as-tools-patch -code-ls -list-gpu-code -arch-ls -list-gpu-arch -no-err-no "
+     "-no-display-error-number -aug-hls -augment-host-linker-script -r -relocatable-link "
+     "-reloc-ptx -relocatable-ptx -h -help -V -version",
      Value::None, Use::Drop},
 };
 
@@ -107,6 +121,10 @@ struct Match {
 Match findFlag(llvm::StringRef argument) {
   if (argument.starts_with("--"))
     argument = argument.drop_front();
+  // `-t4` and `-O3`.
+  if (argument.size() > 2 && llvm::is_contained("tO", argument[1]) &&
+      llvm::all_of(argument.drop_front(2), llvm::isDigit))
+    return {findFlag("-t").flag, argument};
   const auto [name, value] = argument.split('=');
   for (const Flag &flag : kFlags)
     if (llvm::is_contained(llvm::split(flag.names, ' '), name))
@@ -161,13 +179,13 @@ public:
         if (argument.ends_with("-Werror") && !arguments.empty() &&
             !arguments.front().starts_with("-"))
           arguments.consume_front();
-        else if (source == FlagSource::User && !argument.starts_with("--W") &&
-                 !argument.starts_with("-W"))
+        else if (source == FlagSource::User && !(forwards_ && argument.starts_with("-")) &&
+                 !argument.starts_with("--W") && !argument.starts_with("-W"))
           flags.parse.push_back(argument.str());
         continue;
       }
       if (match.flag->value == Value::None)
-        match.value = argument;
+        match.value = match.flag->spelling.empty() ? argument : "";
       if (!match.value && arguments.empty())
         return llvm::createStringError("the compiler flag '" + argument + "' needs a value");
       const llvm::StringRef value = match.value ? *match.value : arguments.consume_front();
@@ -188,6 +206,9 @@ private:
     case Use::Codegen:
       (flag.use == Use::Keep ? flags.parse : flags.codegen)
           .push_back((flag.spelling + value).str());
+      break;
+    case Use::Forward:
+      forwards_ = true;
       break;
     case Use::Macro:
       addMacros(flag.spelling, value, source);
@@ -283,10 +304,14 @@ private:
     static const llvm::Regex kTarget("(sm|compute|lto)_([0-9]{2,3})(.*)");
     for (llvm::SmallVector<llvm::StringRef> match; kTarget.match(text, &match); text = match[3]) {
       flags.targets.insert(std::stoi(match[2].str()));
+      if (match[3].starts_with("a") || match[3].starts_with("f"))
+        flags.codegen.push_back(("-arch=sm_" + match[2] + match[3].take_front()).str());
     }
   }
 
   std::string directory_;
+  /// Whether nvcc hands the flags that it does not know to the host compiler.
+  bool forwards_ = false;
 };
 
 } // namespace

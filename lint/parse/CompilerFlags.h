@@ -1,5 +1,5 @@
-// Reads compiler flags, nvcc's or Clang's, and keeps what bears on the analysis. No program that
-// they name is ever run.
+// Reads compiler flags, nvcc's or Clang's, and keeps what bears on the analysis. It runs no
+// program.
 #pragma once
 
 #include <llvm/ADT/ArrayRef.h>

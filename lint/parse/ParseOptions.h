@@ -27,6 +27,8 @@ struct ParseOptions {
   std::optional<std::string> toolkit;
   /// The value of `__CUDA_ARCH__` for code that tests it.
   int cudaArch = 900;
+  /// That of the newest compile target, if there are several.
+  int newestCudaArch = 0;
   /// Texts that stand for the files on disk, by real path. Each is followed by a zero byte.
   std::map<std::string, std::string_view> unsaved;
   /// Parses that have begun with these options, and that this process may finish.

@@ -11,12 +11,18 @@ namespace {
 
 namespace diag = clang::diag;
 
+/// PTX's constraints and registers are errors for the host, but the statement stays in the AST.
+bool keepsAssembly(unsigned diagnostic) {
+  return llvm::is_contained<std::initializer_list<unsigned>>(
+      {diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
+       diag::err_asm_invalid_output_size, diag::err_asm_invalid_escape},
+      diagnostic);
+}
+
 /// Errors that come of reading device code as host code, and that are no fault of the user's.
 bool nvccAccepts(unsigned diagnostic) {
   return llvm::is_contained<std::initializer_list<unsigned>>(
-      {diag::err_asm_invalid_output_constraint, diag::err_asm_invalid_input_constraint,
-       diag::err_asm_invalid_input_size, diag::err_asm_invalid_output_size,
-       diag::err_asm_invalid_escape, diag::err_cuda_ovl_target,
+      {diag::err_asm_invalid_input_size, diag::err_cuda_ovl_target,
        diag::err_cuda_device_kernel_launch_require_rdc},
       diagnostic);
 }
@@ -101,7 +107,7 @@ void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   const clang::SourceLocation location = diagnostic.getLocation();
   const char *skipped = skippedAfter(diagnostic.getID());
   erredInMainFile_ |= sawLastLine_ || skipped || manager_->isWrittenInMainFile(location);
-  if (!sources_->isUser(location))
+  if (!sources_->isUser(location) || keepsAssembly(diagnostic.getID()))
     return;
   record.errorLocations.push_back(location);
   if (!nvccAccepts(diagnostic.getID()))

@@ -81,7 +81,10 @@ private:
     if (spelling.starts_with("torch/") || spelling.starts_with("ATen/") ||
         spelling.starts_with("c10/") || spelling.starts_with("THC/"))
       return spelling.ends_with(".h") || spelling.ends_with(".cuh")
-                 ? std::optional(std::string(kEmbeddedRoot) + "torch/cudalaunch_torch.h")
+                 ? std::optional(std::string(kEmbeddedRoot) +
+                                 (spelling.ends_with("/DeviceUtils.cuh")
+                                      ? "torch/cudalaunch_device_utils.h"
+                                      : "torch/cudalaunch_torch.h"))
                  : std::nullopt;
     return spelling.contains('.') ? tracer_.findHeader(project_, spelling, mainFile_)
                                   : std::nullopt;

@@ -38,6 +38,8 @@ std::vector<std::string> foldersAbove(llvm::StringRef file) {
 bool isCudaSource(llvm::StringRef file) { return file.ends_with_insensitive(".cu"); }
 bool isCudaHeader(llvm::StringRef file) { return file.ends_with_insensitive(".cuh"); }
 
+bool isPython(llvm::StringRef file) { return file.ends_with_insensitive(".py"); }
+
 int distance(llvm::StringRef a, llvm::StringRef b) {
   const size_t common = std::ranges::mismatch(a, b).in1 - a.begin();
   // Going up counts far more: anything below a shared folder is nearer than anything outside it.

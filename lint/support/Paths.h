@@ -20,6 +20,7 @@ std::vector<std::string> foldersAbove(llvm::StringRef path);
 
 bool isCudaSource(llvm::StringRef path);
 bool isCudaHeader(llvm::StringRef path);
+bool isPython(llvm::StringRef path);
 
 /// How many folders apart two files are.
 int distance(llvm::StringRef a, llvm::StringRef b);

@@ -1,5 +1,6 @@
 #include "lint/workspace/Inputs.h"
 
+#include "lint/python/EmbeddedCuda.h"
 #include "lint/support/Paths.h"
 
 #include <llvm/Support/ConvertUTF.h>
@@ -7,6 +8,7 @@
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
 
+#include <llvm/ADT/StringMap.h>
 #include <set>
 
 namespace cudalaunch {
@@ -22,6 +24,13 @@ std::optional<std::string> problemWith(const std::string &file) {
     return error.message();
   if (!fs::is_regular_file(status))
     return "not a regular file";
+  static const llvm::StringMap<const char *> kOtherLanguages{
+      {".hip", "HIP"},          {".cl", "OpenCL C"}, {".metal", "Metal"},
+      {".cuf", "CUDA Fortran"}, {".f90", "Fortran"}, {".jl", "Julia"},
+      {".rs", "Rust"},          {".ptx", "PTX"},     {".ipynb", "a Jupyter notebook"}};
+  if (const char *language = kOtherLanguages.lookup(llvm::sys::path::extension(file).lower()))
+    return std::string("the file is ") + language +
+           "; only CUDA C++, and Python that embeds it, can be read";
   if (status.getSize() > kMaxSourceMib << 20)
     return "the file is past the limit of " + std::to_string(kMaxSourceMib) +
            " MiB; exclude it in .cudalaunch.toml";
@@ -36,6 +45,11 @@ std::optional<std::string> problemWith(const std::string &file) {
   return std::nullopt;
 }
 
+bool embedsCuda(const std::string &file) {
+  const auto buffer = llvm::MemoryBuffer::getFile(file);
+  return buffer && mayEmbedCuda((*buffer)->getBuffer());
+}
+
 void addFolder(const std::string &folder, std::vector<std::string> &files,
                std::vector<Remark> &failures) {
   std::error_code error;
@@ -43,11 +57,12 @@ void addFolder(const std::string &folder, std::vector<std::string> &files,
   for (fs::directory_iterator entry(folder, error, false), end; entry != end && !error;
        entry.increment(error)) {
     const std::string &path = entry->path();
-    if (llvm::sys::path::filename(path).starts_with("."))
+    if (const llvm::StringRef name = llvm::sys::path::filename(path);
+        name.starts_with(".") || name == "site-packages")
       continue;
     if (entry->type() == fs::file_type::directory_file)
       addFolder(path, files, failures);
-    else if (isCudaSource(path) || isCudaHeader(path))
+    else if (isCudaSource(path) || isCudaHeader(path) || (isPython(path) && embedsCuda(path)))
       files.push_back(path);
   }
   if (error)
@@ -72,7 +87,7 @@ std::vector<std::string> collectInputs(const std::vector<std::string> &paths,
   for (const std::string &file : named) {
     if (const std::optional<std::string> problem = problemWith(file))
       failures.push_back({{llvm::sys::path::remove_leading_dotslash(file).str()}, *problem});
-    else
+    else if (!isPython(file) || embedsCuda(file))
       files.insert(realPath(file));
   }
   return {files.begin(), files.end()};

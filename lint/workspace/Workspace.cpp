@@ -3,6 +3,7 @@
 #include "lint/support/Paths.h"
 #include "lint/workspace/Catalog.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
 
 namespace cudalaunch {
@@ -90,7 +91,7 @@ const Baseline *Workspace::baselineFor(const std::string &file) {
 
 bool Workspace::isSource(const std::string &file) {
   const CompileDatabase *database = databaseFor(file);
-  return isCudaSource(file) || (database && database->compilesAsCuda(file));
+  return isCudaSource(file) || isPython(file) || (database && database->compilesAsCuda(file));
 }
 
 llvm::Expected<CompilerFlags> Workspace::flagsFor(const std::string &source) {
@@ -116,6 +117,14 @@ llvm::Expected<ParseOptions> Workspace::parseOptionsFor(const std::string &sourc
   ParseOptions options;
   options.flags = flags->parse;
   options.cudaArch = 10 * settingsFor(source, source).gpu.architecture.version;
+  std::vector<std::string> targets;
+  for (const int target : flags->targets)
+    targets.push_back(std::to_string(10 * target));
+  options.flags.push_back("-D__CUDA_ARCH_LIST__=" + (targets.empty()
+                                                         ? std::to_string(options.cudaArch)
+                                                         : llvm::join(targets, ",")));
+  if (!policyFor(source).settings.gpu.isNamed && targets.size() > 1)
+    options.newestCudaArch = 10 * *flags->targets.rbegin();
   if (options_.toolkit.empty())
     options.toolkit = flags->toolkit ? flags->toolkit : findToolkit();
   else if (options_.toolkit != kNone)

@@ -22,6 +22,11 @@ void PendingFinding::relate(const Access &access, std::string message) {
 }
 
 PendingFinding &Findings::at(Assessment assessment, Location location, std::string message) {
+  // The other compile targets may be the only ones that it runs on.
+  if (const Kernel *kernel = launch_.configuration.kernel; kernel && kernel->target > 0) {
+    assessment.confidence = std::min(assessment.confidence, Confidence::Likely);
+    message += llvm::formatv(" (when compiled for sm_{0})", kernel->target);
+  }
   return entries_.emplace_back(Finding{.rule = std::string(rule_),
                                        .impact = assessment.impact,
                                        .confidence = assessment.confidence,

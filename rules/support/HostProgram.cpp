@@ -51,6 +51,7 @@ HostProgram::Function *HostProgram::resolve(const std::string &key, const FileFa
 Effects HostProgram::effectsOf(const HostEvent &event, Function &caller, int depth) {
   switch (event.kind) {
   case Kind::Launch:
+  case Kind::GraphLaunch:
     return {.launch = &event, .pending = &event};
   case Kind::Wait:
   case Kind::Copy:

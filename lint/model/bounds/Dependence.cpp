@@ -69,6 +69,22 @@ bool shareBase(const Launch &launch, const Access &a, const Access &b) {
                                offsetOf(*second).known())));
 }
 
+/// Whether unsigned arithmetic may bring two iterations to one offset. A signed index must not
+/// wrap.
+bool mayWrapAround(const Expr &offset, const Stride &stride) {
+  // With a smaller step, only an array of many GiB gets there.
+  constexpr int64_t kUsualIterations = 1 << 24;
+  const int64_t iterations =
+      (stride.bound ? stride.bound->known() : std::nullopt).value_or(kUsualIterations);
+  return anyNode(offset, kUsesThread, [&](const Expr &node) {
+    const auto line =
+        node.type() == Type::U32
+            ? Polynomial::of(node).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, stride.axis))
+            : std::nullopt;
+    return line && iterations > 1 && line->first.known() > int64_t{UINT32_MAX} / (iterations - 1);
+  });
+}
+
 /// Whether both stay within one element, which no other iteration of the thread comes to.
 bool staysWithOwnElement(const Access &a, const Access &b, const std::vector<Stride> &strides) {
   const Expr offset = offsetOf(a.address);
@@ -86,7 +102,7 @@ bool staysWithOwnElement(const Access &a, const Access &b, const std::vector<Str
   for (const Stride &stride : strides) {
     const auto line =
         Polynomial::of(offset).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, stride.axis));
-    if (!line)
+    if (!line || mayWrapAround(offset, stride))
       return false;
     steps.push_back(line->first);
   }
@@ -114,8 +130,9 @@ std::string conditionForRestriding(const Instance &launch, const BlockIndependen
       return "the order of the calls of " + effect.name + " does not matter";
   for (const Access &write : launch.kernel.accesses()) {
     for (const Access &other : launch.kernel.accesses()) {
-      if (write.kind == AccessKind::Load || !mayAlias(write, other) || commute(write, other) ||
-          areApart(launch.launch, write, other))
+      if (write.kind == AccessKind::Load ||
+          !(mayAlias(write, other) || shareBase(launch.launch, write, other)) ||
+          commute(write, other) || areApart(launch.launch, write, other))
         continue;
       if (!shareBase(launch.launch, write, other))
         return "the arrays that the kernel is handed do not overlap";

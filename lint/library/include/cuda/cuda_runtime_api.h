@@ -68,6 +68,8 @@ typedef struct CUevent_st *cudaEvent_t;
 typedef struct CUgraph_st *cudaGraph_t;
 typedef struct CUgraphExec_st *cudaGraphExec_t;
 typedef struct CUgraphNode_st *cudaGraphNode_t;
+typedef struct CUkern_st *cudaKernel_t;
+typedef struct CUfunc_st *cudaFunction_t;
 typedef struct cudaArray *cudaArray_t;
 typedef unsigned long long cudaTextureObject_t, cudaSurfaceObject_t;
 #define cudaStreamLegacy ((cudaStream_t)1)
@@ -107,6 +109,7 @@ struct cudaDeviceProp {
 struct cudaLaunchAttribute {
   cudaLaunchAttributeID id;
   union {
+    long long pad[8];
     int cooperative, programmaticStreamSerializationAllowed;
     struct { unsigned x, y, z; } clusterDim;
   } val;
@@ -117,6 +120,19 @@ struct cudaLaunchConfig_t {
   cudaStream_t stream;
   cudaLaunchAttribute *attrs;
   unsigned numAttrs;
+};
+
+struct cudaKernelNodeParams {
+  void *func;
+  dim3 gridDim, blockDim;
+  unsigned sharedMemBytes;
+  void **kernelParams, **extra;
+};
+enum cudaGraphNodeType { cudaGraphNodeTypeKernel, cudaGraphNodeTypeMemcpy, cudaGraphNodeTypeMemset };
+struct cudaGraphNodeParams {
+  cudaGraphNodeType type;
+  int reserved0[3];
+  cudaKernelNodeParams kernel;
 };
 
 const char *cudaGetErrorString(cudaError_t);
@@ -154,5 +170,7 @@ __API(EventSynchronize) __API(EventQuery) __API(EventElapsedTime) __API(FuncSetA
 __API(FuncGetAttributes) __API(FuncSetCacheConfig) __API(OccupancyMaxActiveBlocksPerMultiprocessor)
 __API(OccupancyMaxPotentialBlockSize) __API(CreateTextureObject) __API(DestroyTextureObject)
 __API(CreateSurfaceObject) __API(DestroySurfaceObject) __API(LaunchHostFunc) __API(ProfilerStart)
-__API(ProfilerStop)
+__API(ProfilerStop) __API(GetKernel) __API(GetFuncBySymbol) __API(KernelSetAttributeForDevice)
+__API(GraphAddKernelNode) __API(GraphAddNode) __API(GraphGetNodes) __API(GraphKernelNodeGetParams)
+__API(GraphKernelNodeSetParams) __API(GraphExecKernelNodeSetParams)
 #undef __API

@@ -25,8 +25,11 @@
 #define __constant__ __attribute__((annotate("constant")))
 #define __managed__ __attribute__((annotate("device"), annotate("managed")))
 #define __grid_constant__
-#define __cluster_dims__(...) __attribute__((annotate("cluster")))
-#define __block_size__(...) __attribute__((annotate("cluster")))
+#define __cluster_dims__(...) __attribute__((annotate("cluster" __VA_OPT__(, ) __VA_ARGS__)))
+#define __cudalaunch_items(...) __VA_ARGS__
+#define __block_size__(block, ...)                                                                 \
+  __attribute__((annotate("cluster"), annotate("block_size", __cudalaunch_items block)             \
+                 __VA_OPT__(, annotate("block_cluster", __cudalaunch_items __VA_ARGS__))))
 
 // A file's own include of one of these does nothing, so files that differ in no other includes
 // share their precompiled headers.
@@ -48,8 +51,10 @@
 #define __CUDACC_VER_MINOR__ (CUDART_VERSION % 1000 / 10)
 #define __CUDACC_VER_BUILD__ 0
 #define __CUDACC_EXTENDED_LAMBDA__ 1
+#define __CUDACC_RELAXED_CONSTEXPR__ 1
 
 // Clang turns <<<...>>> into a call of this function.
-extern "C" unsigned cudaConfigureCall(dim3 grid, dim3 block, size_t shared = 0, void *stream = 0);
+extern "C" unsigned cudaConfigureCall(dim3 grid, dim3 block = 1, size_t shared = 0,
+                                      void *stream = 0);
 
 #include "cudalaunch_removed.h"

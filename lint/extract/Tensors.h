@@ -1,0 +1,28 @@
+// The sizes of PyTorch's tensors, which tie a grid to the guards and accessors of its kernel.
+#pragma once
+
+#include "lint/extract/Cursor.h"
+
+namespace cudalaunch {
+
+class Walker;
+struct CallSite;
+
+/// In the stand-in for PyTorch a tensor is one pointer, which its copies share.
+class Tensors {
+public:
+  explicit Tensors(Walker &walker) : w_(walker) {}
+
+  std::optional<Expr> make(const CallSite &call);
+  std::optional<Expr> sizeOf(const CallSite &call);
+
+private:
+  Expr shapeOf(const Expr &tensor);
+
+  Walker &w_;
+  /// The tensor that each one took its sizes from, and the sizes where the code shows them.
+  std::map<Expr, Expr> models_;
+  std::map<Expr, std::vector<Expr>> sizes_;
+};
+
+} // namespace cudalaunch

@@ -1,0 +1,32 @@
+#include "lint/extract/UnusedNames.h"
+
+namespace cudalaunch {
+
+int countUnused(Program &program) {
+  llvm::DenseSet<const clang::Decl *> unread;
+  llvm::DenseSet<const clang::Stmt *> assigned;
+  for (const Function function : program.functions()) {
+    if (!function->isExternallyVisible() && !function->isReferenced())
+      unread.insert(function);
+    if (program.summaryOf(function).launches.empty())
+      continue;
+    unread.insert(function->param_begin(), function->param_end());
+    forEachPart(function->getBody(), [&](const clang::Stmt &part) {
+      if (const auto *declarations = llvm::dyn_cast<clang::DeclStmt>(&part))
+        unread.insert(declarations->decl_begin(), declarations->decl_end());
+      if (const auto *write = llvm::dyn_cast<clang::BinaryOperator>(&part);
+          write && write->getOpcode() == clang::BO_Assign)
+        assigned.insert(write->getLHS());
+      if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&part);
+          name && !assigned.contains(name))
+        unread.erase(name->getDecl());
+      return true;
+    });
+  }
+  return static_cast<int>(unread.size() +
+                          llvm::count_if(program.globals(), [](const clang::VarDecl *global) {
+                            return !global->isReferenced();
+                          }));
+}
+
+} // namespace cudalaunch
