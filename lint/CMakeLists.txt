@@ -26,7 +26,7 @@ add_layer(cli support lsp)
 target_compile_options(facts PUBLIC -Wno-c++26-extensions)
 
 set(own "${CMAKE_CURRENT_SOURCE_DIR}/library/include")
-file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${own}" "${own}/*.h")
+file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${own}" "${own}/*.h" "${own}/*.cuh")
 embed_files(parse ownHeaders "${own}" ${headers})
 
 set(builtin "${LLVM_LIBRARY_DIR}/clang/${LLVM_VERSION_MAJOR}/include")

@@ -5,6 +5,7 @@
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
 #include <clang/Lex/Preprocessor.h>
+#include <llvm/ADT/TypeSwitch.h>
 
 namespace cudalaunch {
 namespace {
@@ -20,6 +21,16 @@ bool isSetByBuild(Program &program, llvm::StringRef name) {
          (macro &&
           (name == "assert" || program.context.getSourceManager().isWrittenInCommandLineFile(
                                    macro->getDefinitionLoc())));
+}
+
+const clang::Expr *conditionOf(const clang::Stmt &node) {
+  const auto *logical = dyn_cast<clang::BinaryOperator>(&node);
+  return llvm::TypeSwitch<const clang::Stmt *, const clang::Expr *>(&node)
+      .Case<clang::IfStmt, clang::SwitchStmt, clang::ForStmt, clang::WhileStmt,
+            clang::ConditionalOperator>([](const auto *branch) { return branch->getCond(); })
+      .Default([&](const clang::Stmt *) {
+        return logical && logical->isLogicalOp() ? logical->getLHS() : nullptr;
+      });
 }
 
 /// Whether the name is a whole argument of the call that the tokens start with.
@@ -215,9 +226,8 @@ private:
     }
     if (variable.getIdentifier())
       checkMacrosAround(variable, ownerOf(function));
-    if (!isPointer)
-      addWriters(ownerOf(function)->getBody(), variable, *within);
-    if (const auto *parameter = dyn_cast<clang::ParmVarDecl>(&variable); parameter && !isPointer)
+    addWriters(ownerOf(function)->getBody(), variable, *within);
+    if (const auto *parameter = dyn_cast<clang::ParmVarDecl>(&variable))
       addArguments(function, parameter->getFunctionScopeIndex());
   }
 
@@ -230,8 +240,46 @@ private:
       if (llvm::isa<clang::CompoundStmt>(part) ||
           program_.spanOf(part.getSourceRange()).holds(program_.spanOf(within.getSourceRange())))
         return true;
-      addCode(&part);
+      if (!isOnlyAllocatedIn(part, variable))
+        addCode(&part);
       return false;
+    });
+  }
+
+  /// Whatever its size and however its status is checked, an allocation is apart from all others.
+  bool isOnlyAllocatedIn(const clang::Stmt &statement, const clang::VarDecl &variable) {
+    int others = 0;
+    forEachMutableUse(&statement, [&](const clang::VarDecl &one, const clang::Expr &) {
+      others += &one == &variable ? 1 : 0;
+    });
+    forEachPart(&statement, [&](const clang::Stmt &part) {
+      const auto *call = dyn_cast<clang::CallExpr>(&part);
+      if (call && meaningAs<lib::Allocation>(meaningOf(program_, *call)) &&
+          mayWrite(call->getArg(0), variable))
+        --others;
+      return true;
+    });
+    return others == 0;
+  }
+
+  /// A call that this build rules out may be made in another.
+  void addConditionsOf(const clang::Stmt &call, Function caller) {
+    const Program::Span place = program_.spanOf(call.getSourceRange());
+    forEachPart(caller->getBody(), [&](const clang::Stmt &part) {
+      const Program::Span span = program_.spanOf(part.getSourceRange());
+      if (span.begin > place.begin)
+        return false;
+      bool decides = span.holds(place);
+      if (!decides && llvm::isa<clang::IfStmt>(part))
+        forEachPart(&part, [&](const clang::Stmt &inner) {
+          return !(
+              decides |=
+              llvm::isa<clang::ReturnStmt, clang::BreakStmt, clang::ContinueStmt, clang::GotoStmt>(
+                  inner));
+        });
+      if (decides)
+        addCode(conditionOf(part));
+      return span.holds(place);
     });
   }
 
@@ -243,6 +291,7 @@ private:
           if (const auto *call = dyn_cast<clang::CallExpr>(&part);
               call && declaresSameEntity(call->getDirectCallee(), callee)) {
             addHost(caller, *call);
+            addConditionsOf(*call, caller);
             const unsigned position = index + (llvm::isa<clang::CXXOperatorCallExpr>(call) ? 1 : 0);
             addCode(position < call->getNumArgs() ? call->getArg(position) : nullptr);
           }

@@ -90,6 +90,7 @@ void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
   if (!w_.state.live)
     return;
   applyKernelAttributes(launch);
+  tensors.forgetOtherTypes(launch);
   launch.site = w_.program.file.sources.identify(written.location);
   launch.calls = w_.callChain();
   launch.entry = w_.program.keyOf(w_.entryFunction);

@@ -217,6 +217,11 @@ public:
     return w_.launches ? w_.launches->tensors.make(site_) : std::nullopt;
   }
 
+  Result operator()(const lib::TensorType &) {
+    return w_.launches && site_.self ? Result(w_.launches->tensors.typeOf(site_.self->value))
+                                     : std::nullopt;
+  }
+
   Result operator()(const lib::TensorSize &) {
     return w_.launches ? w_.launches->tensors.sizeOf(site_) : std::nullopt;
   }

@@ -50,4 +50,23 @@ std::optional<Expr> Tensors::sizeOf(const CallSite &call) {
                     w_.program.text.nameFor(call.expression));
 }
 
+Expr Tensors::typeOf(const Expr &tensor) {
+  const auto id = static_cast<int64_t>(mixHash(w_.read(tensor, Type::Pointer, 8).hash(), 1));
+  return *types_.insert(Expr::leaf(Op::Unknown, Type::I8, id)).first;
+}
+
+void Tensors::forgetOtherTypes(Launch &launch) {
+  const auto isTested = [&](const Expr &type) {
+    return llvm::any_of(w_.state.path,
+                        [&](const Expr &condition) { return contains(condition, type); });
+  };
+  if (types_.size() < 2 || llvm::none_of(types_, isTested))
+    return;
+  for (Expr &size :
+       llvm::concat<Expr>(launch.grid, launch.block, llvm::MutableArrayRef(launch.sharedBytes)))
+    if (anyNode(size, kUsesUnknown,
+                [&](const Expr &node) { return types_.contains(node) && !isTested(node); }))
+      size = w_.unknown(size.type());
+}
+
 } // namespace cudalaunch

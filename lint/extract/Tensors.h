@@ -15,6 +15,10 @@ public:
 
   std::optional<Expr> make(const CallSite &call);
   std::optional<Expr> sizeOf(const CallSite &call);
+  Expr typeOf(const Expr &tensor);
+  /// Under a dispatch on one tensor's type, a size that follows another's is unknown: callers keep
+  /// the two in step.
+  void forgetOtherTypes(Launch &launch);
 
 private:
   Expr shapeOf(const Expr &tensor);
@@ -23,6 +27,7 @@ private:
   /// The tensor that each one took its sizes from, and the sizes where the code shows them.
   std::map<Expr, Expr> models_;
   std::map<Expr, std::vector<Expr>> sizes_;
+  std::set<Expr> types_;
 };
 
 } // namespace cudalaunch

@@ -194,6 +194,7 @@ public:
     if (!field)
       return named(*member->getMemberDecl(), *member);
     const std::optional<int64_t> offset = w_.layout.offsetOf(*field);
+
     if (!offset || base.type() != Type::Pointer)
       return w_.havoc(Type::Pointer, {base});
     const Expr address = advance(base, *offset);
@@ -213,6 +214,13 @@ public:
     const Ast *source = conversion->getSubExpr();
     switch (conversion->getCastKind()) {
     case clang::CK_LValueToRValue: {
+      if (const auto *member = dyn_cast<clang::MemberExpr>(source->IgnoreParens());
+          member && member->refersToBitField() && w_.onDevice) {
+        const Expr whole = w_.eval(member->getBase());
+        if (!w_.isTracked(whole) || rootOf(whole).op() != Op::Object)
+          w_.addGap(source, "a bit-field in memory");
+        return w_.havoc(conversion->getType(), {whole});
+      }
       // `a = b = c` does not read `b` back.
       const auto *assignment = dyn_cast<clang::BinaryOperator>(source->IgnoreParens());
       const Expr value = w_.load(w_.eval(source), conversion->getType(),

@@ -24,9 +24,10 @@ std::optional<int64_t> sizeCheckedBy(const Expr &condition, const Launch &launch
   if (test.op() != Op::Lt && test.op() != Op::Le)
     return std::nullopt;
   const Expr limit = withoutCasts(test[isNegated ? 0 : 1]);
-  const bool isWork = llvm::any_of(launch.arguments, [&](const auto &argument) {
-    return withoutCasts(argument.second) == limit;
-  });
+  const bool isWork =
+      llvm::any_of(launch.arguments,
+                   [&](const auto &argument) { return withoutCasts(argument.second) == limit; }) ||
+      contains(launch.grid[0], limit);
   return limit.uses(kUsesUnknown | kUsesInput) && !isWork ? test[isNegated ? 1 : 0].known()
                                                           : std::nullopt;
 }

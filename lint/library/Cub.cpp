@@ -1,7 +1,14 @@
 // CUB.
 #include "lint/library/Library.h"
 
+#include <llvm/ADT/STLExtras.h>
+
 namespace cudalaunch {
+
+// These only compute an index or an address.
+bool readsBodyOf(llvm::StringRef name) {
+  return llvm::is_contained({"RowMajorTid", "Alias", "PlacementPtr", "RakingPtr"}, name);
+}
 
 std::span<const Model> cubModels() {
   static const auto kModels = std::to_array<Model>({

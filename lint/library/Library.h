@@ -28,6 +28,10 @@ const Meaning *findMeaning(llvm::StringRef name);
 /// Of an opcode with its modifiers, or of a special register with its `%`.
 const Meaning *findPtxMeaning(llvm::StringRef name);
 
+/// Whether the body of the library function with this unqualified name is read, in place of a
+/// model.
+bool readsBodyOf(llvm::StringRef name);
+
 /// Quick enough to ask of every token.
 bool isLaunchFunction(llvm::StringRef name);
 

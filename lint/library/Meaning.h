@@ -150,6 +150,7 @@ struct KernelHandle {};
 struct TensorFactory {};
 /// One size of a tensor, or without an argument their product.
 struct TensorSize {};
+struct TensorType {};
 
 } // namespace lib
 
@@ -160,7 +161,7 @@ using Meaning =
                  lib::MayExit, lib::Unmodelled, lib::HostCall, lib::Stopwatch, lib::NoWait,
                  lib::Allocation, lib::HostAllocation, lib::DeviceQuery, lib::KernelAttribute,
                  lib::KernelNodeAccess, lib::Launch, lib::KernelHandle, lib::TensorFactory,
-                 lib::TensorSize, lib::AsyncCopy, lib::MatrixRows, lib::Fragment, lib::Tile,
-                 lib::Compare, lib::Choose, lib::MultiplyAdd, lib::BuiltIn>;
+                 lib::TensorSize, lib::TensorType, lib::AsyncCopy, lib::MatrixRows, lib::Fragment,
+                 lib::Tile, lib::Compare, lib::Choose, lib::MultiplyAdd, lib::BuiltIn>;
 
 } // namespace cudalaunch

@@ -7,7 +7,9 @@ std::span<const Model> standardModels() {
   using enum HostEvent::Kind;
   static const auto kModels = std::to_array<Model>({
       {"std::move std::forward std::addressof", lib::Identity{}},
-      {"std::{numeric_limits,complex,integral_constant}::* thrust::complex::*", lib::Pure{}},
+      {"std::{numeric_limits,complex,integral_constant}::* thrust::complex::* "
+       "std::{conj,real,imag}",
+       lib::Pure{}},
       // The free operators of the libraries' number types. These two are no arithmetic.
       {"operator?new* operator?delete*", lib::Unmodelled{}},
       {"operator*", lib::Pure{}},

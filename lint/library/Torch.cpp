@@ -14,6 +14,7 @@ std::span<const Model> torchModels() {
       {"at::{empty,zeros,ones,full,rand,randn}{,_like} at::Tensor::{contiguous,clone,to,cuda}",
        lib::TensorFactory{}},
       {"at::Tensor::{size,numel}", lib::TensorSize{}},
+      {"at::Tensor::scalar_type", lib::TensorType{}},
       {"{at,c10}::cuda::get{Current,}DeviceProperties", lib::DeviceQuery{}},
       {"at::* c10::* torch::*", lib::HostCall{HostEvent::Kind::MayWait}},
   });

@@ -1,5 +1,6 @@
 #include "lint/parse/Compiler.h"
 
+#include "lint/library/Library.h"
 #include "lint/parse/Embedded.h"
 #include "lint/parse/Invocation.h"
 #include "lint/parse/Recorder.h"
@@ -76,7 +77,9 @@ protected:
     explicit Consumer(Action &action) : action_(action) {}
 
     bool shouldSkipFunctionBody(clang::Decl *function) override {
-      return action_.sources_->originOf(function->getLocation()) == Origin::Library;
+      const auto *named = llvm::dyn_cast<clang::NamedDecl>(function);
+      return action_.sources_->originOf(function->getLocation()) == Origin::Library &&
+             !(named && named->getIdentifier() && readsBodyOf(named->getName()));
     }
     void HandleTranslationUnit(clang::ASTContext &context) override {
       action_.recorder_.stop();

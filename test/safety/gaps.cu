@@ -16,8 +16,8 @@ __global__ void destructor(int *a) { Tally tally{a}; }
 __global__ void dispatch(int *a, const Shape *s) { a[I] = s->area(); }
 // CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: a loop made with goto is not modelled
 __global__ void retry(int *a) { again: if (--a[I] > 0) goto again; }
-// CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: inline assembly is not modelled
-__global__ void assembly(int *a) { asm volatile("membar.gl;"); }
+// CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: the PTX instruction 'pmevent' is not modelled
+__global__ void assembly(int *a) { asm volatile("pmevent 1;"); }
 // CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: the call of 'clock64' is not modelled
 __global__ void unlisted(int *a) { a[I] = clock64(); }
 // CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: an access through a pointer of unknown origin

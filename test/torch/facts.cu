@@ -139,7 +139,13 @@ static_assert(keepsType<int16_t> && keepsType<uint8_t>);
 static_assert(same<decltype(at::ceil_div<int64_t>(1, 1u)), int64_t>);
 
 // A dispatch's body defines `reached` for each type that it is compiled with. The body asserts that
-// the type is listed, and the function then asserts that each listed type was reached.
+// the type is listed, and the function then asserts that each listed type was reached. The
+// stand-in need only reach one of each size.
+#ifdef __CUDALAUNCH_DISPATCHES_BY_SIZE__
+template <class T> using Key = char[sizeof(T)];
+#else
+template <class T> using Key = T;
+#endif
 template <int Line, class T> struct Case {
   friend constexpr bool reached(Case);
 };
@@ -148,8 +154,8 @@ template <int Line, class T> struct Reach {
 };
 template <int Line, class... Types> struct Listed {
   template <class T>
-  static constexpr bool has = sizeof(Reach<Line, T>) > 0 && (same<T, Types> || ...);
-  static constexpr bool allReached() { return (reached(Case<Line, Types>()) && ...); }
+  static constexpr bool has = sizeof(Reach<Line, Key<T>>) > 0 && (same<T, Types> || ...);
+  static constexpr bool allReached() { return (reached(Case<Line, Key<Types>>()) && ...); }
 };
 #define BODY [&] { static_assert(Types::has<scalar_t>); }
 #define INSTANTIATES(dispatch, ...)                                                                \

@@ -129,7 +129,10 @@ bool isPartOfSeveral(const Launch &launch, const Kernel &unbound, const FileFact
   if ((hasOffset || startsInside) && !followsBound)
     return true;
   return llvm::any_of(neighboursOf(launch, file), [&](const Launch *other) {
-    return takesTail(*other, covered, bound) || (hasOffset && other->kernel == launch.kernel);
+    const bool isWarmUp = launch.grid[axis].is(1) && !other->grid[axis].is(1) &&
+                          other->kernel == launch.kernel && other->arguments == launch.arguments;
+    return isWarmUp || takesTail(*other, covered, bound) ||
+           (hasOffset && other->kernel == launch.kernel);
   });
 }
 

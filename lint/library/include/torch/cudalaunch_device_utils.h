@@ -1,7 +1,7 @@
 // Stands in for ATen/cuda/DeviceUtils.cuh. Extensions that do not include it define these names.
 #pragma once
 
-#include "cudalaunch_torch.h"
+#include "/<cudalaunch>/torch/cudalaunch_torch.h"
 
 #define __SHUFFLE(name, builtIn)                                                                   \
   template <class T> T name(T value, int lane, int width = 32, unsigned mask = ~0u) {              \

@@ -1,6 +1,8 @@
 // The AT_DISPATCH macros. Of the usual types, one stands for all of its size.
 #pragma once
 
+#define __CUDALAUNCH_DISPATCHES_BY_SIZE__ 1
+
 #define __CASE_AS(T, name, ...) { using name = T; return __VA_ARGS__(); }
 #define __CASE(dtype, T, ...) case at::ScalarType::dtype: __CASE_AS(T, scalar_t, __VA_ARGS__)
 #define AT_DISPATCH_CASE(dtype, ...)                                                               \
@@ -28,6 +30,8 @@
   AT_DISPATCH_CASE_FLOATING_TYPES(__VA_ARGS__) AT_DISPATCH_CASE_COMPLEX_TYPES(__VA_ARGS__)
 #define AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX(...)                                                \
   AT_DISPATCH_CASE_ALL_TYPES(__VA_ARGS__) AT_DISPATCH_CASE_COMPLEX_TYPES(__VA_ARGS__)
+#define AT_DISPATCH_CASE_QINT_TYPES(...)                                                           \
+  case at::kQUInt8: AT_DISPATCH_CASE(at::kQInt8, __VA_ARGS__) AT_DISPATCH_CASE(at::kQInt32, __VA_ARGS__)
 #define AT_DISPATCH_INDEX_TYPES(dtype, name, ...)                                                  \
   AT_DISPATCH_SWITCH(dtype, name, AT_PRIVATE_CASE_TYPE_USING_HINT(at::kInt, index_t, __VA_ARGS__)  \
                      AT_PRIVATE_CASE_TYPE_USING_HINT(at::kLong, index_t, __VA_ARGS__))
@@ -75,6 +79,8 @@
 #define AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES_AND2(...) __CASES2(FLOATING_AND_COMPLEX_TYPES, __VA_ARGS__)
 #define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND3(...) __DISPATCH3(FLOATING_AND_COMPLEX_TYPES, __VA_ARGS__)
 #define AT_DISPATCH_CASE_FLOATING_AND_COMPLEX_TYPES_AND3(...) __CASES3(FLOATING_AND_COMPLEX_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_FLOATING_AND_COMPLEX_TYPES_AND4(...) __DISPATCH4(FLOATING_AND_COMPLEX_TYPES, __VA_ARGS__)
+#define AT_DISPATCH_QINT_TYPES(...) __DISPATCH0(QINT_TYPES, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX(...) __DISPATCH0(ALL_TYPES_AND_COMPLEX, __VA_ARGS__)
 #define AT_DISPATCH_ALL_TYPES_AND_COMPLEX_AND(...) __DISPATCH1(ALL_TYPES_AND_COMPLEX, __VA_ARGS__)
 #define AT_DISPATCH_CASE_ALL_TYPES_AND_COMPLEX_AND(...) __CASES1(ALL_TYPES_AND_COMPLEX, __VA_ARGS__)

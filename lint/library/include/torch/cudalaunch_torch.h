@@ -12,15 +12,16 @@
 #include <limits>
 #include <memory>
 #include <optional>
+#include <sstream>
 #include <stdint.h>
 #include <string>
 #include <tuple>
 #include <type_traits>
 #include <vector>
 
-#include "cudalaunch_scalars.h"
-#include "cudalaunch_tensor.h"
-#include "cudalaunch_dispatch.h"
+#include "/<cudalaunch>/torch/cudalaunch_scalars.h"
+#include "/<cudalaunch>/torch/cudalaunch_tensor.h"
+#include "/<cudalaunch>/torch/cudalaunch_dispatch.h"
 
 namespace c10::cuda {
 struct CUDAStream {
