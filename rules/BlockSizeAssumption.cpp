@@ -70,7 +70,7 @@ std::optional<Breakage> brokenShuffle(const Kernel &kernel, const Shape &block) 
   for (const WarpOp &shuffle : kernel.all<WarpOp>()) {
     const bool isDown = shuffle.kind == op::WarpOp::Kind::ShuffleDown;
     if (lanes == 0 || !shuffle.mask.is(UINT32_MAX) || shuffle.width.known() <= 0 ||
-        shuffle.isResultGuarded || !(isDown || shuffle.kind == op::WarpOp::Kind::ShuffleXor))
+        shuffle.isResultGuarded || (!isDown && shuffle.kind != op::WarpOp::Kind::ShuffleXor))
       continue;
     // A guard on the size of the problem lets the first block pass.
     const LaneMask active = shuffle.context.condition.uses(kUsesData | kUsesLoad)

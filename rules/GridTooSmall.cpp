@@ -18,6 +18,14 @@ bool hasCeilOfInteger(const Expr &blocks) {
   });
 }
 
+/// A caller that says how much a block takes has mostly chosen a divisor of its size.
+bool isChosenByCaller(const Launch &launch, const Polynomial &perBlock) {
+  return llvm::any_of(launch.path, [&](const Expr &condition) {
+    return condition.op() == Op::Eq && withoutCasts(condition[0]).op() == Op::Input &&
+           perBlock.known() > 1 && condition[1].known() == perBlock.known();
+  });
+}
+
 /// Nothing when the grid and the bound are separate sizes, which a caller may well keep in step.
 std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCoverage &coverage) {
   const Expr &blocks = launch.launch.grid[axis];
@@ -34,7 +42,8 @@ std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCo
     return Diagnosis{Confidence::Likely,
                      "the quotient is cut off before ceil sees it, so round up in integers", true};
   if ((lacking && lacking < perBlock.known()) || (divides(bound) && quotient->divisor == perBlock))
-    return Diagnosis{Confidence::Likely, "round the grid up", true};
+    return Diagnosis{likelyIf(lacking || !isChosenByCaller(launch.launch, perBlock)),
+                     "round the grid up", true};
   // `(n + 1) / d`, `round(n / d)` and `(n - 1) / d`. A stencil may leave its margin out on purpose.
   if (const std::optional<int64_t> added = (dividend - bound).known();
       added >= (bound.constantTerm() == 0 ? -1 : 0) && quotient && quotient->divisor == perBlock &&

@@ -16,8 +16,8 @@ public:
     clang::SourceLocation begin, end;
     /// Whether it includes one of the user's headers.
     bool includes = false;
-    /// Whether it holds a using-directive or a namespace alias, and whether it declares an
-    /// operator.
+    /// Whether it holds a using-directive, a namespace alias or a `#pragma pack`, and whether it
+    /// declares an operator.
     bool changesMeaning = false, declaresOperator = false;
     /// Whether it stops within a declaration or a statement, as a lone `inline` does.
     bool isFragment = false;

@@ -349,10 +349,7 @@ private:
     } else if (meaningAs<lib::Allocation>(meaning) || meaningAs<lib::DeviceQuery>(meaning) ||
                meaningAs<lib::KernelHandle>(meaning) || meaningAs<lib::TensorFactory>(meaning)) {
       add(Kind::MayWait, call, callee->getNameAsString());
-    } else if (!callee ||
-               (method && method->getMethodDecl() && method->getMethodDecl()->isVirtual() &&
-                isOwn(callee)) ||
-               (!isOwn(callee) && callee->getOverloadedOperator() == clang::OO_Call && !meaning)) {
+    } else if (!callee || runsUnknownCode(call, *callee, meaning)) {
       add(Kind::Call, call);
     } else if (isOwn(callee)) {
       const bool fillsArgument = first && callee->getReturnType()->isVoidType();
@@ -364,9 +361,6 @@ private:
       // `secondsSince(start)`.
       if (getsReading)
         add(Kind::Difference, call, variableIn(first));
-    } else if (llvm::any_of(call.arguments(),
-                            [&](const Ast *argument) { return isCallback(*argument); })) {
-      add(Kind::Call, call);
     }
   }
 
@@ -388,6 +382,17 @@ private:
         call.getArg(model.kernel)->IgnoreParenCasts()->getReferencedDeclOfCallee());
     facts_.optIns.push_back(
         {kernel ? program_.keyOf(kernel) : "", constantOf(call.getArg(model.value)).value_or(0)});
+  }
+
+  /// Through an override, a library's function object, or a callback.
+  bool runsUnknownCode(const clang::CallExpr &call, const clang::FunctionDecl &callee,
+                       const Meaning *meaning) const {
+    const auto *method = dyn_cast<clang::CXXMemberCallExpr>(&call);
+    if (isOwn(&callee))
+      return method && method->getMethodDecl() && method->getMethodDecl()->isVirtual();
+    return (callee.getOverloadedOperator() == clang::OO_Call && !meaning) ||
+           llvm::any_of(call.arguments(),
+                        [&](const Ast *argument) { return isCallback(*argument); });
   }
 
   /// Whether the library may call it, and it may then do more than compute.

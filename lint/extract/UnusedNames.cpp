@@ -2,9 +2,23 @@
 
 namespace cudalaunch {
 
+namespace {
+
+bool names(const clang::Stmt *code, const clang::ValueDecl *variable) {
+  bool found = false;
+  forEachPart(code, [&](const clang::Stmt &part) {
+    const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&part);
+    return !(found |= name && name->getDecl() == variable);
+  });
+  return found;
+}
+
+} // namespace
+
 int countUnused(Program &program) {
   llvm::DenseSet<const clang::Decl *> unread;
   llvm::DenseSet<const clang::Stmt *> assigned;
+  int64_t captures = 0;
   for (const Function function : program.functions()) {
     if (!function->isExternallyVisible() && !function->isReferenced())
       unread.insert(function);
@@ -14,6 +28,12 @@ int countUnused(Program &program) {
     forEachPart(function->getBody(), [&](const clang::Stmt &part) {
       if (const auto *declarations = llvm::dyn_cast<clang::DeclStmt>(&part))
         unread.insert(declarations->decl_begin(), declarations->decl_end());
+      if (const auto *lambda = llvm::dyn_cast<clang::LambdaExpr>(&part))
+        captures +=
+            llvm::count_if(lambda->explicit_captures(), [&](const clang::LambdaCapture &capture) {
+              return capture.capturesVariable() &&
+                     !names(lambda->getBody(), capture.getCapturedVar());
+            });
       if (const auto *write = llvm::dyn_cast<clang::BinaryOperator>(&part);
           write && write->getOpcode() == clang::BO_Assign)
         assigned.insert(write->getLHS());
@@ -23,7 +43,7 @@ int countUnused(Program &program) {
       return true;
     });
   }
-  return static_cast<int>(unread.size() +
+  return static_cast<int>(captures + unread.size() +
                           llvm::count_if(program.globals(), [](const clang::VarDecl *global) {
                             return !global->isReferenced();
                           }));

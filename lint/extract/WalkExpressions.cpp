@@ -49,6 +49,7 @@ const clang::Expr *wrappedBy(const clang::Expr &node) {
   return node.IgnoreParens() == &node ? nullptr : node.IgnoreParens();
 }
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): Clang's visitors dispatch so.
 class Expressions : public clang::ConstStmtVisitor<Expressions, Expr> {
 public:
   explicit Expressions(Walker &walker) : w_(walker) {}
@@ -447,6 +448,7 @@ private:
 
   Walker &w_;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace
 

@@ -41,6 +41,7 @@ bool isJumpedBackTo(const clang::LabelStmt &label, const clang::Stmt *body) {
   return found;
 }
 
+// NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): Clang's visitors dispatch so.
 class Statements : public clang::ConstStmtVisitor<Statements> {
 public:
   explicit Statements(Walker &walker) : w_(walker) {}
@@ -223,6 +224,7 @@ private:
 
   Walker &w_;
 };
+// NOLINTEND(bugprone-derived-method-shadowing-base-method)
 
 } // namespace
 

@@ -135,8 +135,7 @@ using Opaque = Placed<op::Opaque>;
 using Operation = std::variant<Access, Barrier, Fence, WarpOp, Collective, Escape, Effect, Opaque>;
 
 inline const ProgramPoint &pointOf(const Operation &operation) {
-  return std::visit([](const ProgramPoint &point) -> const ProgramPoint & { return point; },
-                    operation);
+  return *std::visit([](const ProgramPoint &point) { return &point; }, operation);
 }
 
 /// Calls `visit` on each expression of a fact, so that it can be rewritten in place.

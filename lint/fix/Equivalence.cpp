@@ -183,9 +183,8 @@ private:
       return Objection{false, "it suits every kernel that the pointer may hold"};
     for (const std::string &key : keys) {
       const Pair pair = kernels_.lookup(key);
-      if (pair.change == Change::Padded &&
-          !(now.sharedBytes.known() &&
-            now.sharedBytes.value() + sharedBytesOf(*pair.after) <= kDefaultSharedBytes))
+      if (pair.change == Change::Padded && now.sharedBytes.known().value_or(INT64_MAX) >
+                                               kDefaultSharedBytes - sharedBytesOf(*pair.after))
         return Objection{false, "the block's shared memory stays within its limit"};
       if (!isReshaped && pair.change != Change::Swapped)
         continue;

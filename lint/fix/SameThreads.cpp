@@ -38,7 +38,7 @@ bool keepsWork(const Reshaping &change, const AxisIndependence &independence, in
     return true;
   // A float drops the low bits of a large count, which only a coarser power of two forgives.
   if (change.usesFloat && !blocks.known() && independence.kind != Kind::Strided &&
-      !(std::has_single_bit(static_cast<uint64_t>(to)) && to % from == 0))
+      (!std::has_single_bit(static_cast<uint64_t>(to)) || to % from != 0))
     return false;
   const std::optional<Quotient> before = quotientOf(blocksBefore), after = quotientOf(blocks);
   switch (independence.kind) {

@@ -1,7 +1,7 @@
 // What PyTorch's headers mean. The linter's stand-in must agree, and real.test holds the same
 // assertions against PyTorch itself.
 // RUN: %lint --show-errors %s 2>&1 | FileCheck --allow-empty --implicit-check-not=error %s
-// RUN: %expect --no-errors %s
+// RUN: cudalaunch-lint --show-errors %s 2>&1 | FileCheck --allow-empty --implicit-check-not=error %s
 #include <ATen/AccumulateType.h>
 #include <ATen/Dispatch.h>
 #include <ATen/OpMathType.h>

@@ -8,6 +8,8 @@
 
 #include <algorithm>
 #include <array>
+#include <cstring>
+#include <functional>
 #include <iostream>
 #include <limits>
 #include <memory>
@@ -17,11 +19,26 @@
 #include <string>
 #include <tuple>
 #include <type_traits>
+#include <unordered_map>
 #include <vector>
 
 #include "/<cudalaunch>/torch/cudalaunch_scalars.h"
 #include "/<cudalaunch>/torch/cudalaunch_tensor.h"
 #include "/<cudalaunch>/torch/cudalaunch_dispatch.h"
+
+namespace c10 {
+struct intrusive_ptr_target {};
+typedef intrusive_ptr_target CustomClassHolder;
+template <class T> struct intrusive_ptr {
+  T *target_;
+  T *get() const { return target_; }
+  T *operator->() const { return target_; }
+  T &operator*() const { return *target_; }
+  explicit operator bool() const { return target_; }
+};
+template <class T, class... A> intrusive_ptr<T> make_intrusive(A &&...);
+template <class C> int64_t multiply_integers(const C &);
+} // namespace c10
 
 namespace c10::cuda {
 struct CUDAStream {
@@ -87,6 +104,7 @@ c10::BFloat16 atomicAdd(c10::BFloat16 *, c10::BFloat16);
 #define TORCH_CHECK_GE(a, b) TORCH_CHECK((a) >= (b))
 #define TORCH_CHECK_GT(a, b) TORCH_CHECK((a) > (b))
 #define TORCH_INTERNAL_ASSERT TORCH_CHECK
+#define LOG(severity) std::cerr
 #define TORCH_WARN(...) void()
 #define TORCH_WARN_ONCE(...) void()
 #define AT_ASSERT TORCH_CHECK
