@@ -129,8 +129,10 @@ bool isPartOfSeveral(const Launch &launch, const Kernel &unbound, const FileFact
   if ((hasOffset || startsInside) && !followsBound)
     return true;
   return llvm::any_of(neighboursOf(launch, file), [&](const Launch *other) {
-    const bool isWarmUp = launch.grid[axis].is(1) && !other->grid[axis].is(1) &&
-                          other->kernel == launch.kernel && other->arguments == launch.arguments;
+    const bool isWarmUp = extentsOf(launch.grid) == Extents{1, 1, 1} &&
+                          launch.block[axis].known() && launch.block[axis].value() <= kWarpSize &&
+                          !other->grid[axis].is(1) && other->kernel == launch.kernel &&
+                          other->arguments == launch.arguments;
     return isWarmUp || takesTail(*other, covered, bound) ||
            (hasOffset && other->kernel == launch.kernel);
   });
