@@ -72,6 +72,19 @@ void Walker::forgetVariablesOf(const clang::Stmt *code) {
 void Walker::forgetWritesOf(Function function) {
   if (onDevice)
     return;
+  if (!globals_) {
+    globals_.emplace();
+    for (const Function reached : program.reachableFrom(entryFunction))
+      globals_->insert_range(program.summaryOf(reached).globals);
+  }
+  // It may write through a pointer that a global holds.
+  const size_t exposed = countExposed();
+  for (const clang::VarDecl *global : *globals_)
+    for (const auto &[offset, cell] : state.memory.cellsOf(objectFor(global)))
+      if (!function || program.file.sources.isUser(function->getLocation()))
+        expose(cell.value);
+  if (countExposed() > exposed)
+    clobber();
   const Function definition = function ? program.definitionOf(function) : nullptr;
   bool callsUnknown = !function || program.isUnknown(function);
   if (definition && program.file.sources.isUser(definition->getLocation()))
@@ -84,11 +97,7 @@ void Walker::forgetWritesOf(Function function) {
   if (!callsUnknown)
     return;
   launches->noteUnknownCall();
-  if (!globals_) {
-    globals_.emplace();
-    for (const Function reached : program.reachableFrom(entryFunction))
-      globals_->insert_range(program.summaryOf(reached).globals);
-  }
+
   // It may call back into this file.
   for (const clang::VarDecl *global : *globals_)
     if ((program.isWritten(*global) && !global->isStaticLocal()) ||

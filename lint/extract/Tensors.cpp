@@ -52,7 +52,13 @@ std::optional<Expr> Tensors::sizeOf(const CallSite &call) {
 
 Expr Tensors::typeOf(const Expr &tensor) {
   const auto id = static_cast<int64_t>(mixHash(w_.read(tensor, Type::Pointer, 8).hash(), 1));
-  return *types_.insert(Expr::leaf(Op::Unknown, Type::I8, id)).first;
+  const Expr type = *types_.insert(Expr::leaf(Op::Unknown, Type::I8, id)).first;
+  // A dispatch under a test of the type has one case.
+  for (const Expr &whole : w_.state.path)
+    for (const Expr &condition : conjunctsOf(whole))
+      if (condition.op() == Op::Eq && withoutCasts(condition[0]) == type && condition[1].known())
+        return cast(condition[1], Type::I8);
+  return type;
 }
 
 void Tensors::forgetOtherTypes(Launch &launch) {
@@ -66,7 +72,7 @@ void Tensors::forgetOtherTypes(Launch &launch) {
        llvm::concat<Expr>(launch.grid, launch.block, llvm::MutableArrayRef(launch.sharedBytes)))
     if (anyNode(size, kUsesUnknown,
                 [&](const Expr &node) { return types_.contains(node) && !isTested(node); }))
-      size = w_.unknown(size.type());
+      size = Expr::leaf(Op::Data, size.type(), static_cast<int64_t>(w_.nextId()));
 }
 
 } // namespace cudalaunch

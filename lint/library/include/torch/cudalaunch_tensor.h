@@ -78,6 +78,7 @@ __ACCESSOR(PackedTensorAccessor32, int32_t) __ACCESSOR(PackedTensorAccessor64, i
 #undef __ACCESSOR
 
 struct __Sizes;
+struct __Options;
 struct Tensor {
   mutable void *impl_;
   Tensor();
@@ -91,7 +92,7 @@ struct Tensor {
   bool is_contiguous(MemoryFormat = MemoryFormat::Contiguous) const;
   ScalarType scalar_type() const;
   ScalarType dtype() const { return scalar_type(); }
-  TensorOptions options() const, type() const;
+  __Options options() const, type() const;
   Device device() const;
   template <class T = void> T *data_ptr() const;
   template <class T = void> T *data() const;
@@ -138,6 +139,16 @@ struct __Sizes : IntArrayRef {
 };
 inline __Sizes Tensor::sizes() const { return __Sizes(*this); }
 
+struct __Options : TensorOptions {
+  Tensor of_;
+  explicit __Options(const Tensor &tensor) : of_(tensor) {}
+  using TensorOptions::dtype;
+  ScalarType dtype() const { return of_.scalar_type(); }
+  ScalarType scalarType() const { return of_.scalar_type(); }
+};
+inline __Options Tensor::options() const { return __Options(*this); }
+inline __Options Tensor::type() const { return __Options(*this); }
+
 #define __FACTORY(name)                                                                            \
   template <class... A> Tensor name(IntArrayRef, A...);                                            \
   template <class... A> Tensor name##_like(const Tensor &, A...);
@@ -156,5 +167,5 @@ struct Context { void alertNotDeterministic(const char *); };
 Context &globalContext();
 
 inline ScalarType __dtype(ScalarType type) { return type; }
-inline ScalarType __dtype(const TensorOptions &type) { return type.scalarType(); }
+inline ScalarType __dtype(const __Options &type) { return type.scalarType(); }
 } // namespace at
