@@ -64,10 +64,13 @@ void checkStop(const Function &function, size_t stop, std::vector<Finding> &find
     if (queued && isReading(effects) && !areAlternatives(events[index], events[*queued]) &&
         arePaired(function, index, stop)) {
       const HostEvent &launch = *function.effects[*queued].pending;
+      // The latency of one graph launch is a thing that people measure.
+      const bool isOneReplay = launch.kind == Kind::GraphLaunch && launch.loops.empty() &&
+                               events[*queued].loops == events[stop].loops;
       Finding &finding = findings.emplace_back(Finding{
           .rule = {},
           .impact = waitsEarlier ? Impact::Minor : Impact::Wrong,
-          .confidence = likelyIf(!timesBothWays(function, index, stop)),
+          .confidence = likelyIf(!isOneReplay && !timesBothWays(function, index, stop)),
           .location = launch.location,
           .message =
               "nothing waits for this launch before the clock is read, so the time is that of "
