@@ -1,4 +1,5 @@
 #include "rules/Rules.h"
+#include "rules/support/Operators.h"
 
 namespace cudalaunch {
 namespace {
@@ -23,17 +24,53 @@ const HostEvent *streamWorkNear(const HostProgram::Function &function, size_t fr
   return nullptr;
 }
 
+const HostEvent *streamWorkAround(const HostProgram::Function &function, size_t index) {
+  const HostEvent *before = streamWorkNear(function, index, -1);
+  return before ? before : streamWorkNear(function, index, 1);
+}
+
+/// A helper that neither waits nor has a stream of its own runs amid its caller's work.
+const HostEvent *streamWorkOfCaller(const HostProgram::Function &helper) {
+  if (llvm::any_of(helper.effects,
+                   [](const Effects &one) { return one.blocker || one.recordsEvent; }))
+    return nullptr;
+  for (const auto &[caller, call] : helper.callers)
+    if (const HostEvent *work = streamWorkAround(*caller, call))
+      return work;
+  return nullptr;
+}
+
+void reportOperator(const HostEvent &launch, std::vector<Finding> &findings) {
+  addOncePerFile(findings, {.rule = {},
+                            .impact = Impact::Wrong,
+                            .confidence = Confidence::Likely,
+                            .location = launch.location,
+                            .message = "this operator launches on the default stream, and not on "
+                                       "PyTorch's current one, so it races with "
+                                       "the work before and after it under torch.cuda.stream or in "
+                                       "a CUDA graph; pass at::cuda::getCurrentCUDAStream()",
+                            .dedupKey = "operator"});
+}
+
 } // namespace
 
 void checkDefaultStreamLaunch(const HostProgram &, const HostProgram::Function &function,
                               std::vector<Finding> &findings) {
   const HostFunction &facts = *function.facts;
   for (const auto [index, event] : llvm::enumerate(facts.events)) {
-    if (event.kind != Kind::Launch || !event.subject.empty())
+    if (event.kind != Kind::Launch ||
+        !(event.subject.empty() || (event.subject == "0" && event.name.empty())))
       continue;
-    const HostEvent *before = streamWorkNear(function, index, -1);
-    const HostEvent *other = before ? before : streamWorkNear(function, index, 1);
-    if (!other && facts.idleStream.empty())
+    // A written 0 is meant, but never suits an operator.
+    const HostEvent *near = event.subject.empty() ? streamWorkAround(function, index) : nullptr;
+    const bool hasStream = near || (event.subject.empty() && !facts.idleStream.empty());
+    if (!hasStream && operatorOf(function)) {
+      reportOperator(event, findings);
+      continue;
+    }
+    const HostEvent *other =
+        hasStream || !event.subject.empty() ? near : streamWorkOfCaller(function);
+    if (!other && !hasStream)
       continue;
     const char *use = "has the stream";
     if (other)
@@ -44,10 +81,11 @@ void checkDefaultStreamLaunch(const HostProgram &, const HostProgram::Function &
                 .confidence = Confidence::Likely,
                 .location = event.location,
                 .message = llvm::formatv(
-                    "this launch runs on the default stream, though the function {0} '{1}', so "
+                    "this launch runs on the default stream, though {3} {0} '{1}', so "
                     "it either stalls other streams or races with that one; pass the stream {2}",
                     use, other ? other->subject : facts.idleStream,
-                    event.name.empty() ? "fourth between <<< and >>>" : "to " + event.name)});
+                    event.name.empty() ? "fourth between <<< and >>>" : "to " + event.name,
+                    hasStream ? "the function" : "its caller")});
     if (other)
       finding.related.push_back({other->location, "this is on the stream"});
   }

@@ -5,15 +5,6 @@
 namespace cudalaunch {
 namespace {
 
-bool uses(const Kernel &kernel, Uses mask) {
-  return llvm::any_of(kernel.accesses(),
-                      [&](const Access &one) {
-                        return one.address.uses(mask) || one.context.condition.uses(mask);
-                      }) ||
-         llvm::any_of(kernel.all<Escape>(),
-                      [&](const Escape &one) { return one.value.uses(mask); });
-}
-
 const Access *firstStore(const Kernel &kernel, Uses mask) {
   for (const Access &access : kernel.accesses())
     if (access.kind != AccessKind::Load && access.space == Space::Global &&
@@ -71,7 +62,7 @@ void checkUnguarded(const LaunchContext &launch, const Instance &variant, Findin
   const LaunchSyntax *syntax = launch.configuration.syntax;
   if (!store || !sizes.block[1].is(1) || !sizes.grid[1].is(1) || !syntax ||
       syntax->blockTexts[1].isArgument || syntax->gridTexts[1].isArgument ||
-      uses(variant.kernel, kUsesGridDim) || !store->context.loops.empty() ||
+      readsIndex(variant.kernel, kUsesGridDim) || !store->context.loops.empty() ||
       store->context.condition.uses(usesBlock(1)))
     return;
   const auto line =
@@ -113,7 +104,7 @@ void checkIgnored(const Instance &variant, int axis, Findings &findings) {
     const std::optional<Quotient> quotient = quotientOf(extent);
     const bool coversSize =
         quotient && quotient->divisor == Polynomial::of(variant.launch.block[axis]);
-    if (!(extent.known() > 1 || coversSize) || uses(kernel, mask))
+    if (!(extent.known() > 1 || coversSize) || readsIndex(kernel, mask))
       continue;
     findings
         .atLaunch(

@@ -137,14 +137,95 @@ void checkAxis(const LaunchContext &launch, const Instance &variant, int axis, F
     offerRoundingUp(pending, launch, axis);
 }
 
+/// The one store into an array, which no other code of the kernel may complete.
+const Access *onlyStoreOf(const Kernel &kernel) {
+  const Access *first = nullptr;
+  for (const Access &access : kernel.accesses()) {
+    if (access.kind == AccessKind::Load || access.space != Space::Global)
+      continue;
+    if (first && access.context.condition != first->context.condition)
+      return nullptr;
+    first = first ? first : &access;
+  }
+  return first && !kernel.has<Opaque>() && rootOf(first->address).op() == Op::Param ? first
+                                                                                    : nullptr;
+}
+
+/// The kernel's own guard is `index < n / k`, and each thread takes k elements.
+void checkWholeGroups(const LaunchContext &launch, const Instance &variant, Findings &findings) {
+  const Kernel &unbound = *launch.configuration.kernel;
+  const Access *store = onlyStoreOf(unbound);
+  const std::vector<Guard> guards =
+      store ? guardsIn(store->context.condition, 0) : std::vector<Guard>();
+  const Expr bound = guards.size() == 1 ? withoutCasts(guards.front().bound.toExpr()) : Expr();
+  if ((bound.op() != Op::Div && bound.op() != Op::Shr) ||
+      withoutCasts(bound[0]).op() != Op::Param || !(bound[1].known() > 0) || bound[1].value() > 16)
+    return;
+  const int64_t group = bound.op() == Op::Div ? bound[1].value() : int64_t{1} << bound[1].value();
+  const auto argument = variant.launch.arguments.find(withoutCasts(bound[0]).value());
+  const int64_t count =
+      argument == variant.launch.arguments.end() ? 0 : argument->second.known().value_or(0);
+  const int64_t element =
+      unbound.parameters[parameterOf(rootOf(store->address).value())].element.bytes;
+  const auto line =
+      Polynomial::of(offsetOf(store->address)).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, 0));
+  if (count % group == 0 || !line || line->first.known() != group * element ||
+      store->bytes != group * element ||
+
+      isFollowedByTail(variant.launch, *launch.configuration.unit, count - count % group, count))
+    return;
+  findings
+      .atLaunch({Impact::Wrong}, PendingFinding::Cause::WrongGrid, variant.launch,
+                llvm::formatv("the kernel counts whole groups of {0}, so the last {1} of {2} "
+                              "elements get no thread; do the rest one by one",
+                              group, count % group, count))
+      .point(*store, "this writes only whole groups");
+}
+
+/// Without a guard, the count that the grid was divided from says how many elements there are.
+void checkUnguarded(const LaunchContext &launch, const Instance &variant, int axis,
+                    Findings &findings) {
+  const Launch &sizes = variant.launch;
+  const Access *store = onlyStoreOf(variant.kernel);
+  const auto dividend = sizes.dividends.find(axis);
+  if (!store || dividend == sizes.dividends.end() || !store->context.condition.is(1) ||
+      sizes.hasRemainderCode[axis] || !store->address.uses(usesBlock(axis)) ||
+      !store->address.uses(usesThread(axis)) || readsIndex(variant.kernel, kUsesGridDim))
+    return;
+  const int64_t count = dividend->second.known().value_or(0),
+                threads = sizes.block[axis].known().value_or(1),
+                covered = count / std::max<int64_t>(threads, 1) * threads;
+  // Any other spelling of rounding up divides a number that is no count.
+  const std::optional<int64_t> room = allocationOf(sizes, *store).value_or(Expr()).known();
+  const bool isCount =
+      count > 0 && (room ? *room % count == 0
+                         : llvm::any_of(llvm::make_second_range(sizes.arguments),
+                                        [&](const Expr &one) { return one.is(count); }));
+  if (covered == count || covered == 0 || !isCount ||
+      isFollowedByTail(sizes, *launch.configuration.unit, covered, count))
+    return;
+  findings
+      .atLaunch({Impact::Wrong}, PendingFinding::Cause::WrongGrid, sizes,
+                llvm::formatv("the grid is rounded down, so the last {0} of {1} values along {2} "
+                              "get no thread; round it up, and guard the kernel",
+                              count - covered, count, "xyz"[axis]))
+      .point(*store, "these elements are skipped");
+}
+
 } // namespace
 
 void checkGridTooSmall(const LaunchContext &launch, Findings &findings) {
-  for (const Instance &variant : launch.bounds().variants())
-    for (int axis = 0; axis < 3; ++axis)
+  for (const Instance &variant : launch.bounds().variants()) {
+    for (int axis = 0; axis < 3; ++axis) {
       // One thread along the axis is a warm-up, or dimension-mismatch's.
-      if (!variant.launch.grid[axis].is(1) || !variant.launch.block[axis].is(1))
-        checkAxis(launch, variant, axis, findings);
+      if (variant.launch.grid[axis].is(1) && variant.launch.block[axis].is(1))
+        continue;
+      checkAxis(launch, variant, axis, findings);
+      checkUnguarded(launch, variant, axis, findings);
+    }
+    if (!variant.kernel.operations.empty())
+      checkWholeGroups(launch, variant, findings);
+  }
 }
 
 } // namespace cudalaunch

@@ -1,5 +1,6 @@
 #include "lint/gpu/Occupancy.h"
 #include "lint/model/bounds/Witness.h"
+#include "lint/model/launch/Guards.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -53,8 +54,10 @@ Refusal gridTooLarge(const Extents &grid, int firstAxis) {
   return std::nullopt;
 }
 
-Refusal tooMuchShared(const LaunchContext &launch, std::optional<int64_t> dynamic) {
-  const int64_t optedIn = launch.configuration.optedInBytes, fixed = launch.staticSharedBytes();
+Refusal tooMuchShared(const LaunchContext &launch, const Launch &sized) {
+  const std::optional<int64_t> dynamic = sized.sharedBytes.known();
+  const int64_t optedIn = sized.sharedLimit.known().value_or(launch.configuration.optedInBytes),
+                fixed = launch.staticSharedBytes();
   const int64_t most = launch.gpu().architecture.maxSharedBytes();
   if (dynamic <= 0 || launch.configuration.isInIncompleteCode || !launch.configuration.kernel)
     return std::nullopt;
@@ -112,7 +115,7 @@ Refusal overLimit(const LaunchContext &launch, const Launch &sized, int firstGri
   const Refusal grid = block ? block : gridTooLarge(extentsOf(sized.grid), firstGridAxis);
   const Refusal cluster =
       grid ? grid : badCluster(launch.configuration.launch.cluster, extentsOf(sized.grid));
-  return cluster ? cluster : tooMuchShared(launch, sized.sharedBytes.known());
+  return cluster ? cluster : tooMuchShared(launch, sized);
 }
 
 Refusal empty(const Launch &sized) {
@@ -141,6 +144,12 @@ bool isCapOnHiddenValue(const Launch &variant) {
 /// Whether the code holds the launch against a limit that it does not show, or the limit is not the
 /// same everywhere.
 bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
+  // Nothing shows whether a try block throws, and its handler often picks a smaller launch.
+  if (llvm::any_of(variant.path, [](const Expr &condition) {
+        const Expr choice = condition.op() == Op::Not ? condition[0] : condition;
+        return choice.op() == Op::Unknown && choice.name() == kThrows;
+      }))
+    return true;
   std::set<int64_t> checked = variant.checkedSizes;
   for (const Expr &condition : variant.path)
     if (const std::optional<int64_t> size = sizeCheckedBy(condition, variant))
@@ -169,6 +178,8 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
   if (bytes > launch.gpu().architecture.maxSharedBytes())
     return launch.configuration.optedInBytes >= dynamic &&
            bytes <= launch.settings.mostSharedBytesOfTargets;
+  if (variant.sharedLimit.known())
+    return false;
   // Whoever can name the kernel can raise its limit.
   const Kernel &kernel = launch.kernel();
   return variant.followsUnknownCall && (kernel.isExternal || kernel.isAddressTaken ||
@@ -205,6 +216,27 @@ Confidence confidenceOfEmpty(const Launch &whole, const Launch &variant) {
     return llvm::is_contained(whole.path, condition) || !condition.uses(kUsesUnknown);
   });
   return hasEmptyInput && isChosenBySize ? Confidence::Likely : Confidence::Possible;
+}
+
+/// A check of the extent itself shows what its author expects it to reach.
+Refusal allowedByOwnCheck(const Launch &variant) {
+  for (int axis = 1; axis < 3; ++axis) {
+    const Expr &extent = variant.grid[axis];
+    std::optional<int64_t> allowed;
+    for (const Expr &condition : extent.known() ? std::vector<Expr>() : variant.path)
+      if (const std::optional<Polynomial> negative = differenceOf(condition))
+        if (const std::optional<int64_t> most =
+                (Polynomial::of(extent) - *negative - Polynomial(1)).known())
+          allowed = std::min(allowed.value_or(INT64_MAX), *most);
+    if (allowed > kMaxGridExtents[axis] &&
+        findWitness(
+            variant, symbolsOf({&extent, 1}), {kMaxGridExtents[axis] + 1},
+            [&](const Values &values) { return evaluate(extent, values) > kMaxGridExtents[axis]; }))
+      return llvm::formatv("the launch is refused once grid.{0} is over {1}, but the code lets it "
+                           "reach {2}; put the long extent along x",
+                           "xyz"[axis], kMaxGridExtents[axis], allowed.value_or(0));
+  }
+  return std::nullopt;
 }
 
 /// What a caller's size can make of the launch, though the code shows no such size.
@@ -251,6 +283,8 @@ void checkInvalidLaunch(const LaunchContext &launch, Findings &findings) {
     else if (const Refusal zero = empty(variant))
       report(confidenceOfEmpty(launch.configuration.launch, variant),
              "the launch is refused: " + *zero);
+    else if (const Refusal allowed = allowedByOwnCheck(variant))
+      report(Confidence::Likely, *allowed);
     else if (const Refusal possible = possibleRefusal(launch, variant))
       findings.atLaunch({Impact::Fatal, Confidence::Possible}, PendingFinding::Cause::Risk, variant,
                         *possible);

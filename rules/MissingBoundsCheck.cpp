@@ -7,6 +7,8 @@ namespace {
 
 /// A neighbour further off than this is some other layout.
 constexpr int64_t kMaxNeighbour = 8;
+/// In elements.
+constexpr int64_t kMaxPadding = 1024;
 
 /// The number of items that the grid was rounded up from.
 std::optional<Expr> countOf(const Launch &launch, int axis) {
@@ -56,10 +58,8 @@ public:
         counts_{countOf(launch_, 0), countOf(launch_, 1), countOf(launch_, 2)} {}
 
   void check(const Access &access) {
-    if (const std::optional<Expr> size = allocationOf(access)) {
-      checkAgainst(access, *size);
+    if (checkLastGroup(access) || allocationOf(launch_, access))
       return;
-    }
     for (int axis = 0; axis < 3; ++axis) {
       const std::optional<Expr> &count = counts_[axis];
       if (!count || !access.address.uses(usesThread(axis)) || !access.address.uses(usesBlock(axis)))
@@ -76,6 +76,20 @@ public:
     }
   }
 
+  void check(const Access &access, const Overrun &overrun) {
+    const bool isGuarded = access.context.condition.uses(kUsesBlock);
+    const bool isOffByLittle = overrun.range.end - overrun.size <= kMaxNeighbour * access.bytes;
+    const Confidence confidence =
+        overrun.isCertain()
+            ? Confidence::Certain
+            : likelyIf(overrun.needsData || (overrun.isInForm && isGuarded && isOffByLittle &&
+                                             overrun.range.begin >= 0));
+    report(confidence, access,
+           llvm::formatv("{0}this {1} leaves its allocation: it reaches {2}; {3}",
+                         withValues(overrun.witness), nameOf(access.kind), overrun.text(),
+                         isGuarded ? "tighten the guard" : "test the index against the size"));
+  }
+
 private:
   void report(Confidence confidence, const Access &access, std::string message) {
     if (mayExitBefore(variant_.kernel, access))
@@ -84,29 +98,42 @@ private:
         .point(access);
   }
 
-  std::optional<Expr> allocationOf(const Access &access) const {
+  /// `if (i < n)` before a vector at `i`, or before the elements that follow it.
+  bool checkLastGroup(const Access &access) {
     const Expr root = rootOf(access.address);
-    const auto found =
-        root.op() == Op::Param ? launch_.allocations.find(root.value()) : launch_.allocations.end();
-    if (found == launch_.allocations.end() || !offsetOf(launch_.arguments.at(root.value())).known())
-      return std::nullopt;
-    return found->second;
-  }
-
-  void checkAgainst(const Access &access, const Expr &size) {
-    const std::optional<Overrun> overrun = overrunOf(variant_, access, size);
-    if (!overrun || (!overrun->witness.empty() && size.known()))
-      return;
-    const bool isGuarded = access.context.condition.uses(kUsesBlock);
-    const bool isOffByLittle = overrun->range.end - overrun->size <= kMaxNeighbour * access.bytes;
-    const Confidence confidence = overrun->witness.empty()
-                                      ? Confidence::Certain
-                                      : likelyIf(overrun->isInForm && isGuarded && isOffByLittle &&
-                                                 overrun->range.begin >= 0);
-    report(confidence, access,
-           llvm::formatv("{0}this {1} leaves its allocation: it reaches {2}; {3}",
-                         withValues(overrun->witness), nameOf(access.kind), overrun->text(),
-                         isGuarded ? "tighten the guard" : "test the index against the size"));
+    const int64_t element =
+        root.op() == Op::Param ? variant_.kernel.parameters[parameterOf(root.value())].element.bytes
+                               : 0;
+    const std::vector<Guard> guards = element > 0 && launch_.block[0].known()
+                                          ? guardsIn(access.context.condition, 0)
+                                          : std::vector<Guard>();
+    if (guards.size() != 1 || !guards.front().bound.known() ||
+        llvm::none_of(llvm::make_second_range(launch_.arguments),
+                      [&](const Expr &one) { return one.known() == guards.front().bound.known(); }))
+      return false;
+    const auto &[perBlock, inner, bound] = guards.front();
+    const auto line = inner.linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, 0));
+    const Polynomial index =
+        perBlock * Polynomial::of(Expr::leaf(Op::BlockIdx, Type::U32, 0)) + inner;
+    const std::optional<int64_t> shift =
+        (Polynomial::of(offsetOf(access.address)) - index * Polynomial(element)).known();
+    const int64_t group = line ? line->first.known().value_or(0) : 0, count = bound.constantTerm();
+    if (group < 2 || count > INT32_MAX || !shift || *shift < 0 ||
+        *shift + access.bytes > group * element)
+      return false;
+    const std::optional<AccessRange> range = sureRangeWith(variant_, access, {});
+    const std::optional<int64_t> room = allocationOf(launch_, access).value_or(Expr()).known();
+    // An overrun of the allocation is told as that, and a little room is padding for this.
+    if (!range || range->end <= count * element ||
+        (room && *room < (count + kMaxPadding) * element))
+      return false;
+    report(likelyIf(access.kind != AccessKind::Load && (room || !isFromUnknownCode(access))),
+           access,
+           llvm::formatv("the guard tests only the first of a thread's {0} elements, so this {1} "
+                         "reaches {2} past the {3} items; "
+                         "test the last, and do the rest one by one",
+                         group, nameOf(access.kind), ceilDiv(range->end, element) - count, count));
+    return true;
   }
 
   /// Sizes under which the launch has more threads than items, and how many more.
@@ -207,6 +234,13 @@ void checkMissingBoundsCheck(const LaunchContext &launch, Findings &findings) {
   for (const Instance &variant : launch.bounds().variants()) {
     const size_t before = findings.entries().size();
     Checker checker(variant, findings);
+    const std::vector<AllocationOverrun> &overruns = launch.bounds().overrunsOf(variant);
+    for (const AllocationOverrun &found : overruns)
+      if (llvm::none_of(overruns, [&](const AllocationOverrun &other) {
+            return other.blamesAllocation &&
+                   rootOf(other.access->address) == rootOf(found.access->address);
+          }))
+        checker.check(*found.access, found.overrun);
     std::set<std::tuple<Expr, Expr, int>> seen;
     for (const Access &access : variant.kernel.accesses())
       if (access.space == Space::Global && !access.address.uses(kUsesData | kUsesLoad) &&

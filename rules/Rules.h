@@ -37,8 +37,11 @@ LaunchCheck checkDim3Comma, checkSwappedLaunchArguments, checkInvalidLaunch,
     checkFrozenLaunchConfig, checkDimensionMismatch, checkGridTooSmall, checkGridTooLarge,
     checkBlockSizeAssumption, checkSharedMemoryOverrun, checkMissingBoundsCheck, checkIndexOverflow,
     checkSmallBlock, checkPartialWarp, checkNarrowBlock, checkSmallGrid, checkLowOccupancy,
-    checkRegisterSpill, checkColumnMajorAccess, checkStridedAccess, checkBankConflict;
+    checkRegisterSpill, checkColumnMajorAccess, checkStridedAccess, checkBankConflict,
+    checkHostPointerArgument, checkAllocationTooSmall, checkMisalignedAccess, checkDivergentBarrier,
+    checkSharedMemoryRace, checkGlobalMemoryRace, checkWarpSyncAssumption,
+    checkUninitializedSharedMemory;
 HostCheck checkUnsynchronizedTiming, checkTransferInLoop, checkDefaultStreamLaunch,
-    checkUncheckedLaunch;
+    checkUncheckedLaunch, checkMissingDeviceGuard;
 
 } // namespace cudalaunch

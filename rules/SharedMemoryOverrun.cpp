@@ -21,8 +21,9 @@ Confidence confidenceOf(const Overrun &overrun, const Instance &variant, const A
     return Confidence::Possible;
   // Twice the size is no matter of rounding, which a caller's sizes might avoid.
   const bool isGross = overrun.range.end >= 2 * overrun.size - access.bytes;
-  return overrun.witness.empty() ? Confidence::Certain
-                                 : likelyIf((overrun.isInForm && isGross) || overrun.needsOnlyWork);
+  return overrun.isCertain() ? Confidence::Certain
+                             : likelyIf(overrun.needsData || (overrun.isInForm && isGross) ||
+                                        overrun.needsOnlyWork);
 }
 
 void checkDynamic(const LaunchContext &launch, const Instance &variant, const Access &access,

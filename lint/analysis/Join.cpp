@@ -29,6 +29,8 @@ uint64_t signatureOf(const Configuration &configuration, const KernelDigest &ker
   for (const Dim3 *extents : {&launch.grid, &launch.block})
     llvm::for_each(*extents, add);
   add(launch.sharedBytes);
+  add(launch.sharedLimit);
+  hash = mixHash(hash, launch.hostPointers.size());
   for (const auto &[slot, argument] : launch.arguments)
     if (kernel.slots.contains(slot))
       add(argument);
@@ -119,6 +121,10 @@ private:
       });
       Launch called = launch;
       forEachExpr(called, [&](Expr &value) { bind.apply(value); });
+      for (const auto &[slot, argument] : launch.arguments)
+        if (const Expr root = rootOf(argument);
+            root.op() == Op::Input && call->hostPointers.contains(root.value()))
+          called.hostPointers.emplace(slot, call->hostPointers.at(root.value()));
       called.entry = call->entry;
       called.isUncalled = false;
       called.asksDevice |= call->asksDevice;

@@ -5,9 +5,11 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
+#include <llvm/Support/Regex.h>
 
 #include "lint/support/Paths.h"
 #include "lint/support/Process.h"
+#include "lint/support/ProjectRoot.h"
 
 namespace cudalaunch {
 namespace {
@@ -24,13 +26,20 @@ int64_t numberBefore(llvm::StringRef line, llvm::StringRef unit) {
 bool namesProjectsProgram(llvm::StringRef flag, const FileFacts &file) {
   if (!flag.consume_front("-ccbin=") || !flag.contains('/'))
     return false;
-  const std::string top = llvm::sys::path::parent_path(file.path).str();
   return !llvm::sys::path::is_absolute(flag) || flag.starts_with("/proc") ||
-         llvm::any_of(foldersAbove(realPath(flag)), [&](const std::string &folder) {
-           return llvm::sys::fs::exists(folder + ".git")
-                      ? llvm::StringRef(file.path).starts_with(folder)
-                      : folder == top + "/";
-         });
+         llvm::is_contained(foldersAbove(realPath(flag)), projectRootOf(file.path) + "/");
+}
+
+/// nvcc hands its options to a shell, and ptxas has some that read and write files.
+bool mayDoMoreThanCompile(llvm::StringRef flag) {
+  const auto holdsAny = [&](llvm::StringRef characters) {
+    return flag.find_first_of(characters) != llvm::StringRef::npos;
+  };
+  if (holdsAny("$`\n") || (holdsAny(";|&<>") && (holdsAny("\"'\\") || !flag.starts_with("-D"))))
+    return true;
+  return flag.consume_front("-Xptxas=") &&
+         (flag.starts_with("@") ||
+          llvm::Regex("(^|[ ,])--?o(utput-file|ptions-file|ptf)?($|[ ,=])").match(flag));
 }
 
 std::vector<std::string> commandFor(const std::string &nvcc, const FileFacts &file,
@@ -100,6 +109,10 @@ ResourcesByKernel readPtxasLog(llvm::StringRef log) {
 
 llvm::Expected<ResourcesByKernel> askPtxas(const std::string &nvcc, const FileFacts &file,
                                            const Settings &settings) {
+  if (const auto flag = llvm::find_if(settings.nvccFlags, mayDoMoreThanCompile);
+      flag != settings.nvccFlags.end())
+    return llvm::createStringError("the flag '" + *flag +
+                                   "' could run a command or write a file, so nvcc was not run");
   const std::vector<std::string> command = commandFor(nvcc, file, settings);
   llvm::Expected<ProcessResult> result =
       runAndCapture(nvcc, llvm::to_vector_of<llvm::StringRef>(command));

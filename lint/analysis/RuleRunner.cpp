@@ -133,6 +133,14 @@ private:
                     reportOn(launch, launch.traffic())};
     if (options_.advisesAll)
       addAdvice(launch.fixes(), verdict.launch);
+    if (launch.hazards().isCutShort()) {
+      verdict.launch.gaps.push_back(
+          {launch.kernel().location,
+           "the search for races stopped at its limit, before the end of this kernel"});
+      for (Finding &finding : verdict.findings)
+        if (finding.fix)
+          finding.fix->isSafe = false;
+    }
     return verdict;
   }
 

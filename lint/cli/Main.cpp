@@ -122,7 +122,7 @@ int run(llvm::ArrayRef<const char *> arguments) {
   }
   if (options->listRules) {
     for (const Rule &rule : allRules())
-      llvm::outs() << llvm::formatv("{0,-26}{1}\n", rule.name, rule.summary);
+      llvm::outs() << llvm::formatv("{0,-28} {1}\n", rule.name, rule.summary);
     return kClean;
   }
   return options->servesEditor ? serveEditor(*options) : lint(*options);

@@ -1,5 +1,6 @@
 #include "lint/driver/Lint.h"
 
+#include "lint/driver/Remedies.h"
 #include "lint/driver/Reporting.h"
 #include "lint/driver/Units.h"
 #include "lint/driver/Verification.h"
@@ -71,8 +72,7 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
   for (const PackedUnit &unit : units)
     sources[unit.path] = unit.facts.includes;
   const AnalysisOptions analysis = withSettings(options.analysis, workspace, sources);
-  llvm::Expected<Report> report =
-      reportOn(std::move(inputs), units, analysis, options.workers, cache);
+  llvm::Expected<Report> report = reportOn(inputs, units, analysis, options.workers, cache);
   if (!report)
     return report;
   llvm::append_range(report->failures, failures);
@@ -90,7 +90,17 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
     std::vector<Remark> unparsed;
     return extraction.run(std::move(jobs), unparsed);
   };
-  verifyFixes(*report, {units, parseEdited, {}, extraction.disk(), options.workers});
+  const auto analyzeEdited = [&](llvm::ArrayRef<PackedUnit> edited) {
+    AnalysisOptions again = analysis;
+    again.nvcc.reset();
+    again.measurements.clear();
+    again.advisesAll = false;
+    return llvm::expectedToOptional(reportOn(inputs, edited, again, options.workers, cache));
+  };
+  const VerificationInput verification{units,           parseEdited,  {}, extraction.disk(),
+                                       options.workers, analyzeEdited};
+  verifyFixes(*report, verification);
+  verifyRemedies(*report, verification);
   std::set<std::string> gpus;
   for (const auto &[source, includes] : sources)
     gpus.insert(analysis.settingsByFile.at(source).gpu.name);

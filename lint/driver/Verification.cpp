@@ -93,13 +93,9 @@ private:
           }))
         add(proven);
     Texts texts;
-    for (const auto &[file, fixes] : byFile) {
-      const auto buffer = llvm::MemoryBuffer::getFile(file);
-      const std::string onDisk = buffer ? (*buffer)->getBuffer().str() : "";
-      if (std::optional<std::string> text =
-              edited(file, input_.unsaved.contains(file) ? input_.unsaved.at(file) : onDisk, fixes))
+    for (const auto &[file, fixes] : byFile)
+      if (std::optional<std::string> text = input_.edit(file, fixes))
         texts[file] = std::move(*text);
-    }
     return texts;
   }
 
@@ -186,6 +182,13 @@ void withdraw(Finding &finding, const Objection &objection) {
 }
 
 } // namespace
+
+std::optional<std::string> VerificationInput::edit(const std::string &file,
+                                                   llvm::ArrayRef<const Fix *> fixes) const {
+  const auto buffer = llvm::MemoryBuffer::getFile(file);
+  const std::string onDisk = buffer ? (*buffer)->getBuffer().str() : "";
+  return edited(file, unsaved.contains(file) ? unsaved.at(file) : onDisk, fixes);
+}
 
 void verifyFixes(Report &report, const VerificationInput &input) {
   std::map<std::vector<Edit>, Trial> trials;

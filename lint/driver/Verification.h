@@ -20,6 +20,11 @@ struct VerificationInput {
   Texts unsaved;
   Disk &disk;
   WorkerOptions workers;
+  /// Runs the rules on some units.
+  std::function<std::optional<Report>(llvm::ArrayRef<PackedUnit>)> analyze;
+
+  /// The file with the fixes applied, unless it has changed since it was analysed.
+  std::optional<std::string> edit(const std::string &file, llvm::ArrayRef<const Fix *> fixes) const;
 };
 
 /// Applies the safe fixes in memory, and parses and compares again. A fix that is not proven

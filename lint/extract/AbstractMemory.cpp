@@ -77,9 +77,13 @@ void AbstractMemory::markEscaped(const Expr &value) {
     return;
   kernel->addEscape(value);
   if (value.type() == Type::Pointer)
-    for (const Expr &root : reachableFrom({value}))
+    for (const Expr &root : reachableFrom({value})) {
+      // Whoever gets the address may read what the walk has no cell for.
+      if (!loops.empty())
+        blindReads.insert(root);
       for (const auto &[offset, cell] : state.memory.cellsOf(root))
         kernel->addEscape(cell.value);
+    }
 }
 
 Expr AbstractMemory::convert(const Expr &value, Type type) {
@@ -103,6 +107,26 @@ Expr AbstractMemory::element(const Expr &pointer, const Expr &index, clang::Qual
   if (size == 0 || pointer.type() != Type::Pointer)
     return havoc(Type::Pointer, {pointer, index});
   return advance(pointer, cast(index, Type::I64) * Expr::constant(size));
+}
+
+void AbstractMemory::noteElement(const Expr &element, const Expr &array, clang::QualType type) {
+  if (!onDevice || offsetOf(element).known() || !isTracked(element))
+    return;
+  // An array of one element at the end of a struct is often longer than it says.
+  const auto *sized = program.context.getAsConstantArrayType(type);
+  if (const auto outer = arrayAround(array))
+    arrays_[element] = *outer;
+  else if (sized && sized->getZExtSize() > 1 && offsetOf(array).known() && layout.sizeOf(type) > 0)
+    arrays_[element] = {offsetOf(array).value(), layout.sizeOf(type)};
+  else
+    arrays_.erase(element);
+}
+
+std::optional<std::pair<int64_t, int64_t>> AbstractMemory::arrayAround(Expr address) const {
+  for (; !arrays_.contains(address); address = advance(rootOf(address), offsetOf(address)[0]))
+    if (offsetOf(address).op() != Op::Add || !offsetOf(address)[1].known())
+      return std::nullopt;
+  return arrays_.at(address);
 }
 
 Access *AbstractMemory::record(AccessKind kind, const Expr &address, clang::QualType type,
@@ -149,8 +173,10 @@ void AbstractMemory::assign(const Expr &address, clang::QualType type, const Exp
   if (!scalar)
     record(AccessKind::Load, value, type, where);
   Access *store = record(AccessKind::Store, address, type, where);
-  if (store && scalar && scalar != Type::Float)
+  if (store && scalar) {
     store->value = value;
+    store->origin = kernel->provenance.originOf(value);
+  }
   const bool isFollowed = isTracked(address) && size > 0 && (scalar || layout.isAllScalars(type));
   if (store || !isFollowed)
     markEscaped(value);
@@ -181,12 +207,15 @@ void AbstractMemory::assign(const Expr &address, clang::QualType type, const Exp
 
 Expr AbstractMemory::read(const Expr &address, Type type, int bytes, bool isVolatile) {
   const Expr root = rootOf(address);
-  if (!isTracked(address))
-    return !kernel || type == Type::Float || address.uses(kUsesData) ||
-                   address.type() != Type::Pointer
-               ? unknown(type)
-               : Expr::make(Op::Load, type,
-                            {address, kernel->versionOf(address, type, isVolatile)});
+  if (!isTracked(address)) {
+    const Expr value =
+        !kernel || type == Type::Float || address.uses(kUsesData) || address.type() != Type::Pointer
+            ? unknown(type)
+            : Expr::make(Op::Load, type, {address, kernel->versionOf(address, type, isVolatile)});
+    if (kernel)
+      kernel->noteLoaded(address, value);
+    return value;
+  }
   if (root.op() == Op::Select && step()) {
     const auto [then, otherwise] = armsOf(address);
     const Expr first = read(then, type, bytes);
@@ -201,6 +230,8 @@ Expr AbstractMemory::read(const Expr &address, Type type, int bytes, bool isVola
     blindReads.insert(root);
   if (const std::optional<int64_t> at = offset.known()) {
     const Expr value = state.memory.read(root, *at, type, bytes);
+    if (onDevice && !loops.empty() && Memory::mayBeUnset(value))
+      blindReads.insert(root);
     // Reading a cell as another type loses what it held.
     if (value.op() == Op::Data && state.memory.punsAt(root, *at, type, bytes))
       markEscaped(address);
@@ -247,6 +278,10 @@ void AbstractMemory::forget(const Expr &address, int64_t bytes) {
     forget(armsOf(address).second, bytes);
     return;
   }
+  // A vector may be stored over the end of the array.
+  if (const auto array = bytes > 0 ? arrayAround(address) : std::nullopt;
+      array && array->second % bytes == 0)
+    return state.memory.forget(rootOf(address), array->first, array->second, nextId());
   const std::optional<int64_t> offset = offsetOf(address).known();
   state.memory.forget(rootOf(address), offset.value_or(0),
                       offset && bytes > 0 ? bytes : kWholeObject, nextId());

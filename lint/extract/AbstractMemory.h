@@ -36,13 +36,19 @@ public:
       markEscaped(input);
       expose(input);
     }
-    return unknown(type);
+    const Expr result = unknown(type);
+    if (kernel)
+      kernel->provenance.derive(result, inputs);
+    return result;
   }
   /// On the device: the result may depend on the value, and on the cells that it points to.
   void markEscaped(const Expr &value);
 
   Expr convert(const Expr &value, Type type);
   Expr element(const Expr &pointer, const Expr &index, clang::QualType type);
+
+  /// The element lies in an array of the thread's own, and a write to it changes nothing else.
+  void noteElement(const Expr &element, const Expr &array, clang::QualType type);
 
   // With `where`, the user's code does it, and in the GPU's memory it is an Access.
   Expr load(const Expr &address, clang::QualType type, const clang::Expr *where);
@@ -82,10 +88,13 @@ public:
 private:
   std::vector<Expr> reachableFrom(std::vector<Expr> pointers) const;
   bool isConstant(const Expr &root) const;
+  std::optional<std::pair<int64_t, int64_t>> arrayAround(Expr address) const;
 
   llvm::DenseMap<const void *, Expr> objects_;
   llvm::DenseMap<uint64_t, const clang::VarDecl *> variables_;
   std::set<Expr> allocations_, exposed_;
+  /// The offset and size of the array, for each element whose index is no constant.
+  std::map<Expr, std::pair<int64_t, int64_t>> arrays_;
   /// The objects that hold them, and the values that were read.
   std::set<Expr> deviceProperties_, sharedLimits_;
 };

@@ -2,6 +2,8 @@
 #include "lint/extract/LibraryCalls.h"
 #include "lint/extract/TileCalls.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 namespace cudalaunch {
 namespace {
 
@@ -28,11 +30,7 @@ bool isResultGuarded(const Walker &walker, const clang::Expr &call) {
     target = copy->getLHS()->IgnoreParens();
     variable = llvm::dyn_cast_or_null<clang::VarDecl>(target->getReferencedDeclOfCallee());
   }
-  const auto holds = [&](const clang::Stmt *code, auto test) {
-    bool found = false;
-    forEachPart(code, [&](const clang::Stmt &part) { return !(found |= test(part)); });
-    return found;
-  };
+
   const auto isUse = [&](const clang::Stmt &part) {
     const auto *name = dyn_cast<clang::DeclRefExpr>(&part);
     return name && name != target && name->getDecl() == variable;
@@ -43,8 +41,8 @@ bool isResultGuarded(const Walker &walker, const clang::Expr &call) {
     const auto *choice = dyn_cast<clang::ConditionalOperator>(&part);
     const clang::Expr *condition =
         branch ? branch->getCond() : (choice ? choice->getCond() : nullptr);
-    if (condition && !holds(&part, [&](const clang::Stmt &inner) { return &inner == &call; })) {
-      isGuarded &= !holds(condition, isUse);
+    if (condition && !anyPart(&part, [&](const clang::Stmt &inner) { return &inner == &call; })) {
+      isGuarded &= !anyPart(condition, isUse);
       return false;
     }
     isGuarded &= !isUse(part);
@@ -111,10 +109,15 @@ public:
   }
   double operator()(const lib::Effect &model) { return add(op::Effect{name_, model.kind}, kUsual); }
   double operator()(const lib::Fence &model) { return add(op::Fence{name_, model.scope}); }
-  double operator()(const lib::GroupQuery &) { return add(op::Collective{name_}, kUsual); }
+  double operator()(const lib::GroupQuery &) {
+    return add(op::Collective{name_, Scope::Group, 0, Expr::constant(0, Type::Pointer)}, kUsual);
+  }
 
   double operator()(const lib::Barrier &model) {
-    op::Barrier barrier{name_, model.scope};
+    op::Barrier barrier{name_, scopeOf(model.scope)};
+    // A tile names its own lanes.
+    if (model.scope == Scope::Warp && !model.takesMask)
+      barrier.mask = Expr();
     if (model.takesMask && !call_.arguments.empty())
       barrier.mask = cast(call_.arguments.front().value, Type::U32);
     return add(std::move(barrier));
@@ -125,7 +128,13 @@ public:
     const bool takesCount = call_.arguments.size() > 1 && call_.callee->getNumParams() > 1 &&
                             call_.callee->parameters().back()->getType()->isIntegerType();
     const bool isRun = !llvm::isa<clang::CXXConstructorDecl>(call_.callee);
-    add(op::Collective{name_, model.scope, isRun && !takesCount ? blockThreadsOf(call_) : 0});
+    if (!isRun)
+      w_.kernel->storages[call_.self->value] =
+          w_.kernel->lastStorages[call_.callee->getDeclContext()] =
+              call_.arguments.empty() ? Expr() : call_.arguments.front().value;
+    add(op::Collective{name_, scopeOf(model.scope),
+                       isRun && !takesCount ? blockThreadsOf(call_) : 0,
+                       isRun ? storageOf(w_, call_) : Expr::constant(0, Type::Pointer)});
     return llvm::any_of(call_.arguments,
                         [&](const Argument &argument) { return isPointerToMemory(argument); })
                ? (*this)(lib::Unmodelled())
@@ -143,12 +152,34 @@ public:
       operation.lane = argument(first + 1, {});
       operation.width = argument(first + 2, Expr::constant(32));
       operation.isResultGuarded = isResultGuarded(w_, call_.expression);
+      operation.origin = w_.kernel->provenance.originOf(argument(first, {}));
+      operation.result = origin.emplace(w_.kernel->newOrigin());
     }
     return add(std::move(operation));
   }
 
+  /// The Origin that the call sets, if any.
+  std::optional<Expr> origin;
+
 private:
   static constexpr double kUsual = 4, kBuiltIn = 2;
+
+  /// A tile may span several warps.
+  Scope scopeOf(Scope listed) const {
+    const Arguments operands = operandsOf(call_);
+    return listed == Scope::Warp &&
+                   llvm::any_of(operands,
+                                [](const Argument &operand) {
+                                  const clang::CXXRecordDecl *type =
+                                      operand.source ? operand.source->IgnoreParenImpCasts()
+                                                           ->getType()
+                                                           ->getAsCXXRecordDecl()
+                                                     : nullptr;
+                                  return type && tileSize(*type, false) > kWarpSize;
+                                })
+               ? Scope::Group
+               : listed;
+  }
 
   template <class What> double add(What what, double instructions = kBuiltIn) {
     w_.kernel->add(&call_.expression, std::move(what));
@@ -183,7 +214,7 @@ private:
 
 } // namespace
 
-void recordCall(Walker &walker, const CallSite &call) {
+void recordCall(Walker &walker, const CallSite &call, const Expr &result) {
   for (const Argument &argument : operandsOf(call))
     walker.markEscaped(argument.value);
   CallRecorder recorder(walker, call);
@@ -196,6 +227,12 @@ void recordCall(Walker &walker, const CallSite &call) {
   });
   const double instructions = call.meaning && !runsUserCode ? std::visit(recorder, *call.meaning)
                                                             : recorder(lib::Unmodelled());
+  if (recorder.origin)
+    walker.kernel->provenance.setOrigin(result, *recorder.origin);
+  else if (meaningAs<lib::Pure>(call.meaning) || meaningAs<lib::Arithmetic>(call.meaning) ||
+           meaningAs<lib::Formula>(call.meaning))
+    walker.kernel->provenance.derive(
+        result, llvm::map_to_vector(operandsOf(call), std::mem_fn(&Argument::value)));
   const clang::QualType type = call.expression.getType();
   walker.kernel->tally(!type.isNull() && type->isDoubleType() ? &Work::doubles : &Work::others,
                        instructions);

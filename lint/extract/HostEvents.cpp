@@ -6,6 +6,8 @@
 #include <llvm/ADT/StringSet.h>
 #include <llvm/Support/SaveAndRestore.h>
 
+#include "lint/extract/Insertion.h"
+
 namespace cudalaunch {
 namespace {
 
@@ -47,6 +49,7 @@ public:
     for (const clang::ParmVarDecl *parameter : function->parameters())
       if (isStream(parameter->getType()) && !parameter->isReferenced())
         result_.idleStream = parameter->getNameAsString();
+    noteTensor(*function);
     if (const auto *constructor = dyn_cast<clang::CXXConstructorDecl>(function))
       for (const clang::CXXCtorInitializer *part : constructor->inits())
         visit(part->getInit(), part->getMember() ? part->getMember()->getNameAsString() : "", true);
@@ -55,6 +58,19 @@ public:
   }
 
 private:
+  void noteTensor(const clang::FunctionDecl &function) {
+    const auto *tensor = llvm::find_if(function.parameters(), [](const clang::ParmVarDecl *one) {
+      const clang::CXXRecordDecl *type = one->getType().getNonReferenceType()->getAsCXXRecordDecl();
+      return type && one->getIdentifier() && isTensorType(libraryNameOf(*type));
+    });
+    const auto *body = llvm::dyn_cast_or_null<clang::CompoundStmt>(function.getBody());
+    if (tensor == function.param_end())
+      return;
+    result_.tensor = (*tensor)->getNameAsString();
+    if (body && !body->body_empty() && body->getLBracLoc().isFileID())
+      result_.start = insertionBefore(program_, *body->body_front());
+  }
+
   HostEvent &add(Kind kind, const clang::Stmt &where, std::string name = {},
                  std::string subject = {}) {
     if (kind == Kind::Clock || kind == Kind::Call)
@@ -206,7 +222,7 @@ private:
     else if (const auto *made = dyn_cast<clang::CXXConstructExpr>(&node);
              made && !made->getConstructor()->isTrivial() &&
              meaningAs<lib::HostCall>(program_.meaningOf(made->getConstructor())))
-      add(Kind::MayWait, node);
+      add(meaningAs<lib::HostCall>(program_.meaningOf(made->getConstructor()))->kind, node);
     else if (const auto *full = dyn_cast<clang::ExprWithCleanups>(&node))
       addDestructors(*full);
   }
@@ -347,7 +363,8 @@ private:
     } else if (meaningAs<lib::Stopwatch>(meaning)) {
       add(Kind::Call, call, program_.keyOf(callee), target).isStopwatch = true;
     } else if (meaningAs<lib::Allocation>(meaning) || meaningAs<lib::DeviceQuery>(meaning) ||
-               meaningAs<lib::KernelHandle>(meaning) || meaningAs<lib::TensorFactory>(meaning)) {
+               meaningAs<lib::KernelHandle>(meaning) || meaningAs<lib::HostRegistration>(meaning) ||
+               meaningAs<lib::TensorFactory>(meaning)) {
       add(Kind::MayWait, call, callee->getNameAsString());
     } else if (!callee || runsUnknownCode(call, *callee, meaning)) {
       add(Kind::Call, call);
@@ -373,10 +390,10 @@ private:
   }
 
   void addOptIn(const clang::CallExpr &call, const lib::KernelAttribute &model) {
-    constexpr int64_t kMaxDynamicSharedMemorySize = 8;
+
     if (call.getNumArgs() < 3 ||
-        constantOf(call.getArg(model.attribute)).value_or(kMaxDynamicSharedMemorySize) !=
-            kMaxDynamicSharedMemorySize)
+        constantOf(call.getArg(model.attribute)).value_or(kMaxDynamicSharedAttribute) !=
+            kMaxDynamicSharedAttribute)
       return;
     const auto *kernel = llvm::dyn_cast_or_null<clang::FunctionDecl>(
         call.getArg(model.kernel)->IgnoreParenCasts()->getReferencedDeclOfCallee());
@@ -460,13 +477,19 @@ void extractHostEvents(Program &program, FileFacts &facts) {
         function->isVirtualAsWritten() || program.leadsToLaunch(function) ||
         isInMainFile(program, function))
       pending.push_back(function);
+  llvm::StringSet<> bound;
+  for (const Function function : program.functions())
+    if (function->getIdentifier() && isBindingFunction(function->getName()))
+      for (const Function named : program.summaryOf(function).mentions)
+        bound.insert(program.keyOf(named));
   llvm::DenseSet<Function> seen;
   while (!pending.empty()) {
     const Function function = pending.back();
     pending.pop_back();
     if (function && !function->isDependentContext() && !program.kernels().contains(function) &&
         seen.insert(function).second)
-      facts.functions.push_back(EventReader(program, facts, pending).read(function));
+      facts.functions.emplace_back(EventReader(program, facts, pending).read(function)).isBound =
+          bound.contains(program.keyOf(function));
   }
 }
 

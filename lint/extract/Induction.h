@@ -1,17 +1,9 @@
 // Turns "what one iteration does to a variable" into the variable's value in iteration k.
 #pragma once
 
-#include "lint/facts/Expr.h"
+#include "lint/facts/Kernel.h"
 
 namespace cudalaunch {
-
-struct Recurrence {
-  /// The leaf that stood for the variable while the body was walked.
-  Expr placeholder;
-  Expr initial;
-  /// Its value at the end of the body, in terms of the placeholders.
-  Expr next;
-};
 
 /// Pairs each placeholder with its closed form in `counter`: sums, products, shifts and quotients
 /// by what the loop does not change. Any other keeps its placeholder, or becomes an Unknown when it

@@ -1,6 +1,7 @@
 #include "lint/extract/KernelRecorder.h"
 
 #include "lint/extract/Declarations.h"
+#include "lint/extract/Insertion.h"
 #include "lint/facts/Address.h"
 #include "lint/facts/Substitution.h"
 
@@ -21,6 +22,25 @@ bool hasUnknownRoot(const Expr &address) {
                                  : root.op() == Op::Data || root.op() == Op::Cast;
 }
 
+/// The compiler moves a member of a packed struct byte by byte.
+bool isInPackedStruct(const clang::Stmt &where, int width, const clang::ASTContext &context) {
+  const auto *part = dyn_cast<clang::Expr>(&where);
+  for (; part; part = part->IgnoreParenImpCasts()) {
+    if (const auto *element = dyn_cast<clang::ArraySubscriptExpr>(part)) {
+      part = element->getBase();
+      continue;
+    }
+    const auto *member = dyn_cast<clang::MemberExpr>(part);
+    const auto *field = member ? dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
+    if (!field || field->getParent()->isInvalidDecl() || field->getParent()->isDependentType())
+      break;
+    if (context.getDeclAlign(field).getQuantity() < width)
+      return true;
+    part = member->getBase();
+  }
+  return false;
+}
+
 template <class T, class Key> void dropRepeats(std::vector<T> &items, Key keyOf) {
   std::set<std::invoke_result_t<Key, const T &>> seen;
   std::erase_if(items, [&](const T &item) { return !seen.insert(keyOf(item)).second; });
@@ -28,10 +48,10 @@ template <class T, class Key> void dropRepeats(std::vector<T> &items, Key keyOf)
 
 } // namespace
 
-ProgramPoint KernelRecorder::pointOf(const clang::Stmt *where) const {
+ProgramPoint KernelRecorder::pointOf(const clang::Stmt *where) {
   where = where ? where : at_.currentStatement;
   return {at_.locate(where ? *where : *at_.entryFunction->getBody()), at_.callChain(),
-          at_.context()};
+          at_.context(), ++order_};
 }
 
 void KernelRecorder::push(Operation operation) {
@@ -64,10 +84,46 @@ Access *KernelRecorder::addAccess(AccessKind kind, const Expr &address, clang::Q
   access.bytes = static_cast<int>(size);
   access.width = at_.layout.widthOf(type);
   access.isVolatile = type.isVolatileQualified();
+  access.needsAlignment = !isInPackedStruct(where, access.width, at_.program.context);
+  if (access.space == Space::Shared) {
+    ++sharedAccesses_;
+    if (kind == AccessKind::Load) {
+      access.origin = newOrigin();
+      lastLoad_ = {rootOf(address), access.origin};
+    }
+  }
   if (kind != AccessKind::Load)
     written_[{rootOf(address), access.type}] = {access, ++versions_};
   return &std::get<Access>(
       kernel_.operations.emplace_back(Access{pointOf(&where), std::move(access)}));
+}
+
+void KernelRecorder::noteLoaded(const Expr &address, const Expr &value) {
+  if (rootOf(address) == lastLoad_.first)
+    provenance.setOrigin(value, lastLoad_.second);
+  else if (value.op() == Op::Data && spaceOf(address) == Space::Global)
+    provenance.setSource(value, address);
+}
+
+void KernelRecorder::addCast(const clang::CastExpr &conversion, const Expr &address) {
+  const auto widthOf = [&](const clang::Expr &pointer) {
+    return at_.layout.widthOf(pointer.isGLValue() ? pointer.getType()
+                                                  : pointer.getType()->getPointeeType());
+  };
+  if (at_.state.live && address.type() == Type::Pointer && !offsetOf(address).is(0) &&
+      widthOf(conversion) > std::max(widthOf(*conversion.getSubExpr()), 1))
+    kernel_.casts.push_back({at_.locate(conversion), address});
+}
+
+void KernelRecorder::addStatement(const clang::Stmt &statement, llvm::function_ref<void()> walk) {
+  const int accesses = sharedAccesses_, order = ++order_;
+  const std::vector<Expr> path = at_.state.path;
+  walk();
+  if (sharedAccesses_ == accesses)
+    return;
+  if (std::optional<Insertion> before = insertionBefore(at_.program, statement))
+    kernel_.statements.push_back(
+        {{{}, at_.callChain(), {allOf(path), at_.loops}, order}, std::move(*before)});
 }
 
 void KernelRecorder::addEscape(const Expr &value) {
@@ -193,7 +249,9 @@ Expr KernelRecorder::versionOf(const Expr &address, Type type, bool isVolatile) 
 
 KernelRecorder::Mark KernelRecorder::mark() const {
   return {kernel_.operations.size(),   kernel_.loops.size(),      kernel_.columns.size(),
-          kernel_.localIndices.size(), kernel_.narrowings.size(), kernel_.work.size()};
+          kernel_.localIndices.size(), kernel_.narrowings.size(), kernel_.work.size(),
+          kernel_.exits.size(),        kernel_.statements.size(), kernel_.casts.size(),
+          provenance.sources.size()};
 }
 
 void KernelRecorder::rollBack(const Mark &mark) {
@@ -203,6 +261,10 @@ void KernelRecorder::rollBack(const Mark &mark) {
   kernel_.localIndices.resize(mark.localIndices);
   kernel_.narrowings.resize(mark.narrowings);
   kernel_.work.resize(mark.work);
+  kernel_.exits.resize(mark.exits);
+  kernel_.statements.resize(mark.statements);
+  kernel_.casts.resize(mark.casts);
+  provenance.sources.resize(mark.sources);
   workPlace_ = 0;
 }
 
@@ -220,9 +282,47 @@ void KernelRecorder::rewriteSince(const Mark &mark, Substitution &substitution) 
     apply(narrowing.value);
   for (Work &work : llvm::drop_begin(kernel_.work, mark.work))
     apply(work.context.condition);
+  for (ProgramPoint &exit : llvm::drop_begin(kernel_.exits, mark.exits))
+    apply(exit.context.condition);
+  for (Statement &statement : llvm::drop_begin(kernel_.statements, mark.statements))
+    apply(statement.point.context.condition);
+  for (PointerCast &conversion : llvm::drop_begin(kernel_.casts, mark.casts))
+    apply(conversion.address);
+  llvm::for_each(llvm::drop_begin(provenance.sources, mark.sources), apply);
+}
+
+void KernelRecorder::addSources() {
+  const auto sourceOf = [&](const Expr &value) {
+    const Expr source = provenance.sourceOf(
+        value, [&](const Expr &address) { return spaceOf(address) == Space::Global; });
+    return source.type() == Type::Pointer && spaceOf(source) != Space::Global ? Expr() : source;
+  };
+  const auto testedAt = [&](const ProgramPoint &point) {
+    std::vector<Expr> terms = conjunctsOf(point.context.condition);
+    for (const Loop &loop : kernel_.loops)
+      if (llvm::is_contained(point.context.loops, loop.id))
+        llvm::append_range(terms, conjunctsOf(loop.continues));
+    for (const Expr &term : terms)
+      if (const Expr source = sourceOf(term); source.uses(kUsesThread))
+        return source;
+    return Expr();
+  };
+  for (Operation &operation : kernel_.operations) {
+    if (auto *access = std::get_if<Access>(&operation)) {
+      if (access->kind == AccessKind::Store && access->value.uses(kUsesData | kUsesLoad))
+        access->source = sourceOf(access->value);
+      if (access->value.uses(kUsesData))
+        access->value = Expr();
+    } else if (auto *barrier = std::get_if<Barrier>(&operation)) {
+      barrier->source = testedAt(*barrier);
+    } else if (auto *warp = std::get_if<WarpOp>(&operation)) {
+      warp->source = testedAt(*warp);
+    }
+  }
 }
 
 Kernel KernelRecorder::finish() {
+  addSources();
   Program &program = at_.program;
   std::vector<Operation> all = std::exchange(kernel_.operations, {});
   kernel_.isIncomplete = at_.hitLimit;
@@ -252,8 +352,6 @@ Kernel KernelRecorder::finish() {
       if (const Expr root = rootOf(access->address); root.op() == Op::Cast)
         access->address = advance(pointerIn(root[0]).value_or(root), offsetOf(access->address));
       access->space = spaceOf(access->address);
-      if (access->value.uses(kUsesData))
-        access->value = Expr();
       if (access->space == Space::Unknown && hasUnknownRoot(access->address))
         addGap(*access, "an access through a pointer of unknown origin");
     }
@@ -269,6 +367,7 @@ Kernel KernelRecorder::finish() {
   dropRepeats(kernel_.localIndices, [](const LocalIndex &one) {
     return std::tuple(one.array, one.index, one.context.condition);
   });
+  dropRepeats(kernel_.casts, [](const PointerCast &one) { return one.address; });
   describeKernel(program, at_.entryFunction, kernel_);
   return std::move(kernel_);
 }

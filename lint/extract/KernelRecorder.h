@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/extract/Cursor.h"
+#include "lint/extract/Provenance.h"
 
 namespace cudalaunch {
 
@@ -11,6 +12,9 @@ class KernelRecorder {
 public:
   explicit KernelRecorder(Cursor &cursor) : at_(cursor) {}
 
+  Provenance provenance;
+
+  ProgramPoint pointOf(const clang::Stmt *where);
   /// Adds the operation at the node, or else at the statement that the walk is in.
   template <class What> void add(const clang::Stmt *where, What what) {
     if (at_.state.live)
@@ -24,6 +28,19 @@ public:
   void addSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base,
                     const Expr &index);
   void addNarrowing(const clang::Expr &expression, const Expr &value);
+
+  void addExit(const clang::Stmt &where) { kernel_.exits.push_back(pointOf(&where)); }
+  void addCast(const clang::CastExpr &conversion, const Expr &address);
+  /// Runs `walk`, and lists the statement if that accesses shared memory.
+  void addStatement(const clang::Stmt &statement, llvm::function_ref<void()> walk);
+
+  Expr newOrigin() { return Expr::leaf(Op::Origin, Type::I64, static_cast<int64_t>(at_.nextId())); }
+  /// The value was just read from the GPU's memory.
+  void noteLoaded(const Expr &address, const Expr &value);
+  /// The shared memory that a library's objects were constructed with: by object, and the last of
+  /// each type, for a temporary that is copied before its use.
+  std::map<Expr, Expr> storages;
+  std::map<const clang::DeclContext *, Expr> lastStorages;
 
   void tally(double Work::*kind, double instructions);
   void tally(const clang::BinaryOperator &operation, const Expr &right);
@@ -40,7 +57,8 @@ public:
 
   /// How many facts there were at some moment.
   struct Mark {
-    size_t operations = 0, loops = 0, columns = 0, localIndices = 0, narrowings = 0, work = 0;
+    size_t operations = 0, loops = 0, columns = 0, localIndices = 0, narrowings = 0, work = 0,
+           exits = 0, statements = 0, casts = 0, sources = 0;
   };
   Mark mark() const;
   void rollBack(const Mark &mark);
@@ -49,7 +67,7 @@ public:
   Kernel finish();
 
 private:
-  ProgramPoint pointOf(const clang::Stmt *where) const;
+  void addSources();
   void push(Operation operation);
   op::Access targetOf(const Expr &address, Type type) const;
 
@@ -61,6 +79,9 @@ private:
   int64_t versions_ = 0, allWritten_ = 0;
   /// Identifies the path and loops of the last Work.
   uint64_t workPlace_ = 0;
+  int order_ = 0, sharedAccesses_ = 0;
+  /// The array and the Origin of the last load from shared memory.
+  std::pair<Expr, Expr> lastLoad_;
 };
 
 } // namespace cudalaunch

@@ -105,13 +105,23 @@ void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
       if (blocks.known() != 1 && quotient == blocks && divisor == threads)
         launch.counts[axis] = count;
     }
+    for (const auto &[dividend, divisor] : llvm::ArrayRef(divisions_).take_back(kRecentQuotients))
+      if (!launch.counts.contains(axis) && Polynomial::of(divisor) == threads &&
+          threads.known() != 1 && Polynomial::of(binary(Op::Div, dividend, divisor)) == blocks)
+        launch.dividends[axis] = dividend;
   }
   if (launch.grid[0].known() > 1 &&
       quotients_.contains({launch.block[0].known().value_or(0), launch.grid[0].value()}))
     launch.suspicions.push_back({.kind = SuspiciousConfig::Kind::Swapped, .part = "block"});
   for (const auto &[slot, argument] : launch.arguments)
-    if (const auto found = allocations_.find(rootOf(argument)); found != allocations_.end())
-      launch.allocations.emplace(slot, found->second);
+    if (const auto found = allocations_.find(rootOf(argument)); found != allocations_.end()) {
+      launch.allocations.emplace(slot, found->second.first);
+      launch.allocationSizes.emplace(slot, found->second.second);
+    }
+  launch.hostPointers = hostMemory.among(launch.arguments);
+  if (const auto limit = sharedLimits_.find(w_.program.functionAt(launch.kernel));
+      limit != sharedLimits_.end())
+    launch.sharedLimit = w_.read(limit->second, Type::I64, 8);
   launch.path = relevantTo(launch, w_.state.path);
   launch.followsUnknownCall = followsUnknownCall_;
   addChecks(launch);
@@ -160,6 +170,28 @@ void LaunchRecorder::forgetWhatKernelsWrite(const Launch &launch) {
     w_.forgetReachable(w_.variableAddress(*global), false);
 }
 
+void LaunchRecorder::noteAllocation(const Expr &pointer, const Expr &bytes, const Ast &size) {
+  Excerpt text = w_.program.text.excerptOf(size.getSourceRange());
+  if (text.text.empty())
+    text.location = w_.locate(size);
+  allocations_.try_emplace(pointer, bytes, std::move(text));
+}
+
+void LaunchRecorder::setSharedLimit(Function kernel, const Expr &bytes) {
+  if (!kernel) {
+    for (const Expr &limit : llvm::make_second_range(sharedLimits_))
+      w_.forget(limit, 8);
+    return;
+  }
+  const auto [entry, added] = sharedLimits_.try_emplace(kernel);
+  if (added) {
+    entry->second = w_.objectFor(&entry->second);
+    w_.state.memory.create(entry->second, 0);
+    w_.state.memory.freeze(entry->second);
+  }
+  w_.write(entry->second, cast(bytes, Type::I64), 8);
+}
+
 void LaunchRecorder::noteCall(const CallSite &call) {
   const bool hasSources =
       llvm::all_of(call.arguments, [](const Argument &argument) { return argument.source; });
@@ -173,8 +205,9 @@ void LaunchRecorder::noteCall(const CallSite &call) {
       way.path.clear();
     facts_.calls.push_back({w_.program.keyOf(call.callee), w_.locate(call.expression),
                             w_.program.keyOf(w_.entryFunction), way.arguments, way.path,
-                            way.checkedSizes, way.asksDevice});
+                            way.checkedSizes, way.asksDevice, hostMemory.among(way.arguments)});
   }
+  hostMemory.noteCall(call);
   if (!meaningAs<lib::DeviceQuery>(call.meaning) || !hasSources)
     return;
   for (const Argument &argument : call.arguments)
@@ -213,6 +246,8 @@ void LaunchRecorder::noteArithmetic(const clang::BinaryOperator &operation, cons
   const clang::BinaryOperatorKind kind = operation.getOpcode();
   if (kind == clang::BO_Div) {
     noteQuotient(operation, a, b);
+    if (a.type() != Type::Float && a.type() != Type::Pointer)
+      divisions_.emplace_back(a, b);
     // A real quotient is rounded later, and one may be added to any.
     if (const std::optional<int64_t> whole = cast(result, Type::I64).known(),
         divisor = cast(b, Type::I64).known();

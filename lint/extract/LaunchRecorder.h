@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/extract/Cursor.h"
+#include "lint/extract/HostMemory.h"
 #include "lint/extract/Tensors.h"
 #include "lint/facts/Polynomial.h"
 
@@ -22,10 +23,11 @@ struct Coverage {
 class LaunchRecorder {
 public:
   LaunchRecorder(Walker &walker, FileFacts &facts, Coverage &coverage)
-      : tensors(walker), w_(walker), facts_(facts), coverage_(coverage),
+      : tensors(walker), hostMemory(walker), w_(walker), facts_(facts), coverage_(coverage),
         firstLaunch_(facts.launches.size()) {}
 
   Tensors tensors;
+  HostMemory hostMemory;
 
   Expr evalLaunch(const clang::CallExpr &call, const WrittenLaunch &written);
   void add(Launch launch, const WrittenLaunch &written);
@@ -34,9 +36,9 @@ public:
   void noteCall(const CallSite &call);
   void noteResult(const CallSite &call, const Expr &result);
   void noteUnknownCall() { followsUnknownCall_ = true; }
-  void noteAllocation(const Expr &pointer, const Expr &bytes) {
-    allocations_.emplace(pointer, bytes);
-  }
+  void noteAllocation(const Expr &pointer, const Expr &bytes, const clang::Expr &size);
+  /// An opt-in to dynamic shared memory. Without a kernel, no limit is known any more.
+  void setSharedLimit(Function kernel, const Expr &bytes);
 
   // Constants fold, so a grid's value alone does not tell what it was computed from.
   void noteArithmetic(const clang::BinaryOperator &operation, const Expr &a, const Expr &b,
@@ -95,7 +97,11 @@ private:
   std::set<std::pair<int64_t, int64_t>> quotients_;
   /// The blocks and threads of each product or remainder that may be about a grid's last items.
   std::set<std::pair<Expr, Expr>> remainders_;
-  std::map<Expr, Expr> allocations_;
+  std::map<Expr, std::pair<Expr, Excerpt>> allocations_;
+  /// The dividend and divisor of each integer division.
+  std::vector<std::pair<Expr, Expr>> divisions_;
+  /// Where each kernel's limit lies, in an object that follows the paths like any variable.
+  std::map<Function, Expr> sharedLimits_;
   /// The constant arguments of the call that gave each unknown.
   std::multimap<Expr, int64_t> askedAbout_;
   /// What kernels have been handed so far.

@@ -13,21 +13,6 @@ bool isBlock(const clang::CXXRecordDecl &group) {
   return barrier && barrier->scope == Scope::Block;
 }
 
-/// The size of a tile of the block. A tile of a tile has no answer here.
-std::optional<int64_t> tileSize(const clang::CXXRecordDecl &group, bool mustDivideBlock) {
-  const auto *tile = dyn_cast<clang::ClassTemplateSpecializationDecl>(&group);
-  if (!tile)
-    return std::nullopt;
-  const clang::TemplateArgumentList &arguments = tile->getTemplateArgs();
-  if (arguments.size() < 2 || arguments[0].getKind() != clang::TemplateArgument::Integral ||
-      arguments[1].getKind() != clang::TemplateArgument::Type)
-    return std::nullopt;
-  const clang::CXXRecordDecl *parent = arguments[1].getAsType()->getAsCXXRecordDecl();
-  if (mustDivideBlock && parent && !isBlock(*parent))
-    return std::nullopt;
-  return arguments[0].getAsIntegral().getExtValue();
-}
-
 class Evaluator {
 public:
   Evaluator(Walker &walker, const CallSite &call)
@@ -104,6 +89,7 @@ public:
     if (Access *access = w_.record(AccessKind::Atomic, address(), pointee(), &call_)) {
       const auto *statement = llvm::dyn_cast_or_null<clang::Expr>(w_.currentStatement);
       access->value = access->type == Type::Float ? Expr() : arguments_.back().value;
+      access->origin = w_.kernel->provenance.originOf(arguments_.back().value);
       access->atomicOp = model.op;
       access->scope = model.scope;
       access->usesResult = !statement || statement->IgnoreImplicit()->IgnoreParenCasts() != &call_;
@@ -117,7 +103,7 @@ public:
   /// A short copy of known length is how many kernels spell a load or store of another type.
   Result operator()(const lib::CopyBytes &) {
     if (!takesPointer(3))
-      return std::nullopt;
+      return (*this)(lib::GroupCopy());
     // `cuda::aligned_size_t` holds the size.
     const Argument &size = arguments_[2];
     const std::optional<int64_t> bytes =
@@ -128,11 +114,22 @@ public:
                                 !arguments_[3].value.is(0);
     if (!bytes || *bytes <= 0 || *bytes > 64 || fillsWithZeros)
       return std::nullopt;
-    w_.record(AccessKind::Load, arguments_[1].value, *bytes, call_);
-    w_.record(AccessKind::Store, address(), *bytes, call_);
+    for (const AccessKind kind : {AccessKind::Load, AccessKind::Store})
+      if (Access *access =
+              w_.record(kind, arguments_[kind == AccessKind::Load ? 1 : 0].value, *bytes, call_))
+        access->needsAlignment = false;
     w_.markEscaped(arguments_[1].value);
     w_.forget(address(), *bytes);
     return address();
+  }
+
+  Result operator()(const lib::GroupCopy &) {
+    const clang::CXXRecordDecl *group =
+        w_.kernel && arguments_.size() >= 4
+            ? arguments_[0].source->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl()
+            : nullptr;
+    const std::optional<int64_t> lanes = group && !isBlock(*group) ? tileSize(*group, false) : 0;
+    return group && lanes && recordGroupCopy(w_, site_, *lanes) ? Result(nothing()) : std::nullopt;
   }
 
   Result operator()(const lib::Effect &model) {
@@ -194,7 +191,8 @@ public:
       w_.escape(argument, Walker::Range::Target);
     const Expr pointer = w_.newAllocation();
     w_.write(address(), pointer, 8);
-    w_.launches->noteAllocation(pointer, bytes);
+    w_.launches->noteAllocation(pointer, bytes,
+                                model.bytes ? *arguments_[*model.bytes].source : call_);
     return w_.unknown(call_.getType());
   }
 
@@ -227,7 +225,23 @@ public:
   }
 
   Result operator()(const lib::HostAllocation &) {
-    return w_.onDevice ? std::nullopt : Result(w_.newAllocation());
+    if (w_.onDevice)
+      return std::nullopt;
+    const Expr pointer = w_.newAllocation();
+    w_.launches->hostMemory.add(pointer, call_,
+                                site_.callee->getNameAsString() + " allocates it here");
+    return pointer;
+  }
+
+  Result operator()(const lib::KernelAttribute &model) {
+    if (w_.launches && arguments_.size() >= 3 &&
+        arguments_[model.attribute].value.known().value_or(kMaxDynamicSharedAttribute) ==
+            kMaxDynamicSharedAttribute)
+      w_.launches->setSharedLimit(arguments_[model.attribute].value.known()
+                                      ? w_.program.functionAt(arguments_[model.kernel].value)
+                                      : nullptr,
+                                  arguments_[model.value].value);
+    return std::nullopt;
   }
 
 private:
@@ -272,6 +286,20 @@ private:
 };
 
 } // namespace
+
+std::optional<int64_t> tileSize(const clang::CXXRecordDecl &group, bool mustDivideBlock) {
+  const auto *tile = dyn_cast<clang::ClassTemplateSpecializationDecl>(&group);
+  if (!tile)
+    return std::nullopt;
+  const clang::TemplateArgumentList &arguments = tile->getTemplateArgs();
+  if (arguments.size() < 2 || arguments[0].getKind() != clang::TemplateArgument::Integral ||
+      arguments[1].getKind() != clang::TemplateArgument::Type)
+    return std::nullopt;
+  const clang::CXXRecordDecl *parent = arguments[1].getAsType()->getAsCXXRecordDecl();
+  if (mustDivideBlock && parent && !isBlock(*parent))
+    return std::nullopt;
+  return arguments[0].getAsIntegral().getExtValue();
+}
 
 Expr numberOf(Walker &walker, const lib::GroupQuery &query, int64_t lanes) {
   using Kind = lib::GroupQuery::Kind;

@@ -39,7 +39,7 @@ Walker::Range rangeOf(Program &program, const CallSite &call) {
   };
   if (!call.callee || llvm::any_of(call.arguments, isCallback))
     return Walker::Range::ReachableLater;
-  if (call.meaning)
+  if (call.meaning && !meaningAs<lib::HostElements>(call.meaning))
     return Walker::Range::Target;
   // A function of the C library keeps no pointer to a size.
   return call.callee->isExternC() && !program.isUnknown(call.callee)
@@ -77,14 +77,16 @@ void Walker::forgetWritesOf(Function function) {
     for (const Function reached : program.reachableFrom(entryFunction))
       globals_->insert_range(program.summaryOf(reached).globals);
   }
-  // It may write through a pointer that a global holds.
-  const size_t exposed = countExposed();
-  for (const clang::VarDecl *global : *globals_)
-    for (const auto &[offset, cell] : state.memory.cellsOf(objectFor(global)))
-      if (!function || program.file.sources.isUser(function->getLocation()))
+  if (!function || program.file.sources.isUser(function->getLocation())) {
+    launches->setSharedLimit(nullptr, Expr());
+    // It may write through a pointer that a global holds.
+    const size_t exposed = countExposed();
+    for (const clang::VarDecl *global : *globals_)
+      for (const auto &[offset, cell] : state.memory.cellsOf(objectFor(global)))
         expose(cell.value);
-  if (countExposed() > exposed)
-    clobber();
+    if (countExposed() > exposed)
+      clobber();
+  }
   const Function definition = function ? program.definitionOf(function) : nullptr;
   bool callsUnknown = !function || program.isUnknown(function);
   if (definition && program.file.sources.isUser(definition->getLocation()))
@@ -154,8 +156,11 @@ void Walker::escape(const Argument &argument, Range range, bool overwrites) {
   const bool isOneValue = address && address->getOpcode() == clang::UO_AddrOf &&
                           !llvm::isa<clang::ArraySubscriptExpr>(address->getSubExpr());
   const clang::QualType target = isObject ? type : type->getPointeeType();
-  if (source->isGLValue() && !overwrites)
-    this->record(AccessKind::Load, argument.value, type, source);
+  // Of a large object, the callee may read any part, or none.
+  if (Access *load = source->isGLValue() && !overwrites
+                         ? this->record(AccessKind::Load, argument.value, type, source)
+                         : nullptr)
+    load->needsAlignment &= load->bytes == load->width;
   if (range != Range::Target)
     forgetPointees(*this, argument.value,
                    isOneValue && !isObject ? address->getSubExpr()->getType() : target,
@@ -174,8 +179,10 @@ void Walker::escape(const Argument &argument, Range range, bool overwrites) {
 Expr Walker::callOpaque(const CallSite &call) {
   const auto &[expression, callee, meaning, self, arguments, isVirtual] = call;
   const Range range = rangeOf(program, call);
+  const Expr result =
+      expression.isGLValue() ? unknown(Type::Pointer) : unknown(expression.getType());
   if (kernel) {
-    recordCall(*this, call);
+    recordCall(*this, call, result);
   } else {
     launches->noteCall(call);
     if (!callee || isVirtual || program.file.sources.isUser(callee->getLocation()))
@@ -203,8 +210,6 @@ Expr Walker::callOpaque(const CallSite &call) {
       return target.value;
   }
 
-  const Expr result =
-      expression.isGLValue() ? unknown(Type::Pointer) : unknown(expression.getType());
   if (result.op() != Op::Unknown)
     return result;
   // `image.width()` is the same each time, which ties the grid to the kernel's arguments. What the

@@ -487,7 +487,10 @@ const Meaning *meaningOf(Program &program, const clang::CallExpr &call) {
   const clang::CXXRecordDecl *type =
       object ? object->IgnoreParenImpCasts()->getType()->getAsCXXRecordDecl() : nullptr;
   const Meaning *own = type ? program.meaningOf(callee, type) : nullptr;
-  return meaningAs<lib::GroupQuery>(own) || meaningAs<lib::Barrier>(own)
+  const auto *collective = meaningAs<lib::Collective>(own);
+  const bool isByWarp = collective && collective->scope == Scope::Warp &&
+                        meaningAs<lib::Collective>(program.meaningOf(callee));
+  return meaningAs<lib::GroupQuery>(own) || meaningAs<lib::Barrier>(own) || isByWarp
              ? own
              : program.meaningOf(callee);
 }

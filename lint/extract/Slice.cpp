@@ -271,6 +271,9 @@ private:
       range = {macro->tokens().front().getLocation(), macro->getDefinitionEndLoc()};
     } else if (!variable || own_.contains(variable)) {
       return std::nullopt;
+    } else if (program_.layout.sizeOf(variable->getType()) == 1) {
+      // Its type is too narrow for most sizes.
+      return isNamedNumber(*variable) ? std::optional(Excerpt()) : std::nullopt;
     } else if (variable->isLocalVarDecl() && isNamedNumber(*variable)) {
       return isUsedOnlyBy(*variable, parts_) ? excerptOf(variable->getInit()) : Excerpt();
     } else if (variable->isFileVarDecl() && !variable->isExternallyVisible() &&

@@ -137,4 +137,10 @@ bool SourceText::isOperand(const clang::Expr &value) const {
          written->getExprLoc().isFileID() || sources_.isMacroArgExpansion(written->getExprLoc());
 }
 
+bool anyPart(const clang::Stmt *root, llvm::function_ref<bool(const clang::Stmt &)> test) {
+  bool found = false;
+  forEachPart(root, [&](const clang::Stmt &part) { return !(found = found || test(part)); });
+  return found;
+}
+
 } // namespace cudalaunch

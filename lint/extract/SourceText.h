@@ -46,5 +46,7 @@ bool isName(const clang::Token &token, llvm::StringRef name);
 
 /// Calls `visit` on the statement and everything in it, until it returns false for a part.
 void forEachPart(const clang::Stmt *root, llvm::function_ref<bool(const clang::Stmt &)> visit);
+/// Whether `test` holds for the statement or anything in it.
+bool anyPart(const clang::Stmt *root, llvm::function_ref<bool(const clang::Stmt &)> test);
 
 } // namespace cudalaunch

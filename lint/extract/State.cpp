@@ -1,9 +1,12 @@
 #include "lint/extract/State.h"
 
 #include <algorithm>
+#include <llvm/ADT/STLExtras.h>
 
 namespace cudalaunch {
 namespace {
+
+constexpr const char *kUnset = "?";
 
 void eraseRange(Memory::Cells &cells, int64_t offset, int64_t bytes) {
   auto cell = cells.lower_bound(offset);
@@ -68,7 +71,15 @@ Expr Memory::read(const Expr &root, int64_t offset, Type type, int bytes) const 
       id = mixHash(id, value.hash());
     }
   }
-  return Expr::leaf(unknown_, type, static_cast<int64_t>(id));
+  return Expr::leaf(unknown_, type, static_cast<int64_t>(id), unknown_ == Op::Data ? kUnset : "");
+}
+
+bool Memory::mayBeUnset(const Expr &value) {
+  return anyNode(value, kUsesSelect, [](const Expr &node) {
+    return node.op() == Op::Select && llvm::any_of(node.operands().last(2), [](const Expr &arm) {
+             return withoutCasts(rootOf(arm)).name() == kUnset;
+           });
+  });
 }
 
 bool Memory::punsAt(const Expr &root, int64_t offset, Type type, int bytes) const {

@@ -32,6 +32,8 @@ public:
 
   const Cells &cellsOf(const Expr &root) const;
   Expr read(const Expr &root, int64_t offset, Type type, int bytes) const;
+  /// On the device: whether, on some path, the value is that of a cell which nothing had set.
+  static bool mayBeUnset(const Expr &value);
   /// Whether those bytes overlap a cell of another place, size or kind.
   bool punsAt(const Expr &root, int64_t offset, Type type, int bytes) const;
   void write(const Expr &root, int64_t offset, Cell cell);

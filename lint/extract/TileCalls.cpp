@@ -10,8 +10,6 @@ namespace {
 
 using llvm::dyn_cast;
 
-constexpr int64_t kLanes = 32;
-
 /// CUB numbers the algorithms of its loads and stores alike, for blocks and for warps.
 enum class Algorithm : uint8_t { Direct, Striped, Vectorize, Transpose, WarpTranspose };
 
@@ -43,8 +41,8 @@ Expr indexOf(Algorithm algorithm, const Expr &rank, int64_t threads, int64_t ite
     return rank * number(items) + number(item);
   if (algorithm < Algorithm::WarpTranspose)
     return rank + number(item * threads);
-  return binary(Op::Div, rank, number(kLanes)) * number(kLanes * items) +
-         binary(Op::Rem, rank, number(kLanes)) + number(item * kLanes);
+  return binary(Op::Div, rank, number(kWarpSize)) * number(kWarpSize * items) +
+         binary(Op::Rem, rank, number(kWarpSize)) + number(item * kWarpSize);
 }
 
 /// What becomes of the thread's own part of the tile.
@@ -98,6 +96,59 @@ int64_t blockThreadsOf(const CallSite &call) {
                 : 0;
 }
 
+Expr storageOf(Walker &walker, const CallSite &call) {
+  const auto found = walker.kernel->storages.find(call.self ? call.self->value : Expr());
+  if (found != walker.kernel->storages.end())
+    return found->second;
+  const bool isTemporary =
+      call.self && call.self->source && call.self->source->IgnoreParens()->isXValue();
+  return isTemporary ? walker.kernel->lastStorages[call.callee->getDeclContext()] : Expr();
+}
+
+bool recordGroupCopy(Walker &walker, const CallSite &call, int64_t lanes) {
+  constexpr int64_t kLeastBytes = 4;
+  const Argument &to = call.arguments[1], &from = call.arguments[2], &size = call.arguments[3];
+  // The form with two counts takes them in elements, and after each pointer.
+  if (!to.source->getType()->isPointerType() || !from.source->getType()->isPointerType())
+    return false;
+  // CUDA leaves the threads' parts unspecified. They take turns, a word or more at a time.
+  const int64_t piece = std::max(pointeeBytes(walker, to), kLeastBytes);
+  const Expr bytes =
+      cast(size.source->getType()->isRecordType() ? walker.read(size.value, Type::U64, 8)
+                                                  : walker.scalarOf(size),
+           Type::I64);
+  const auto ask = [&](lib::GroupQuery::Kind kind) {
+    return cast(numberOf(walker, {lanes > 0 ? Scope::Warp : Scope::Block, kind}, lanes), Type::I64);
+  };
+  const Expr target = walker.scalarOf(to), source = walker.scalarOf(from);
+  if (walker.isTracked(target) || walker.isTracked(source))
+    return false;
+  const Expr counter = Expr::leaf(Op::Counter, Type::I64, static_cast<int64_t>(walker.nextId()));
+  const Expr offset =
+      (ask(lib::GroupQuery::Kind::ThreadRank) + counter * ask(lib::GroupQuery::Kind::Threads)) *
+      Expr::constant(piece);
+  const Expr fits = binary(Op::Le, offset + Expr::constant(piece), bytes);
+  Loop loop{counter.value(), fits, fits};
+  loop.point = walker.kernel->pointOf(&call.expression);
+  loop.body = loop.point.location;
+  walker.loops.push_back(loop.id);
+  walker.branch(
+      fits,
+      [&] {
+        for (const AccessKind kind : {AccessKind::Load, AccessKind::Store})
+          if (Access *access =
+                  walker.record(kind, advance(kind == AccessKind::Load ? source : target, offset),
+                                piece, call.expression))
+            access->needsAlignment = false;
+      },
+      [] {});
+  walker.loops.pop_back();
+  walker.kernel->addLoop(std::move(loop));
+  // Which thread copies what is assumed, so no race can be told from it.
+  walker.kernel->add(&call.expression, op::Collective{call.callee->getNameAsString()});
+  return true;
+}
+
 bool recordTile(Walker &walker, const CallSite &call, const lib::Tile &model) {
   constexpr int64_t kMaxItems = 64, kMaxVector = 4, kMaxWidth = 16;
   const auto *method = llvm::dyn_cast_or_null<clang::CXXMethodDecl>(call.callee);
@@ -128,17 +179,23 @@ bool recordTile(Walker &walker, const CallSite &call, const lib::Tile &model) {
         arguments.size() > 2 ? binary(Op::Lt, index, cast(valid, Type::I32)) : Expr::boolean(true),
         [&] {
           const Expr address = advance(base, cast(index, Type::I64) * Expr::constant(bytes));
-          if (isVector)
-            walker.record(model.kind, address, bytes * together, call.expression);
-          else
-            walker.record(model.kind, address, arguments[0].source->getType()->getPointeeType(),
-                          &call.expression);
+          Access *access =
+              isVector ? walker.record(model.kind, address, bytes * together, call.expression)
+                       : walker.record(model.kind, address,
+                                       arguments[0].source->getType()->getPointeeType(),
+                                       &call.expression);
+          // CUB tests the address, and takes single items where it must.
+          if (access && isVector)
+            access->needsAlignment = false;
         },
         [] {});
   }
   finish(walker, call, model.kind, arguments[1]);
   walker.kernel->add(&call.expression, op::Collective{type.getNameAsString(), model.group,
-                                                      model.group == Scope::Block ? threads : 0});
+                                                      model.group == Scope::Block ? threads : 0,
+                                                      algorithm < Algorithm::Transpose
+                                                          ? Expr::constant(0, Type::Pointer)
+                                                          : storageOf(walker, call)});
   return true;
 }
 
@@ -156,12 +213,12 @@ bool recordFragment(Walker &walker, const CallSite &call, const lib::Fragment &m
   const int64_t pieceBytes = matrix->isAccumulator ? 2 * bytes : 16,
                 lanesPerRow = matrix->isAccumulator ? 4 : 1;
   const int64_t pieces = matrix->rows * matrix->columns * bytes / pieceBytes;
-  if (pieces == 0 || pieces % kLanes != 0)
+  if (pieces == 0 || pieces % kWarpSize != 0)
     return false;
-  const Expr lane =
-      cast(numberOf(walker, {Scope::Warp, lib::GroupQuery::Kind::ThreadRank}, kLanes), Type::I64);
+  const Expr lane = cast(
+      numberOf(walker, {Scope::Warp, lib::GroupQuery::Kind::ThreadRank}, kWarpSize), Type::I64);
   const Expr pitch = cast(walker.scalarOf(call.arguments[2]), Type::I64) * Expr::constant(bytes);
-  for (int64_t first = 0; first < pieces; first += kLanes) {
+  for (int64_t first = 0; first < pieces; first += kWarpSize) {
     const Expr group = binary(Op::Div, lane + Expr::constant(first), Expr::constant(lanesPerRow));
     const Expr row = binary(Op::Rem, group, Expr::constant(matrix->rows));
     const Expr piece =

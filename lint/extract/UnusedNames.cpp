@@ -5,12 +5,10 @@ namespace cudalaunch {
 namespace {
 
 bool names(const clang::Stmt *code, const clang::ValueDecl *variable) {
-  bool found = false;
-  forEachPart(code, [&](const clang::Stmt &part) {
+  return anyPart(code, [&](const clang::Stmt &part) {
     const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&part);
-    return !(found |= name && name->getDecl() == variable);
+    return name && name->getDecl() == variable;
   });
-  return found;
 }
 
 } // namespace

@@ -8,8 +8,6 @@
 namespace cudalaunch {
 namespace {
 
-constexpr int64_t kLanes = 32;
-
 Type typeOf(const PtxInstruction &instruction) {
   const llvm::StringRef name = instruction.type();
   if (name == "pred" || name.contains('f'))
@@ -53,6 +51,11 @@ public:
   bool operator()(const lib::Pure &) {
     w_.kernel->tally(at_->type().contains('f') ? &Work::floats : &Work::others, 1);
     return giveUnknown();
+  }
+
+  bool operator()(const lib::Effect &model) {
+    w_.kernel->add(&assembly_, op::Effect{name(), model.kind});
+    return (*this)(lib::Pure());
   }
 
   bool operator()(const lib::Identity &) {
@@ -117,8 +120,9 @@ public:
     if (Access *atomic = w_.record(AccessKind::Atomic, address(place), bytes(), assembly_)) {
       atomic->atomicOp = model.op;
       atomic->type = typeOf(*at_);
-      atomic->scope =
-          at_->has("cta") ? Scope::Block : (at_->has("sys") ? Scope::System : Scope::Device);
+      atomic->scope = at_->has("cta") || at_->has("cluster")
+                          ? Scope::Block
+                          : (at_->has("sys") ? Scope::System : Scope::Device);
       atomic->usesResult = place == 1;
     }
     w_.forget(address(place), bytes());
@@ -146,8 +150,8 @@ public:
     if (!isAddress(loads ? 1 : 0))
       return false;
     w_.branch(
-        rows == kLanes ? Expr::boolean(true)
-                       : binary(Op::Lt, lane(), Expr::constant(rows, Type::U32)),
+        rows == kWarpSize ? Expr::boolean(true)
+                          : binary(Op::Lt, lane(), Expr::constant(rows, Type::U32)),
         [&] { access(model.kind, loads ? 1 : 0, kRowBytes); }, [] {});
     w_.kernel->add(&assembly_, op::Collective{name(), Scope::Warp});
     markEscaped(loads ? 2 : 1);
@@ -158,7 +162,7 @@ public:
     // With a thread count, it is for some of the block's warps.
     if (at_->operands.size() > 1)
       return (*this)(lib::Collective{Scope::Group});
-    op::Barrier barrier{name(), model.scope};
+    op::Barrier barrier{.name = name(), .scope = model.scope, .isNumbered = true};
     if (model.takesMask && takesScalars(1))
       barrier.mask = cast(source(0), Type::U32);
     w_.kernel->add(&assembly_, std::move(barrier));
@@ -183,7 +187,7 @@ public:
     // Above its low byte, the fourth operand has the lanes that a segment leaves out.
     const Expr segments = binary(Op::Shr, cast(source(3), Type::I32), Expr::constant(8, Type::I32));
     w_.kernel->add(&assembly_, op::WarpOp{name(), model.kind, cast(source(4), Type::U32), source(2),
-                                          Expr::constant(kLanes, Type::I32) - segments,
+                                          Expr::constant(kWarpSize, Type::I32) - segments,
                                           at_->operands[0].items.size() > 1});
     return giveUnknown();
   }
@@ -191,7 +195,7 @@ public:
 private:
   std::string name() const { return llvm::StringRef(at_->opcode).split('.').first.str(); }
   int64_t bytes() const { return int64_t{at_->typeBytes()} * at_->count('v'); }
-  Expr lane() { return numberOf(w_, {Scope::Warp, lib::GroupQuery::Kind::ThreadRank}, kLanes); }
+  Expr lane() { return numberOf(w_, {Scope::Warp, lib::GroupQuery::Kind::ThreadRank}, kWarpSize); }
 
   bool isVolatile() const {
     return at_->has("volatile") || at_->has("relaxed") || at_->has("acquire") ||

@@ -78,7 +78,12 @@ Expr Walker::evalCall(const clang::CallExpr &call) {
     assign(site.self->value, type, copy, site.self->source);
     return site.self->value;
   }
-  return callFunction(site);
+  const Expr result = callFunction(site);
+  if (const clang::QualType callee = call.getCallee()->getType();
+      !site.callee && !onDevice && callee->isFunctionPointerType() &&
+      callee->getPointeeType()->castAs<clang::FunctionType>()->getNoReturnAttr())
+    endPath();
+  return result;
 }
 
 Expr Walker::callFunction(const CallSite &call) {
@@ -102,6 +107,8 @@ Expr Walker::callFunction(const CallSite &call) {
                               : callOpaque(call);
   if (followsCallee && call.isVirtual)
     result = callOpaque(call);
+  if (launches && meaningAs<lib::HostElements>(call.meaning))
+    launches->hostMemory.addElements(result, call);
   if (call.callee && call.callee->isNoReturn()) {
     if (kernel)
       kernel->add(&call.expression,

@@ -149,7 +149,9 @@ public:
     const Expr index = w_.valueOf(subscript->getIdx());
     if (w_.kernel)
       w_.kernel->addSubscript(*subscript, base, index);
-    return w_.element(base, index, subscript->getType());
+    const Expr element = w_.element(base, index, subscript->getType());
+    w_.noteElement(element, base, subscript->getBase()->IgnoreParenImpCasts()->getType());
+    return element;
   }
 
   Expr VisitCXXNewExpr(const clang::CXXNewExpr *allocation) {
@@ -159,6 +161,9 @@ public:
     if (!isPlaced || allocation->isArray())
       w_.addGap(allocation, "operator new");
     const Expr address = isPlaced ? w_.valueOf(allocation->getPlacementArg(0)) : w_.newAllocation();
+    if (w_.launches && allocator && allocator->isReplaceableGlobalAllocationFunction() &&
+        !allocator->isDefined())
+      w_.launches->hostMemory.add(address, *allocation, "new allocates it here");
     if (allocation->isArray())
       return address;
     // Built aside, since nothing is recorded of an initialiser's own stores.
@@ -259,6 +264,9 @@ public:
     }
     const Expr value = w_.eval(source);
     const std::optional<Type> type = w_.layout.scalarType(conversion->getType());
+    if (w_.kernel &&
+        llvm::is_contained({clang::CK_BitCast, clang::CK_LValueBitCast}, conversion->getCastKind()))
+      w_.kernel->addCast(*conversion, value);
     if (conversion->getCastKind() == clang::CK_Dependent)
       return conversion->isGLValue() ? w_.havoc(Type::Pointer, {value})
                                      : w_.havoc(conversion->getType(), {value});
@@ -410,9 +418,11 @@ private:
       w_.markEscaped(a);
       w_.markEscaped(b);
     }
-    if (w_.onDevice && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const))
-      return compares ? compare(kind, w_.unknown(Type::I64), w_.unknown(Type::I64))
-                      : w_.unknown(Type::Float);
+    if (w_.onDevice && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const)) {
+      const Expr result = w_.unknown(compares ? Type::I64 : Type::Float);
+      w_.kernel->provenance.derive(result, {a, b});
+      return compares ? compare(kind, result, Expr::constant(0)) : result;
+    }
     if (compares)
       return compare(kind, a, b);
     const std::optional<Op> op = arithmeticOp(kind);

@@ -29,6 +29,8 @@ struct Carried {
   Memory::Place place;
   Memory::Cell initial;
   Expr placeholder;
+  /// Stands for the origin of its value.
+  Expr origin = Expr::constant(0);
 
   bool staysInArray() const { return initial.value.type() != placeholder.type(); }
   Expr around(const Expr &open) const {
@@ -72,6 +74,23 @@ Iteration iterate(Walker &walker, const LoopParts &parts) {
   return iteration;
 }
 
+/// A library's loop over the dimensions of an array has no closed form, but few iterations. If they
+/// are all there are, `parts` is left without a loop.
+void unroll(Walker &walker, LoopParts &parts, std::vector<State> &breaks) {
+  constexpr int kMaxUnrolled = 8;
+  if (!parts.condition || parts.testsLast || parts.declaration ||
+      parts.condition->HasSideEffects(walker.program.context, false))
+    return;
+  for (int trip = 0; trip <= kMaxUnrolled && walker.state.live; ++trip) {
+    const Expr goesOn = walker.test(parts.condition);
+    if (goesOn.is(0))
+      parts.loop = nullptr;
+    if (!goesOn.is(1))
+      return;
+    llvm::append_range(breaks, iterate(walker, parts).breaks);
+  }
+}
+
 class LoopWalk {
 public:
   LoopWalk(Walker &walker, const LoopParts &parts)
@@ -84,7 +103,7 @@ public:
     Loop loop{counter_.value(), {}};
     if (w_.kernel) {
       kernelMark_ = w_.kernel->mark();
-      loop.point = {w_.locate(*parts_.loop), w_.callChain(), w_.context()};
+      loop.point = w_.kernel->pointOf(parts_.loop);
       loop.body = w_.locate(*parts_.body);
     } else {
       launchMark_ = w_.launches->mark();
@@ -113,8 +132,10 @@ public:
                                w_.state.live ? cell.openPart(last) : cell.placeholder});
     }
     Substitution closed(solve(recurrences, counter_));
-    if (w_.kernel)
+    if (w_.kernel) {
       listCarried(recurrences, closed, loop);
+      listRecurrences(recurrences, closed, loop);
+    }
     w_.blindReads.merge(outerReads);
     w_.loops.pop_back();
 
@@ -128,10 +149,12 @@ public:
     if (w_.launches)
       return w_.launches->endLoop(launchMark_, loop, closed);
     w_.kernel->rewriteSince(kernelMark_, closed);
-    w_.kernel->addLoop(std::move(loop));
     // Nothing tells which threads have left.
-    if (leavesScope)
-      w_.state.assume(w_.unknown(Type::Bool));
+    if (leavesScope) {
+      loop.endsNormally = w_.unknown(Type::Bool);
+      w_.state.assume(loop.endsNormally);
+    }
+    w_.kernel->addLoop(std::move(loop));
   }
 
 private:
@@ -186,10 +209,14 @@ private:
       const Memory::Cells &cells = entry_.memory.cellsOf(root);
       if (const auto cell = cells.find(offset); cell != cells.end()) {
         const Type type = cell->second.value.type();
-        const Carried &added = carried_.emplace_back(
+        Carried &added = carried_.emplace_back(
             Memory::Place(root, offset), cell->second,
             w_.unknown(type == Type::Pointer && !moved_.contains({root, offset}) ? Type::I64
                                                                                  : type));
+        if (w_.kernel && w_.kernel->provenance.hasOrigins()) {
+          added.origin = w_.kernel->newOrigin();
+          w_.kernel->provenance.setOrigin(added.placeholder, added.origin);
+        }
         w_.state.memory.write(root, offset, {added.around(added.placeholder), added.initial.bytes});
       }
     }
@@ -277,13 +304,30 @@ private:
         loop.carried.push_back(describe(root, -1, Kind::Other));
   }
 
-  void leave(const Loop &loop, Substitution &closed) {
+  void listRecurrences(const std::vector<Recurrence> &recurrences, Substitution &closed,
+                       Loop &loop) {
+    Provenance &provenance = w_.kernel->provenance;
+    for (const auto [cell, variable] : llvm::zip(carried_, recurrences)) {
+      const Expr symbol = closed(variable.placeholder);
+      if (symbol.isLeaf() && symbol.value() == variable.placeholder.value() &&
+          symbol.type() != Type::Float)
+        loop.recurrences.push_back({symbol, variable.initial, closed(variable.next)});
+      const Expr first = provenance.originOf(variable.initial),
+                 next = provenance.originOf(variable.next);
+      if (!cell.origin.is(0) && (!first.is(0) || (next != cell.origin && !next.is(0))))
+        loop.recurrences.push_back({cell.origin, first, closed(next)});
+    }
+  }
+
+  void leave(Loop &loop, Substitution &closed) {
     Expr trips = w_.unknown(Type::I64);
     if (const auto count = constantTrips(loop.continues, counter_, kMaxCountedTrips);
         count && iteration_.breaks.empty())
       trips = Expr::constant(*count + (parts_.testsLast ? 1 : 0));
     else if (!loop.continues.uses(kUsesThread | kUsesData | kUsesLoad))
       trips = Expr::leaf(Op::Unknown, Type::I64, trips.value());
+    if (w_.kernel)
+      loop.trips = trips;
     Substitution atExit({{counter_, trips}});
     Memory after = entry_.memory;
     renew(after);
@@ -358,8 +402,13 @@ void Walker::walkLoop(const clang::Stmt &statement) {
       return;
     }
   }
-  if (state.live)
+  std::vector<State> breaks;
+  if (!program.file.sources.isUser(statement.getBeginLoc()))
+    unroll(*this, parts, breaks);
+  if (state.live && parts.loop)
     LoopWalk(*this, parts).run();
+  for (State &broken : breaks)
+    join(std::move(broken));
 }
 
 } // namespace cudalaunch

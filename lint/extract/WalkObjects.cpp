@@ -19,6 +19,16 @@ std::optional<Space> declaredSpace(const clang::VarDecl &variable) {
   return livesIn(variable, "device") ? std::optional(Space::Global) : std::nullopt;
 }
 
+/// As the destructor of a fatal log message does.
+bool neverReturns(Function function) {
+  const auto *body = llvm::dyn_cast_or_null<clang::CompoundStmt>(function->getBody());
+  const auto *last = body ? llvm::dyn_cast_or_null<clang::CallExpr>(body->body_back()) : nullptr;
+  return function->isNoReturn() ||
+         (last && last->getDirectCallee() && last->getDirectCallee()->isNoReturn() &&
+          !anyPart(body,
+                   [](const clang::Stmt &part) { return llvm::isa<clang::ReturnStmt>(part); }));
+}
+
 /// The user's destructors that do something when an object of the type ends.
 std::vector<Function> destructorsOf(Program &program, const clang::CXXRecordDecl &record) {
   const clang::CXXDestructorDecl *own =
@@ -304,8 +314,11 @@ void Walker::runCleanups(size_t first) {
       return;
     for (const auto &[offset, cell] : Memory::Cells(state.memory.cellsOf(rootOf(address))))
       forgetReachable(cell.value, false);
-    for (const Function destructor : destructorsOf(program, *record))
+    for (const Function destructor : destructorsOf(program, *record)) {
       forgetWritesOf(destructor);
+      if (!onDevice && neverReturns(destructor))
+        endPath();
+    }
   }
 }
 

@@ -9,9 +9,7 @@ namespace {
 using llvm::dyn_cast;
 
 bool holds(const clang::Stmt &whole, const clang::Stmt &wanted) {
-  bool found = false;
-  forEachPart(&whole, [&](const clang::Stmt &part) { return !(found |= &part == &wanted); });
-  return found;
+  return anyPart(&whole, [&](const clang::Stmt &part) { return &part == &wanted; });
 }
 
 /// Whether the target lies in a branch or a loop of `code` that the jump lies outside of.
@@ -31,14 +29,12 @@ bool jumpsInto(const clang::Stmt *code, const clang::Stmt &jump, const clang::St
 
 /// Whether a `goto` after the label leads to it.
 bool isJumpedBackTo(const clang::LabelStmt &label, const clang::Stmt *body) {
-  bool hasPassed = false, found = false;
-  forEachPart(body, [&](const clang::Stmt &part) {
+  bool hasPassed = false;
+  return anyPart(body, [&](const clang::Stmt &part) {
     const auto *jump = dyn_cast<clang::GotoStmt>(&part);
     hasPassed |= &part == &label;
-    found |= hasPassed && jump && jump->getLabel() == label.getDecl();
-    return !found;
+    return hasPassed && jump && jump->getLabel() == label.getDecl();
   });
-  return found;
 }
 
 // NOLINTBEGIN(bugprone-derived-method-shadowing-base-method): Clang's visitors dispatch so.
@@ -76,7 +72,10 @@ public:
     const size_t outerCleanups = w_.frames.back().cleanups.size();
     for (const clang::Stmt *child : block->body()) {
       w_.walkGap(*block, after, child->getBeginLoc(), nextLost);
-      w_.walk(child);
+      if (w_.kernel && w_.state.live && block->getLBracLoc().isFileID())
+        w_.kernel->addStatement(*child, [&] { w_.walk(child); });
+      else
+        w_.walk(child);
       after = child->getEndLoc();
     }
     w_.walkGap(*block, after, block->getRBracLoc(), nextLost);
@@ -150,7 +149,9 @@ public:
   void VisitCXXTryStmt(const clang::CXXTryStmt *statement) {
     w_.addGap(statement, "a try block", true);
     w_.branch(
-        w_.unknown(Type::Bool), [&] { w_.walk(statement->getTryBlock()); },
+        negation(Expr::leaf(w_.onDevice ? Op::Data : Op::Unknown, Type::Bool,
+                            static_cast<int64_t>(w_.nextId()), kThrows)),
+        [&] { w_.walk(statement->getTryBlock()); },
         [&] {
           // The exception may come from anywhere in the block.
           w_.forgetVariablesOf(statement->getTryBlock());
@@ -186,6 +187,8 @@ public:
       w_.walk(exit->getRetValue());
     else
       w_.initialize(w_.frames.back().result, type, exit->getRetValue());
+    if (w_.kernel && w_.frames.size() == 1 && w_.state.live)
+      w_.kernel->addExit(*exit);
     ++w_.jumps;
     leave(&w_.frames.back().returns);
   }

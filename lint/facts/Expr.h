@@ -37,6 +37,7 @@ enum class Op : uint8_t {
   Unknown,  // An id. Not known, but the same for all threads.
   Data,     // An id. Not known, and may differ from thread to thread.
   Counter,  // A loop's id. Counts that loop's iterations from 0.
+  Origin,   // An id. The read of uninitialised memory that a value comes from; 0 if none.
   Object,   // An id. The address of a variable or temporary.
   Function, // An id. The address of the function whose key is `name()`.
   // One operand.

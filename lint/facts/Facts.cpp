@@ -5,11 +5,12 @@ namespace cudalaunch {
 void forEachExpr(Launch &launch, const ExprVisitor &visit) {
   visit(launch.kernel);
   visit(launch.sharedBytes);
+  visit(launch.sharedLimit);
   for (int axis = 0; axis < 3; ++axis) {
     visit(launch.grid[axis]);
     visit(launch.block[axis]);
   }
-  for (auto *values : {&launch.arguments, &launch.counts, &launch.allocations})
+  for (auto *values : {&launch.arguments, &launch.counts, &launch.dividends, &launch.allocations})
     for (auto &[key, value] : *values)
       visit(value);
   for (Expr &condition : launch.path)

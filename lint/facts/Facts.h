@@ -31,6 +31,9 @@ struct SuspiciousConfig {
   Excerpt source = {};
 };
 
+/// The name of the unknown that says whether a try block throws.
+constexpr const char *kThrows = "throws";
+
 /// One way in which the code reaches a launch site.
 struct Launch {
   /// The site's id.
@@ -67,8 +70,16 @@ struct Launch {
   bool isFromMain = false;
   /// By axis: the number of items that the grid was rounded up from.
   std::map<int64_t, Expr> counts;
+  /// By axis: the number that was divided by the block, and not rounded up.
+  std::map<int64_t, Expr> dividends;
   /// By slot: the size in bytes of the allocation that a pointer argument lies in.
   std::map<int64_t, Expr> allocations;
+  /// By slot: where that size is written. Without text if it cannot be edited.
+  std::map<int64_t, Excerpt> allocationSizes;
+  /// By slot: the pageable host memory that a pointer argument lies in.
+  std::map<int64_t, Remark> hostPointers;
+  /// The most dynamic shared memory that the last opt-in on the way here allows the kernel.
+  Expr sharedLimit;
   /// The sizes that the code holds against a limit which it does not show, on the way here.
   std::set<int64_t> checkedSizes;
   /// Whether the way here depends on what the device says of itself.
@@ -100,6 +111,7 @@ struct Call {
   std::vector<Expr> path = {};
   std::set<int64_t> checkedSizes = {};
   bool asksDevice = false;
+  std::map<int64_t, Remark> hostPointers = {};
 };
 
 struct FileFacts {

@@ -4,6 +4,7 @@
 #include "lint/facts/Location.h"
 
 #include <algorithm>
+#include <optional>
 #include <vector>
 
 namespace cudalaunch {
@@ -21,6 +22,8 @@ struct HostEvent {
     Copy,
     /// A library call that may wait.
     MayWait,
+    /// Makes a device the current one.
+    SetDevice,
     /// `cudaGetLastError`, or a use of what a launch function returns.
     ErrorCheck,
     /// Reads a host clock into the variable `subject`.
@@ -72,6 +75,11 @@ struct HostFunction {
   std::string idleStream = {};
   std::vector<HostEvent> events = {};
   std::vector<HostLoop> loops = {};
+  /// Its first parameter that is a PyTorch tensor, and then the start of its body.
+  std::string tensor = {};
+  std::optional<Insertion> start = {};
+  /// Whether its file binds it for Python.
+  bool isBound = false;
 };
 
 /// A call of `cudaFuncSetAttribute` that raises a kernel's dynamic shared memory.

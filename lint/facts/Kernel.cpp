@@ -15,6 +15,10 @@ size_t Kernel::indexOf(const ProgramPoint &operation) const {
 void forEachExpr(Loop &loop, const ExprVisitor &visit) {
   for (Expr *part : {&loop.continues, &loop.test, &loop.point.context.condition})
     visit(*part);
+  for (Recurrence &variable : loop.recurrences) {
+    visit(variable.initial);
+    visit(variable.next);
+  }
 }
 
 void forEachExpr(Column &column, const ExprVisitor &visit) {
@@ -42,6 +46,21 @@ void forEachExpr(Kernel &kernel, const ExprVisitor &visit) {
     visit(narrowing.value);
   for (Work &work : kernel.work)
     visit(work.context.condition);
+  for (ProgramPoint &exit : kernel.exits)
+    visit(exit.context.condition);
+  for (Statement &statement : kernel.statements)
+    visit(statement.point.context.condition);
+  for (PointerCast &conversion : kernel.casts)
+    visit(conversion.address);
+}
+
+bool readsIndex(const Kernel &kernel, Uses mask) {
+  return llvm::any_of(kernel.accesses(),
+                      [&](const Access &one) {
+                        return one.address.uses(mask) || one.context.condition.uses(mask);
+                      }) ||
+         llvm::any_of(kernel.all<Escape>(),
+                      [&](const Escape &one) { return one.value.uses(mask); });
 }
 
 size_t countAccesses(const Kernel &kernel) {
@@ -75,7 +94,12 @@ void keepAccesses(Kernel &kernel) {
   std::erase_if(kernel.operations,
                 [](const Operation &one) { return !std::holds_alternative<Access>(one); });
   for (Access &access : kernel.accesses())
-    access.value = Expr();
+    access.value = access.origin = access.source = Expr();
+  for (Loop &loop : kernel.loops)
+    loop.recurrences = std::vector<Recurrence>();
+  kernel.exits = std::vector<ProgramPoint>();
+  kernel.statements = std::vector<Statement>();
+  kernel.casts = std::vector<PointerCast>();
   kernel.columns.clear();
   kernel.localIndices.clear();
   kernel.narrowings.clear();

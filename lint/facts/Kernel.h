@@ -22,6 +22,15 @@ struct CarriedVariable {
   Op op = Op::Add;
 };
 
+/// What one iteration does to a variable.
+struct Recurrence {
+  /// The leaf that stands for the variable in the loop's body.
+  Expr placeholder;
+  Expr initial;
+  /// Its value at the end of the body, in terms of the placeholders.
+  Expr next;
+};
+
 struct Loop {
   int64_t id = 0;
   /// True for the threads that finish the iteration which the loop's Counter names.
@@ -34,6 +43,22 @@ struct Loop {
   ProgramPoint point = {};
   Location body = {};
   std::vector<CarriedVariable> carried = {};
+  /// The integers that have no closed form, and the origins of the variables.
+  std::vector<Recurrence> recurrences = {};
+  /// What stands, after the loop, for its number of iterations, and for "did not jump past here".
+  Expr trips = {}, endsNormally = {};
+};
+
+/// A statement that accesses shared memory, and before which another can be inserted.
+struct Statement {
+  ProgramPoint point;
+  Insertion before;
+};
+
+/// A pointer that is converted to a more strictly aligned type.
+struct PointerCast {
+  Location location;
+  Expr address;
 };
 
 /// The last index into a shared array of rows.
@@ -154,6 +179,10 @@ struct Kernel {
   std::vector<LocalIndex> localIndices;
   std::vector<Narrowing> narrowings;
   std::vector<Work> work;
+  /// Where a thread returns from the kernel.
+  std::vector<ProgramPoint> exits;
+  std::vector<Statement> statements;
+  std::vector<PointerCast> casts;
   KernelDigest digest;
 
   /// The operations of one kind.
@@ -170,6 +199,8 @@ void forEachExpr(Column &column, const ExprVisitor &visit);
 void forEachExpr(LocalIndex &local, const ExprVisitor &visit);
 void forEachExpr(Kernel &kernel, const ExprVisitor &visit);
 
+/// Whether an address, a condition or a value follows one of the built-in indices.
+bool readsIndex(const Kernel &kernel, Uses mask);
 size_t countAccesses(const Kernel &kernel);
 /// Drops the operations that no thread gets to, and the accesses through a null pointer.
 void dropUnreached(Kernel &kernel);

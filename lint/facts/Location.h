@@ -29,6 +29,12 @@ struct Excerpt {
   auto operator<=>(const Excerpt &) const = default;
 };
 
+/// A place for a new statement: before `start`, and between the other two.
+struct Insertion {
+  Excerpt start;
+  std::string indentation = {}, separator = " ";
+};
+
 /// A location with something to say about it.
 struct Remark {
   Location location;

@@ -5,14 +5,17 @@ namespace cudalaunch {
 void forEachExpr(Operation &operation, const ExprVisitor &visit) {
   std::visit([&](ProgramPoint &point) { visit(point.context.condition); }, operation);
   if (auto *access = std::get_if<Access>(&operation)) {
-    visit(access->address);
-    visit(access->value);
+    for (Expr *part : {&access->address, &access->value, &access->origin, &access->source})
+      visit(*part);
   } else if (auto *escape = std::get_if<Escape>(&operation)) {
     visit(escape->value);
   } else if (auto *barrier = std::get_if<Barrier>(&operation)) {
     visit(barrier->mask);
+    visit(barrier->source);
+  } else if (auto *collective = std::get_if<Collective>(&operation)) {
+    visit(collective->storage);
   } else if (auto *warp = std::get_if<WarpOp>(&operation)) {
-    for (Expr *part : {&warp->mask, &warp->lane, &warp->width})
+    for (Expr *part : {&warp->mask, &warp->lane, &warp->width, &warp->source, &warp->origin})
       visit(*part);
   }
 }

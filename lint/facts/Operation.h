@@ -8,6 +8,8 @@
 
 namespace cudalaunch {
 
+constexpr int kWarpSize = 32;
+
 enum class Space : uint8_t { Global, Shared, Constant, Local, Unknown };
 enum class AccessKind : uint8_t { Load, Store, Atomic };
 enum class AtomicOp : uint8_t {
@@ -39,6 +41,8 @@ struct ProgramPoint {
   /// The calls that lead here from the kernel, outermost first.
   std::vector<Location> calls = {};
   Context context = {};
+  /// Rises through the kernel's text, with helpers inlined.
+  int order = 0;
 };
 
 /// What an operation does, apart from where. A `name` is for messages, and is never compared.
@@ -63,12 +67,23 @@ struct Access {
   AtomicOp atomicOp = AtomicOp::Add;
   Scope scope = Scope::Device;
   bool usesResult = false;
+  /// False where the compiler or the library copes with any address.
+  bool needsAlignment = true;
+  /// For a load from shared memory, the Origin that it sets. For a write, the origin of its value:
+  /// Origins, joined by Max and chosen by Select.
+  Expr origin = Expr::constant(0);
+  /// Where it differs between two threads, so does the value that they store.
+  Expr source = {};
 };
 
 struct Barrier {
   std::string name;
   Scope scope = Scope::Block;
   Expr mask = Expr::constant(UINT32_MAX, Type::U32);
+  /// Where it differs between two threads, they test different data on their way here.
+  Expr source = {};
+  /// Whether threads at different statements can meet in it, as in PTX's `bar`.
+  bool isNumbered = false;
 };
 
 struct Fence {
@@ -85,6 +100,10 @@ struct WarpOp {
   Expr lane = {}, width = {};
   /// Whether every use of the result stands under a condition of its own.
   bool isResultGuarded = false;
+  /// As in Barrier.
+  Expr source = {};
+  /// For a shuffle: the origin of its value, and the Origin that it sets.
+  Expr origin = Expr::constant(0), result = Expr::constant(0);
 
   bool isShuffle() const { return kind <= Kind::ShuffleXor; }
 };
@@ -95,6 +114,8 @@ struct Collective {
   Scope scope = Scope::Group;
   /// The size of the block that it is made for; 0 if any will do.
   int64_t threads = 0;
+  /// The shared memory that it works in, if the caller provides that. Null if it needs none.
+  Expr storage = {};
 };
 
 /// The value is tested or handed on, so the kernel's result may depend on it.

@@ -1,12 +1,13 @@
 #pragma once
 
+#include "lint/facts/Operation.h"
+
 #include <array>
 #include <cstdint>
 #include <string>
 
 namespace cudalaunch {
 
-constexpr int kWarpSize = 32;
 constexpr int kMaxBlockThreads = 1024;
 
 constexpr int64_t ceilDiv(int64_t a, int64_t b) { return (a + b - 1) / b; }

@@ -37,6 +37,10 @@ std::span<const Model> cooperativeGroupsModels() {
       {"cooperative_groups::thread_block_tile::sync", lib::Barrier{Scope::Warp}},
       {"cooperative_groups::cluster_group::sync", lib::Barrier{Scope::Cluster}},
       {"cooperative_groups::grid_group::sync", lib::Barrier{Scope::Device}},
+      {"cooperative_groups::memcpy_async", lib::GroupCopy{}},
+      {"cooperative_groups::{thread_block_tile,coalesced_group}::* "
+       "cooperative_groups::{tiled_partition,coalesced_threads}",
+       lib::Collective{Scope::Warp}},
       {"cooperative_groups::*", lib::Collective{Scope::Group}},
   });
   return kModels;

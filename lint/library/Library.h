@@ -53,6 +53,20 @@ inline std::string nameBeforePrelude(const std::string &name) {
   return name == "__syncthreads_all" ? "__syncthreads" : name;
 }
 
+/// Whether the macro's value follows the sign of `char`.
+inline bool isCharLimitMacro(llvm::StringRef name) {
+  name = name.trim('_');
+  name.consume_front("W");
+  return name.starts_with("CHAR_M") || name == "CHAR_UNSIGNED";
+}
+
+/// What the stand-in for PyTorch makes of a module's or a library's list of operators.
+inline bool isBindingFunction(llvm::StringRef name) { return name.starts_with("__binding"); }
+inline bool isTensorType(llvm::StringRef name) { return name == "at::Tensor"; }
+
+/// The number of cudaFuncAttributeMaxDynamicSharedMemorySize.
+constexpr int64_t kMaxDynamicSharedAttribute = 8;
+
 /// Whether nvcc gives the macro another value for each compile target.
 inline bool isArchitectureMacro(llvm::StringRef name) { return name.starts_with("__CUDA_ARCH"); }
 

@@ -75,6 +75,8 @@ struct GroupQuery {
 };
 /// `cp.async`: from global to shared memory, without a register in between.
 struct AsyncCopy {};
+/// `memcpy_async` by a group, which is its first argument.
+struct GroupCopy {};
 /// `ldmatrix` and `stmatrix`: eight lanes name the rows of each matrix.
 struct MatrixRows {
   AccessKind kind;
@@ -119,6 +121,10 @@ struct Allocation {
 };
 /// Returns memory that nothing else points to.
 struct HostAllocation {};
+/// Leads to the elements of a container, which are in host memory under its default allocator.
+struct HostElements {};
+/// Maps host memory for the device.
+struct HostRegistration {};
 /// Tells of the device's limits, through its pointer arguments or its result.
 struct DeviceQuery {};
 /// Sets an attribute of a kernel. The numbers are those of its arguments.
@@ -159,9 +165,10 @@ using Meaning =
                  lib::Assume, lib::Load, lib::Store, lib::CopyBytes, lib::Atomic, lib::Barrier,
                  lib::Fence, lib::WarpOp, lib::Collective, lib::Effect, lib::GroupQuery,
                  lib::MayExit, lib::Unmodelled, lib::HostCall, lib::Stopwatch, lib::NoWait,
-                 lib::Allocation, lib::HostAllocation, lib::DeviceQuery, lib::KernelAttribute,
-                 lib::KernelNodeAccess, lib::Launch, lib::KernelHandle, lib::TensorFactory,
-                 lib::TensorSize, lib::TensorType, lib::AsyncCopy, lib::MatrixRows, lib::Fragment,
-                 lib::Tile, lib::Compare, lib::Choose, lib::MultiplyAdd, lib::BuiltIn>;
+                 lib::Allocation, lib::HostAllocation, lib::HostElements, lib::HostRegistration,
+                 lib::GroupCopy, lib::DeviceQuery, lib::KernelAttribute, lib::KernelNodeAccess,
+                 lib::Launch, lib::KernelHandle, lib::TensorFactory, lib::TensorSize,
+                 lib::TensorType, lib::AsyncCopy, lib::MatrixRows, lib::Fragment, lib::Tile,
+                 lib::Compare, lib::Choose, lib::MultiplyAdd, lib::BuiltIn>;
 
 } // namespace cudalaunch

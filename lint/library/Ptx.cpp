@@ -62,7 +62,9 @@ std::span<const Model> ptxModels() {
       {"mad.{lo,wide}.[su]{16,32,64}", lib::MultiplyAdd{}},
       {"setp.??.[sub]{16,32,64}", lib::Compare{}},
       {"selp.*", lib::Choose{}},
-      {"{add,addc,sub,subc,mul,mul24,mad,mad24,madc,fma,div,min,max,abs,neg,sad,dp4a,dp2a}.* "
+      // The carry flag may come from another statement.
+      {"{addc,subc,madc}.*", lib::Effect{op::Effect::Kind::Memory}},
+      {"{add,sub,mul,mul24,mad,mad24,fma,div,min,max,abs,neg,sad,dp4a,dp2a}.* "
        "{not,cnot,lop3,shf,prmt,bfe,bfi,bfind,brev,popc,clz,fns,szext,bmsk}.* "
        "{cvt,set,setp,slct,testp,copysign,rcp,sqrt,rsqrt,sin,cos,lg2,ex2,tanh,isspacep}.* "
        "{prefetch,prefetchu,createpolicy,griddepcontrol,nanosleep}.*",

@@ -32,6 +32,8 @@ std::span<const Model> runtimeModels() {
 
       {"cu*Graph*KernelNode[GS]etParams* cu*Graph*Node[GS]etParams", lib::KernelNodeAccess{}},
 
+      {"cudaHostRegister cuMemHostRegister*", lib::HostRegistration{}},
+      {"cudaSetDevice cuCtx{Set,Push}Current*", lib::HostCall{SetDevice}},
       {"cudaGetLastError cudaPeekAtLastError", lib::HostCall{ErrorCheck}},
       {"cudaGraphLaunch cuGraphLaunch", lib::HostCall{GraphLaunch, 1}},
       {"cudaEventRecord*", lib::HostCall{EventRecord}},

@@ -13,7 +13,8 @@ std::span<const Model> standardModels() {
       // The free operators of the libraries' number types. These two are no arithmetic.
       {"operator?new* operator?delete*", lib::Unmodelled{}},
       {"operator*", lib::Pure{}},
-      {"malloc calloc", lib::HostAllocation{}},
+      {"malloc calloc aligned_alloc", lib::HostAllocation{}},
+      {"std::vector::{data,operator?]}", lib::HostElements{}},
 
       {"clock omp_get_wtime MPI_Wtime std::chrono::*::now", lib::HostCall{Clock}},
       {"gettimeofday timespec_get QueryPerformanceCounter", lib::HostCall{Clock, 0}},

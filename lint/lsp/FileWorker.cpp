@@ -1,11 +1,13 @@
 #include "lint/lsp/FileWorker.h"
 
 #include "lint/driver/Lint.h"
+#include "lint/driver/Remedies.h"
 #include "lint/driver/Verification.h"
 #include "lint/extract/Extract.h"
 #include "lint/parse/Preamble.h"
 #include "lint/parse/Project.h"
 #include "lint/support/Paths.h"
+#include "lint/support/ProjectRoot.h"
 #include "lint/workspace/Filters.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -54,7 +56,7 @@ public:
 
 private:
   std::optional<std::string> nearestIncluder() const {
-    const std::vector<std::string> includers = Project(Project::rootOf(file_)).findIncluders(file_);
+    const std::vector<std::string> includers = Project(projectRootOf(file_)).findIncluders(file_);
     return includers.empty() ? std::nullopt : std::optional(includers.front());
   }
 
@@ -110,7 +112,7 @@ private:
     return answer;
   }
 
-  void verify(Report &report, llvm::ArrayRef<PackedUnit> units) {
+  void verify(Report &report, llvm::ArrayRef<PackedUnit> units, const AnalysisOptions &analysis) {
     const auto parseEdited = [&](const std::set<std::string> &, const Texts &texts) {
       std::map<std::string, PackedFacts> parsed;
       if (std::optional<PackedFacts> facts = extractInWorker(texts).as<PackedFacts>())
@@ -119,7 +121,15 @@ private:
     };
     Texts unsaved = assignment_.unsaved;
     unsaved[file_] = text_;
-    verifyFixes(report, {units, parseEdited, std::move(unsaved), disk_, options_.workers});
+    const auto analyzeEdited = [&](llvm::ArrayRef<PackedUnit> edited) {
+      return analyzeIn(workspace_, file_,
+                       {deserialize(edited.front().facts.bytes).value(), source_ == file_},
+                       analysis);
+    };
+    const VerificationInput verification{units, parseEdited,      std::move(unsaved),
+                                         disk_, options_.workers, analyzeEdited};
+    verifyFixes(report, verification);
+    verifyRemedies(report, verification);
   }
 
   FileDiagnostics analyse() {
@@ -149,7 +159,7 @@ private:
       // nvcc would compile what is on disk.
       analysis.nvcc.reset();
       report = analyzeIn(workspace_, file_, *unit, analysis);
-      verify(report, packed);
+      verify(report, packed, analysis);
       applyPolicies(report, workspace_, sources);
       addFixHints(report);
     }

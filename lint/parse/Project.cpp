@@ -20,10 +20,6 @@ namespace path = llvm::sys::path;
 // A file in a home folder has no project, and listing everything around it would take minutes.
 constexpr size_t kMaxEntries = 200'000;
 
-bool holdsAny(llvm::StringRef folder, std::initializer_list<const char *> names) {
-  return llvm::any_of(names, [&](const char *name) { return fs::exists(folder + "/" + name); });
-}
-
 std::string withSlashes(llvm::StringRef spelling) {
   return path::convert_to_slash(spelling, path::Style::windows);
 }
@@ -31,25 +27,6 @@ std::string withSlashes(llvm::StringRef spelling) {
 std::string nameKey(llvm::StringRef file) { return path::filename(file).lower(); }
 
 } // namespace
-
-std::string Project::rootOf(const std::string &file) {
-  const std::string here = realPath(".");
-  const llvm::StringRef folder = path::parent_path(file);
-  llvm::StringRef root;
-  for (llvm::StringRef up = folder; path::has_parent_path(up); up = path::parent_path(up)) {
-    if (holdsAny(up, {".git", ".hg"}))
-      return up.str();
-    if (up == here || holdsAny(up, {"CMakeLists.txt", "Makefile", "setup.py", "pyproject.toml"}))
-      root = up;
-  }
-  if (!root.empty() && root != folder)
-    return root.str();
-  return (holdsAny(path::parent_path(folder), {"include", "inc", "common"}) &&
-                  path::parent_path(folder) != "/"
-              ? path::parent_path(folder)
-              : folder)
-      .str();
-}
 
 void Project::listFiles() {
   if (std::exchange(listed_, true))

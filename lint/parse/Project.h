@@ -14,9 +14,6 @@ namespace cudalaunch {
 
 class Project {
 public:
-  /// The top of the project that holds `file`.
-  static std::string rootOf(const std::string &file);
-
   /// Lists the tree on first use.
   explicit Project(std::string root) : root_(std::move(root)) {}
 

@@ -2,6 +2,7 @@
 
 #include "lint/facts/Encoding.h"
 #include "lint/parse/Embedded.h"
+#include "lint/support/ProjectRoot.h"
 
 #include <llvm/Support/Path.h>
 #include <llvm/Support/VirtualFileSystem.h>
@@ -111,7 +112,7 @@ Trace Tracer::trace() const { return {encode(probes_), nearest_}; }
 Project &Disk::projectOf(const std::string &file) {
   Project *&project = projectsByFolder_[llvm::sys::path::parent_path(file)];
   if (!project) {
-    const std::string root = Project::rootOf(file);
+    const std::string root = projectRootOf(file);
     project = &projects_.try_emplace(root, root).first->second;
   }
   return *project;

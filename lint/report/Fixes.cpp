@@ -81,13 +81,27 @@ std::vector<llvm::StringRef> linesOf(llvm::StringRef text) {
   return lines;
 }
 
-/// No edit adds or removes a line, so the two texts pair up line by line.
-void writeHunks(const std::vector<llvm::StringRef> &before,
-                const std::vector<llvm::StringRef> &after, llvm::raw_ostream &out) {
+/// For each line of the file, the lines that take its place.
+std::vector<llvm::ArrayRef<llvm::StringRef>> successorsOf(const Change &change, size_t lines,
+                                                          llvm::ArrayRef<llvm::StringRef> after) {
+  std::vector<size_t> counts(lines, 1);
+  for (const Edit &edit : change.edits)
+    counts[llvm::StringRef(change.before).take_front(edit.target.offset).count('\n')] +=
+        llvm::count(edit.replacement, '\n') - llvm::count(edit.target.text, '\n');
+  std::vector<llvm::ArrayRef<llvm::StringRef>> successors;
+  for (const size_t count : counts)
+    after = after.drop_front(successors.emplace_back(after.take_front(count)).size());
+  return successors;
+}
+
+void writeHunks(const Change &change, llvm::raw_ostream &out) {
   constexpr size_t kContext = 3;
+  const std::string text = change.after();
+  const std::vector<llvm::StringRef> before = linesOf(change.before), after = linesOf(text);
+  const auto successors = successorsOf(change, before.size(), after);
   std::vector<std::pair<size_t, size_t>> hunks;
   for (size_t line = 0; line < before.size(); ++line) {
-    if (before[line] == after[line])
+    if (successors[line].equals(before[line]))
       continue;
     if (hunks.empty() || hunks.back().second + kContext < line)
       hunks.emplace_back(line - std::min(line, kContext), 0);
@@ -97,11 +111,17 @@ void writeHunks(const std::vector<llvm::StringRef> &before,
     out << mark << line << (line.ends_with("\n") ? "" : "\n\\ No newline at end of file\n");
   };
   for (const auto [first, end] : hunks) {
-    out << llvm::formatv("@@ -{0},{1} +{0},{1} @@\n", first + 1, end - first);
+    out << llvm::formatv("@@ -{0},{1} +{2},{3} @@\n", first + 1, end - first,
+                         successors[first].begin() - after.data() + 1,
+                         successors[end - 1].end() - successors[first].begin());
     for (size_t line = first; line < end; ++line) {
-      write(before[line] == after[line] ? ' ' : '-', before[line]);
-      if (before[line] != after[line])
-        write('+', after[line]);
+      const bool stays = !successors[line].empty() && successors[line].back() == before[line];
+      if (!stays)
+        write('-', before[line]);
+      for (const llvm::StringRef added : successors[line].drop_back(stays ? 1 : 0))
+        write('+', added);
+      if (stays)
+        write(' ', before[line]);
     }
   }
 }
@@ -146,7 +166,7 @@ void writeDiff(std::vector<Fix> fixes, llvm::raw_ostream &out, std::vector<Remar
     // A tab ends a name that holds spaces.
     out << llvm::formatv("--- a/{0}{1}\n+++ b/{0}{1}\n", path,
                          llvm::is_contained(path, ' ') ? "\t" : "");
-    writeHunks(linesOf(change.before), linesOf(change.after()), out);
+    writeHunks(change, out);
   }
 }
 

@@ -33,6 +33,10 @@ struct Edit {
   auto operator<=>(const Edit &) const = default;
 };
 
+inline Edit insertStatement(const Insertion &place, const std::string &statement) {
+  return {place.start, place.indentation + statement + place.separator + place.start.text};
+}
+
 struct Fix {
   /// Such as "use block 128x2".
   std::string description;
@@ -42,6 +46,8 @@ struct Fix {
   std::vector<Edit> edits;
   /// If it edits a kernel that other files can name: where that is, and its plain name.
   std::optional<Remark> sharedKernel = {};
+  /// Whether it is offered only if the edited text no longer has the finding.
+  bool mustRemoveFinding = false;
 };
 
 struct Finding {

@@ -13,7 +13,8 @@ bool supersedes(const Finding &finding, const Finding &other) {
 bool shareCause(const PendingFinding &earlier, const PendingFinding &later) {
   using Cause = PendingFinding::Cause;
   if (earlier.array && earlier.array == later.array)
-    return earlier.finding.rule != later.finding.rule;
+    return earlier.finding.rule != later.finding.rule &&
+           (later.cause != Cause::Own || earlier.finding.severity >= later.finding.severity);
   if (later.cause == Cause::Own)
     return std::ranges::find_first_of(earlier.accesses, later.accesses) != earlier.accesses.end();
   // A shape that is only perhaps wrong is still slow.

@@ -109,7 +109,7 @@ void Findings::fold(size_t first, const char *message) {
   entries_.erase(begin + 1, entries_.end());
 }
 
-void PendingFinding::point(const Access &access, std::string message) {
+void PendingFinding::point(const ProgramPoint &access, std::string message) {
   if (!message.empty())
     finding.related.push_back({access.location, std::move(message)});
   addCalls(finding, access.calls, "reached through this call");
@@ -122,6 +122,12 @@ void PendingFinding::offer(std::string description, std::vector<Edit> edits) {
     return;
   finding.recommendation = {edits.front().target.location, ""};
   finding.fix = {std::move(description), false, std::move(edits)};
+}
+
+void PendingFinding::offerRemedy(std::string description, std::vector<Edit> edits) {
+  offer(std::move(description), std::move(edits));
+  if (finding.fix)
+    finding.fix->mustRemoveFinding = true;
 }
 
 std::string figure(double value) {

@@ -43,9 +43,11 @@ struct PendingFinding {
   /// Lists the access, and the calls that lead to it, as part of the cause.
   void relate(const Access &access, std::string message);
   /// Lists them without accounting for the access's cost. With no message, only the calls.
-  void point(const Access &access, std::string message = {});
+  void point(const ProgramPoint &access, std::string message = {});
   /// Attaches a fix that changes behaviour, if all its places can be edited.
   void offer(std::string description, std::vector<Edit> edits);
+  /// The same, if the edited text then no longer has the finding.
+  void offerRemedy(std::string description, std::vector<Edit> edits);
 };
 
 class Findings {

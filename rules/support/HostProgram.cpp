@@ -8,7 +8,7 @@ namespace {
 using Kind = HostEvent::Kind;
 
 constexpr int kMaxDepth = 64;
-constexpr Effects kNotAvailable{.mayWait = true, .mayCheck = true};
+constexpr Effects kNotAvailable{.mayWait = true, .mayCheck = true, .maySetDevice = true};
 
 size_t commonPrefix(const std::string &a, const std::string &b) {
   return std::ranges::mismatch(a, b).in1 - a.begin();
@@ -58,6 +58,8 @@ Effects HostProgram::effectsOf(const HostEvent &event, Function &caller, int dep
     return {.blocker = &event, .mayWait = true};
   case Kind::MayWait:
     return {.mayWait = true};
+  case Kind::SetDevice:
+    return {.mayWait = true, .maySetDevice = true};
   case Kind::ErrorCheck:
     return {.mayCheck = true};
   case Kind::Clock:
@@ -94,12 +96,13 @@ Effects HostProgram::summarize(Function &function, int depth) {
       all.blocker = one.blocker;
     all.mayWait |= one.mayWait;
     all.mayCheck |= one.mayCheck;
+    all.maySetDevice |= one.maySetDevice;
     all.readsClock |= one.readsClock;
     all.recordsEvent |= one.recordsEvent;
   }
   if (function.facts->isIncomplete) {
     all.pending = nullptr;
-    all.mayWait = all.mayCheck = true;
+    all.mayWait = all.mayCheck = all.maySetDevice = true;
   }
   return entry->second = all;
 }

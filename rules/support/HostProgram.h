@@ -14,7 +14,7 @@ struct Effects {
   /// A synchronisation or a blocking copy that is on every path, outside any loop.
   const HostEvent *blocker = nullptr;
   /// Whether it may do so, as code that is not available may.
-  bool mayWait = false, mayCheck = false;
+  bool mayWait = false, mayCheck = false, maySetDevice = false;
   bool readsClock = false, recordsEvent = false;
 };
 

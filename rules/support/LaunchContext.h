@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/fix/LaunchFixes.h"
+#include "lint/model/hazards/LaunchHazards.h"
 
 namespace cudalaunch {
 
@@ -19,12 +20,14 @@ public:
   const LaunchTraffic &traffic() const { return traffic_; }
   const LaunchBounds &bounds() const { return bounds_; }
   const LaunchCost &cost() const { return cost_; }
+  const LaunchHazards &hazards() const { return hazards_; }
   const LaunchFixes &fixes() const { return fixes_; }
 
 private:
   LaunchTraffic traffic_{*this};
   LaunchBounds bounds_{*this};
   LaunchCost cost_{*this, bounds_};
+  LaunchHazards hazards_{bounds_};
   LaunchFixes fixes_;
 };
 

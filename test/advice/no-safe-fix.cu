@@ -1,5 +1,5 @@
 // Each of these launches is slow, and a change of its block alone could change its result.
-// RUN: %expect --no-errors %s
+// RUN: %expect %ignore-hazards --no-errors %s
 // RUN: %lint --notes --diff %s | count 0
 // RUN: %lint %s | FileCheck %s
 

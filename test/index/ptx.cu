@@ -1,4 +1,4 @@
-// RUN: %expect --no-errors %s
+// RUN: %expect %ignore-hazards --no-errors %s
 #define TID (blockIdx.x * blockDim.x + threadIdx.x)
 
 __global__ void vectors(float4 *a) {

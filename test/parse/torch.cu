@@ -1,5 +1,5 @@
 // A PyTorch extension, on a machine without PyTorch's headers.
-// RUN: %expect --ignore=missing-bounds-check --no-errors %s
+// RUN: %expect %ignore-hazards --ignore=missing-bounds-check --no-errors %s
 #include <ATen/cuda/CUDAContext.h>
 #include <torch/extension.h>
 
@@ -17,7 +17,7 @@ torch::Tensor forward(torch::Tensor input) {
   const int threads = 100;
   const dim3 blocks((input.size(1) + threads - 1) / threads, input.size(0));
   AT_DISPATCH_FLOATING_TYPES(input.type(), "gate", ([&] {
-    gate<scalar_t><<<blocks, threads, 0, at::cuda::getCurrentCUDAStream()>>>( // expect: partial-warp
+    gate<scalar_t><<<blocks, threads, 0, at::cuda::getCurrentCUDAStream()>>>( // expect: partial-warp, missing-device-guard
         input.packed_accessor32<scalar_t, 2, torch::RestrictPtrTraits>(), out.data_ptr<scalar_t>());
   }));
   return out;

@@ -1,4 +1,4 @@
-// RUN: %expect --ignore=shared-memory-overrun --no-errors %s
+// RUN: %expect %ignore-hazards --ignore=shared-memory-overrun --no-errors %s
 // RUN: %lint %s | FileCheck %s
 
 __global__ void tiles(float *out) {

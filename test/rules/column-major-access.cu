@@ -1,4 +1,4 @@
-// RUN: %expect --no-errors %s
+// RUN: %expect %ignore-hazards --no-errors %s
 // RUN: %lint --notes %s | FileCheck %s
 
 #define X int(blockIdx.x * blockDim.x + threadIdx.x)

@@ -1,4 +1,4 @@
-// RUN: %expect --no-errors %s
+// RUN: %expect %ignore-hazards --no-errors %s
 // RUN: %lint %s | FileCheck %s
 
 #define I int(blockIdx.x * blockDim.x + threadIdx.x)

@@ -16,9 +16,12 @@ using Kind = AxisIndependence::Kind;
 std::optional<Remark> cooperationIn(const Kernel &kernel) {
   if (kernel.hasCluster)
     return Remark{kernel.location, "the grid must stay a multiple of the kernel's cluster"};
-  for (const Access &access : kernel.accesses())
+  for (const Access &access : kernel.accesses()) {
     if (access.space == Space::Shared)
       return Remark{access.location, "the threads of a block share memory"};
+    if (access.kind == AccessKind::Atomic && access.scope < Scope::Device)
+      return Remark{access.location, "this is atomic only among some of the threads"};
+  }
   for (const Operation &operation : kernel.operations)
     if (const std::string *name = cooperatesThrough(operation))
       return Remark{pointOf(operation).location, "threads work together through " + *name};
@@ -38,6 +41,18 @@ bool isUniformTrap(const Effect &effect) {
          !effect.context.condition.uses(kUsesGeometry | kUsesData | kUsesCounter);
 }
 
+/// Whether its test is an inequality that each iteration brings a fixed step nearer to failing, or
+/// that holds a stride of the whole grid.
+bool surelyEnds(const Loop &loop) {
+  const Expr counter = Expr::leaf(Op::Counter, Type::I64, loop.id);
+  return llvm::any_of(conjunctsOf(loop.continues), [&](const Expr &term) {
+    const std::optional<Polynomial> difference = differenceOf(term);
+    const auto line = difference ? difference->linearIn(counter) : std::nullopt;
+    return line && (line->first.known() > 0 || line->first.toExpr().uses(kUsesGridDim)) &&
+           !line->first.toExpr().uses(kUsesThread | kUsesData);
+  });
+}
+
 class AxisProver {
 public:
   AxisProver(const Kernel &kernel, int axis)
@@ -54,10 +69,9 @@ public:
     for (const Effect &effect : kernel.all<Effect>())
       if (!isUniformTrap(effect))
         effects_.emplace_back(&effect.location, &effect.context);
-    // A spare thread may start past the value that ends such a loop.
+    // A spare thread may never get to the end of its loop.
     for (const Loop &loop : kernel.loops)
-      if (anyNode(loop.test, usesThread(axis),
-                  [](const Expr &node) { return node.op() == Op::Eq; }))
+      if (loop.continues.uses(usesThread(axis) | kUsesData) && !surelyEnds(loop))
         effects_.emplace_back(&loop.point.location, &loop.point.context);
     const std::vector<int64_t> strides = strideLoops();
     std::erase_if(seen_, [&](const auto &use) {

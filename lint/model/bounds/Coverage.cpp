@@ -138,4 +138,12 @@ bool isPartOfSeveral(const Launch &launch, const Kernel &unbound, const FileFact
   });
 }
 
+bool isFollowedByTail(const Launch &launch, const FileFacts &file, int64_t covered, int64_t count) {
+  return llvm::any_of(neighboursOf(launch, file), [&](const Launch *other) {
+    // A kernel for the tail may work it out from the count, and needs only one block.
+    return takesTail(*other, Polynomial(covered), Polynomial(count)) ||
+           (other->kernel != launch.kernel && other->grid[0].is(1));
+  });
+}
+
 } // namespace cudalaunch

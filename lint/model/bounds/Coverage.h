@@ -27,4 +27,7 @@ std::optional<AxisCoverage> coverageOf(const Instance &launch, int axis);
 bool isPartOfSeveral(const Launch &launch, const Kernel &unbound, const FileFacts &file, int axis,
                      const AxisCoverage &coverage);
 
+/// Whether a launch beside it may take the items from `covered` up to `count`.
+bool isFollowedByTail(const Launch &launch, const FileFacts &file, int64_t covered, int64_t count);
+
 } // namespace cudalaunch

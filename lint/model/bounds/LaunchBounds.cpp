@@ -57,4 +57,11 @@ const std::vector<Instance> &LaunchBounds::variants() const {
   return *variants_;
 }
 
+const std::vector<AllocationOverrun> &LaunchBounds::overrunsOf(const Instance &variant) const {
+  const auto [entry, added] = overruns_.try_emplace(&variant);
+  if (added)
+    entry->second = findAllocationOverruns(variant);
+  return entry->second;
+}
+
 } // namespace cudalaunch

@@ -1,5 +1,6 @@
 #include "lint/model/bounds/Overrun.h"
 
+#include "lint/model/bounds/LoadedIndex.h"
 #include "lint/model/launch/Configurations.h"
 #include "lint/model/launch/Guards.h"
 
@@ -18,7 +19,9 @@ auto loopsAround(const Kernel &kernel, const Access &access) {
 } // namespace
 
 std::string Overrun::text() const {
-  return range.end > size ? llvm::formatv("{0} bytes into an array of {1}", range.end, size).str()
+  return range.end > size ? llvm::formatv("{0} bytes into an array of {1}{2}", range.end, size,
+                                          needsData ? " for some data" : "")
+                                .str()
                           : llvm::formatv("{0} bytes before the array's start", -range.begin).str();
 }
 
@@ -46,9 +49,19 @@ std::vector<Expr> symbolsOfRange(const Instance &launch, const Access &access, c
 }
 
 std::optional<Overrun> overrunOf(const Instance &launch, const Access &access, const Expr &size) {
-  if (access.address.uses(kUsesData | kUsesLoad) ||
-      access.context.condition.uses(kUsesData | kUsesLoad))
+  if (access.context.condition.uses(kUsesData | kUsesLoad))
     return std::nullopt;
+  if (access.address.uses(kUsesData | kUsesLoad)) {
+    Access largest = access;
+    largest.address = withLargestData(access.address);
+    std::optional<Overrun> found = largest.address.uses(kUsesData | kUsesLoad) || !size.known()
+                                       ? std::nullopt
+                                       : overrunOf(launch, largest, size);
+    if (!found || !(found->witness.empty() || found->needsOnlyWork))
+      return std::nullopt;
+    found->needsData = true;
+    return found;
+  }
   const auto overrunWith = [&](const Values &values) -> std::optional<Overrun> {
     const std::optional<int64_t> bytes = evaluate(size, values);
     const std::optional<AccessRange> range =
@@ -80,6 +93,8 @@ std::optional<Overrun> overrunOf(const Instance &launch, const Access &access, c
   for (const Values &values : choices)
     if (const std::optional<Overrun> overrun = overrunWith(values); overrun && count++ == 0)
       found = overrun;
+    else if (overrun && found)
+      found->ignoresSizes = overrun->range.end == found->range.end && overrun->size != found->size;
   // The sizes only say how many blocks are full, and one is enough.
   if (found)
     found->needsOnlyWork = count == choices.size() && size.known() && deciding.empty() &&

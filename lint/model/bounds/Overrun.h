@@ -14,9 +14,14 @@ struct Overrun {
   Values witness = {};
   /// Whether it happens for every size tried, and all of them also set the array's size.
   bool isInForm = false;
+  /// Whether the access reaches as far for every size tried.
+  bool ignoresSizes = false;
   /// Whether every block does it that has work for all its threads.
   bool needsOnlyWork = false;
+  /// Whether it takes the largest index that a mask or a remainder lets loaded data make.
+  bool needsData = false;
 
+  bool isCertain() const { return witness.empty() && !needsData; }
   /// "1024 bytes into an array of 512".
   std::string text() const;
 };

@@ -109,6 +109,12 @@ std::optional<Values> findWitness(const Launch &launch, std::span<const Expr> sy
   return std::nullopt;
 }
 
+std::optional<int64_t> allowedValue(const Launch &launch, const Expr &symbol,
+                                    llvm::ArrayRef<int64_t> wishes) {
+  const std::vector<Expr> candidates = candidatesFor(symbol, limitsOf(launch)[symbol], wishes, 1);
+  return candidates.empty() ? std::nullopt : candidates.front().known();
+}
+
 std::vector<Values> everydayValues(const Launch &launch, std::span<const Expr> symbols,
                                    size_t count) {
   std::vector<Values> all;

@@ -20,6 +20,10 @@ std::optional<Values> findWitness(const Launch &launch, std::span<const Expr> sy
                                   llvm::ArrayRef<int64_t> unusual,
                                   llvm::function_ref<bool(const Values &)> test);
 
+/// The first of the wishes, or else a value next to a limit, that the path allows the symbol.
+std::optional<int64_t> allowedValue(const Launch &launch, const Expr &symbol,
+                                    llvm::ArrayRef<int64_t> wishes);
+
 /// Up to `count` choices of everyday sizes under which the launch's grid and block are legal.
 std::vector<Values> everydayValues(const Launch &launch, std::span<const Expr> symbols,
                                    size_t count);

@@ -88,6 +88,7 @@ Instance shapeOf(const Launch &launch) {
   shape.launch.grid = launch.grid;
   shape.launch.block = launch.block;
   shape.launch.sharedBytes = launch.sharedBytes;
+  shape.launch.sharedLimit = launch.sharedLimit;
   return shape;
 }
 

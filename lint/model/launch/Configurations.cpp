@@ -69,20 +69,43 @@ std::array<Expr, 4> gridAndShared(const Launch &launch) {
   return {launch.grid[0], launch.grid[1], launch.grid[2], launch.sharedBytes};
 }
 
-/// One configuration for each iteration of a loop that the kernel or block follows, if it has few.
+/// The first iteration that does not continue, if constants alone give it.
+std::optional<int64_t> endOf(const Loop &loop, const Expr &counter, int64_t most) {
+  const auto ends = [&](int64_t iteration) {
+    return replace(loop.continues, counter, Expr::constant(iteration)).is(0);
+  };
+  // One by one while a doubling variable could still wrap around, then by bisection.
+  int64_t low = -1, high = 0;
+  while (high < most && !ends(high))
+    low = std::exchange(high, high < kMaxIterations ? high + 1 : 2 * high);
+  while (high < most && high - low > 1) {
+    const int64_t middle = (low + high) / 2;
+    (ends(middle) ? high : low) = middle;
+  }
+  return high < most ? std::optional(high) : std::nullopt;
+}
+
+/// A kernel or block gets one configuration for each iteration of a loop that has few. A size is at
+/// its smallest and its largest in the first and the last iterations.
 std::optional<std::vector<Configuration>> splitAtLoop(const Configuration &whole,
                                                       Deciders deciders) {
+  constexpr int64_t kEndless = 1 << 30;
+  const bool takesAll = deciders == kernelAndBlock;
   for (const Loop &loop : llvm::reverse(whole.launch.loops)) {
     const Expr counter = Expr::leaf(Op::Counter, Type::I64, loop.id);
     if (llvm::none_of(deciders(whole.launch),
                       [&](const Expr &value) { return contains(value, counter); }))
       continue;
+    const std::optional<int64_t> end = endOf(loop, counter, takesAll ? kMaxIterations : kEndless);
+    if (takesAll && !end)
+      continue;
+    // A loop that may be left early may never get further than its first.
+    const int64_t last = takesAll || !loop.hasOtherExit ? end.value_or(0) : 0;
     std::vector<Configuration> iterations;
-    for (int64_t iteration = 0; iteration < kMaxIterations; ++iteration) {
+    for (int64_t iteration = 0; iteration <= last;
+         iteration = takesAll || iteration == 0 ? iteration + 1 : std::max(iteration + 1, last - 1))
       iterations.push_back(bound(whole, {{counter, Expr::constant(iteration)}}));
-      if (replace(loop.continues, counter, Expr::constant(iteration)).is(0))
-        return iterations;
-    }
+    return iterations;
   }
   return std::nullopt;
 }
@@ -154,6 +177,7 @@ std::vector<Configuration> configurationsOf(const Launch &launch) {
         addConsequences(condition, bindings);
     Configuration refined = bound(next, bindings);
     refined.launch.path = next.launch.path;
+    refined.launch.loops = next.launch.loops;
     refined.isOneOfTooMany = choices.size() >= kMaxConfigurations;
     refined.isDispatched = (hasKnownBlock(refined) && !hasKnownBlock(next)) || isSizeCase ||
                            (isSwept && choices.size() > 2) || isForTinyInput(next.launch);

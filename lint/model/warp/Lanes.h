@@ -3,6 +3,7 @@
 
 #include "lint/facts/Facts.h"
 #include "lint/gpu/Requests.h"
+#include "lint/model/warp/LaneArithmetic.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
@@ -49,15 +50,6 @@ struct Point {
   Point advanced(int64_t loop, int64_t by) const;
 };
 
-struct Lanes {
-  std::array<int64_t, kWarpSize> values = {};
-  /// The lanes that have no value, and those whose value rests on a guess.
-  LaneMask unknown = 0, guessed = 0;
-  bool isUniform = true;
-
-  LaneMask nonZero() const;
-};
-
 /// An expression, flattened to be evaluated at many points.
 class LaneProgram {
 public:
@@ -91,8 +83,5 @@ private:
   std::map<std::pair<int64_t, std::array<int64_t, 3>>, std::vector<Lanes>> warps_;
   std::optional<Point> last_;
 };
-
-/// The lanes of a warp that exist: the last warp of a block may be partial.
-LaneMask lanesOf(const Shape &block, int64_t warp);
 
 } // namespace cudalaunch

@@ -11,7 +11,7 @@ __global__ void shift(float *out, const float *in) {{
 }}
 
 void run(torch::Tensor y, torch::Tensor x) {{
-  shift<<<x.size(0), {WIDTH}, {WIDTH}>>>(y.data_ptr<float>(), x.data_ptr<float>()); // expect: shared-memory-overrun
+  shift<<<x.size(0), {WIDTH}, {WIDTH}>>>(y.data_ptr<float>(), x.data_ptr<float>()); // expect: shared-memory-overrun, default-stream-launch
 }}
 """
 flags = ["-O3"]

@@ -36,6 +36,10 @@ template <unsigned Size, class Parent> thread_block_tile<Size, Parent> tiled_par
 thread_group tiled_partition(const thread_group &, unsigned);
 template <class Group> void sync(const Group &);
 
+template <class Group, class T, class Size> void memcpy_async(const Group &, T *, const T *, const Size &);
+template <class Group> void wait(const Group &);
+template <unsigned Stage, class Group> void wait_prior(const Group &);
+
 template <class T> struct plus {};
 template <class T> struct less {};
 template <class T> struct greater {};

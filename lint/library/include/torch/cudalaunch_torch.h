@@ -46,15 +46,23 @@ struct CUDAStream {
   cudaStream_t stream() const;
   void synchronize() const;
 };
-struct CUDAGuard { template <class... A> CUDAGuard(A...); };
-typedef CUDAGuard OptionalCUDAGuard, CUDAStreamGuard;
+struct CUDAGuard {
+  template <class... A> CUDAGuard(A...);
+  void set_device(Device), reset_device(Device), set_index(DeviceIndex);
+};
+typedef CUDAGuard OptionalCUDAGuard, CUDAStreamGuard, OptionalCUDAStreamGuard;
 CUDAStream getCurrentCUDAStream(int = -1), getDefaultCUDAStream(int = -1);
 CUDAStream getStreamFromPool(bool = false, int = -1);
 cudaDeviceProp *getCurrentDeviceProperties(), *getDeviceProperties(int);
 DeviceIndex current_device(), device_count();
 void set_device(DeviceIndex);
+cudaError_t SetDevice(DeviceIndex);
 int warp_size();
 } // namespace c10::cuda
+
+namespace c10 {
+typedef cuda::CUDAGuard DeviceGuard, OptionalDeviceGuard, StreamGuard;
+}
 
 namespace at {
 template <class T> T ceil_div(T a, T b) { return (a + b - 1) / b; }

@@ -1,0 +1,120 @@
+#include "lint/driver/Remedies.h"
+
+#include "lint/report/Fixes.h"
+
+namespace cudalaunch {
+namespace {
+
+bool isBug(const Finding &finding) {
+  return finding.impact >= Impact::Wrong && finding.severity != Severity::Note;
+}
+
+/// An edit reaches all instances of a template.
+bool isOfOneKernel(const Finding &a, const Finding &b) {
+  return llvm::StringRef(a.kernel).split('<').first == llvm::StringRef(b.kernel).split('<').first;
+}
+
+bool concerns(const PackedUnit &unit, const Finding &finding) {
+  return reads(unit, finding.location.file) ||
+         llvm::any_of(finding.related,
+                      [&](const Remark &remark) { return reads(unit, remark.location.file); });
+}
+
+void withdraw(Finding &finding) {
+  llvm::erase(finding.related, finding.recommendation);
+  finding.recommendation.reset();
+  finding.fix.reset();
+}
+
+class Attempt {
+public:
+  Attempt(llvm::ArrayRef<Finding *> findings, const VerificationInput &input) {
+    std::vector<const Fix *> fixes;
+    for (const Finding *finding : findings)
+      if (llvm::none_of(fixes, [&](const Fix *other) { return collide(*finding->fix, *other); })) {
+        fixes.push_back(&*finding->fix);
+        edits_.insert(finding->fix->edits.begin(), finding->fix->edits.end());
+      }
+    Texts texts;
+    for (const Edit &edit : edits_)
+      if (const std::string &file = edit.target.location.file; !texts.contains(file))
+        if (std::optional<std::string> text = input.edit(file, fixes))
+          texts[file] = std::move(*text);
+    std::vector<PackedUnit> units;
+    std::set<std::string> sources;
+    for (const PackedUnit &unit : input.units)
+      if (llvm::any_of(findings, [&](const Finding *one) { return concerns(unit, *one); }))
+        sources.insert(units.emplace_back(unit).path);
+    std::map<std::string, PackedFacts> parsed = input.parse(sources, texts);
+    if (parsed.size() != units.size())
+      return;
+    for (PackedUnit &unit : units)
+      unit.facts = std::move(parsed.at(unit.path));
+    after_ = input.analyze(units);
+  }
+
+  bool removes(const Finding &finding, const Report &before) const {
+    if (!after_ || !after_->failures.empty() || !edits_.contains(finding.fix->edits.front()))
+      return false;
+    for (const FileReport &file : after_->files)
+      if (const auto old = std::ranges::find(before.files, file.path, &FileReport::path);
+          old != before.files.end() && file.parseErrors > old->parseErrors &&
+          (file.path == finding.location.file ||
+           file.path == finding.fix->edits.front().target.location.file))
+        return false;
+    return llvm::none_of(after_->findings, [&](const Finding &now) {
+      const auto isSame = [&](const Finding &old) {
+        return old.rule == now.rule && old.location.file == now.location.file &&
+               lineAfter(old.location) == now.location.line && old.dedupKey == now.dedupKey;
+      };
+      // A race that only moves to other lines is not gone.
+      return isBug(now) && (isSame(finding) || (isOfOneKernel(now, finding) &&
+                                                now.location.file == finding.location.file &&
+                                                llvm::none_of(before.findings, isSame)));
+    });
+  }
+
+private:
+  int lineAfter(const Location &location) const {
+    int64_t line = location.line;
+    for (const Edit &edit : edits_)
+      if (edit.target.location.file == location.file && edit.target.location.line <= location.line)
+        line += llvm::count(edit.replacement, '\n');
+    return static_cast<int>(line);
+  }
+
+  std::set<Edit> edits_;
+  std::optional<Report> after_;
+};
+
+} // namespace
+
+void verifyRemedies(Report &report, const VerificationInput &input) {
+  constexpr int kMaxPasses = 3;
+  std::vector<Finding *> open;
+  for (Finding &finding : report.findings)
+    if (finding.fix && finding.fix->mustRemoveFinding) {
+      if (finding.severity == Severity::Note)
+        withdraw(finding);
+      else
+        open.push_back(&finding);
+    }
+  // They are applied together, so without one that fails the others must be tried again.
+  for (int pass = 0; pass < kMaxPasses && !open.empty(); ++pass) {
+    const Attempt attempt(open, input);
+    std::vector<Finding *> failed;
+    llvm::copy_if(open, std::back_inserter(failed),
+                  [&](const Finding *one) { return !attempt.removes(*one, report); });
+    for (Finding *finding : failed)
+      withdraw(*finding);
+    std::erase_if(open, [&](const Finding *one) {
+      return !one->fix || llvm::none_of(failed, [&](const Finding *other) {
+        return isOfOneKernel(*other, *one);
+      });
+    });
+  }
+  for (Finding *finding : open)
+    withdraw(*finding);
+}
+
+} // namespace cudalaunch
