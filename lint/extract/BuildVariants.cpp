@@ -1,10 +1,10 @@
 #include "lint/extract/BuildVariants.h"
 
 #include "lint/extract/Mutation.h"
+#include "lint/extract/Portability.h"
 
 #include <clang/AST/ASTLambda.h>
 #include <clang/AST/DynamicRecursiveASTVisitor.h>
-#include <clang/AST/ExprConcepts.h>
 #include <clang/AST/TypeLoc.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/TypeSwitch.h>
@@ -19,27 +19,10 @@ bool isSetByBuild(Program &program, llvm::StringRef name) {
   // Without NDEBUG an assertion is there, which this parse does not show.
   const clang::MacroInfo *macro =
       preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name == "assert" ? "NDEBUG" : name));
-  return isArchitectureMacro(name) || isCharLimitMacro(name) ||
+  return isArchitectureMacro(name) || variesWithToolchain(program, name) ||
          (macro &&
           (name == "assert" || program.context.getSourceManager().isWrittenInCommandLineFile(
                                    macro->getDefinitionLoc())));
-}
-
-/// These are signed on x86-64, and unsigned on Arm.
-bool hasSignOfPlatform(clang::QualType type) {
-  return !type.isNull() &&
-         (type->isSpecificBuiltinType(clang::BuiltinType::Char_S) ||
-          type->isSpecificBuiltinType(clang::BuiltinType::Char_U) || type->isWideCharType());
-}
-
-/// Whether a library's template, such as `is_signed`, is asked about such a type.
-bool namesSuchType(llvm::ArrayRef<clang::TemplateArgument> arguments) {
-  return llvm::any_of(arguments, [](const clang::TemplateArgument &argument) {
-    return argument.getKind() == clang::TemplateArgument::Pack
-               ? namesSuchType(argument.pack_elements())
-               : argument.getKind() == clang::TemplateArgument::Type &&
-                     hasSignOfPlatform(argument.getAsType());
-  });
 }
 
 const clang::Expr *conditionOf(const clang::Stmt &node) {
@@ -115,67 +98,19 @@ public:
     return found_;
   }
 
-  bool VisitDeclRefExpr(const clang::DeclRefExpr *name) override {
-    const clang::ValueDecl *named = name->getDecl();
-    if (const auto *trait = dyn_cast<clang::VarTemplateSpecializationDecl>(named);
-        trait && namesSuchType(trait->getTemplateArgs().asArray()))
-      blameChar(name->getLocation());
-    return follow(named);
+  bool VisitStmt(const clang::Stmt *node) override {
+    if (const char *what = portability_.dependenceOf(*node);
+        what && program_.file.sources.isUser(node->getBeginLoc()))
+      blame(node->getBeginLoc(), what);
+    return !found_;
   }
   bool VisitTemplateSpecializationTypeLoc(clang::TemplateSpecializationTypeLoc type) override {
-    if (namesSuchType(type.getTypePtr()->template_arguments()))
-      blameChar(type.getBeginLoc());
+    if (const char *what = Portability::dependenceOf(type.getTypePtr()->template_arguments());
+        what && program_.file.sources.isUser(type.getBeginLoc()))
+      blame(type.getBeginLoc(), what);
     return !found_;
   }
-  bool VisitConceptSpecializationExpr(const clang::ConceptSpecializationExpr *test) override {
-    if (namesSuchType(test->getTemplateArguments()))
-      blameChar(test->getBeginLoc());
-    return !found_;
-  }
-  bool VisitTypeTraitExpr(const clang::TypeTraitExpr *test) override {
-    for (const clang::TypeSourceInfo *type : test->getArgs())
-      if (hasSignOfPlatform(type->getType()))
-        blameChar(test->getBeginLoc());
-    return !found_;
-  }
-  bool VisitCharacterLiteral(const clang::CharacterLiteral *literal) override {
-    if (literal->getValue() > INT8_MAX)
-      blameChar(literal->getLocation());
-    return !found_;
-  }
-  bool VisitStringLiteral(const clang::StringLiteral *literal) override {
-    if (literal->getCharByteWidth() == 1 && literal->containsNonAscii())
-      blameChar(literal->getBeginLoc());
-    return !found_;
-  }
-  bool VisitUnaryOperator(const clang::UnaryOperator *step) override {
-    if (step->isIncrementDecrementOp())
-      checkUpdate(*step->getSubExpr());
-    return !found_;
-  }
-  bool VisitBinaryOperator(const clang::BinaryOperator *operation) override {
-    // What goes into an array has the same bits under either sign.
-    if (operation->isCompoundAssignmentOp())
-      checkUpdate(*operation->getLHS());
-    else if (operation->isAssignmentOp() && isInArray(*operation->getLHS()))
-      for (const clang::Expr *value = operation->getRHS()->IgnoreParens();
-           const auto *conversion = dyn_cast<clang::CastExpr>(value);
-           value = conversion->getSubExpr()->IgnoreParens())
-        stored_.insert(conversion);
-    return !found_;
-  }
-  bool VisitCastExpr(const clang::CastExpr *conversion) override {
-    const clang::Expr *source = conversion->getSubExpr();
-    if (!hasSignOfPlatform(conversion->getType()) || hasSignOfPlatform(source->getType()) ||
-        stored_.contains(conversion))
-      return true;
-    const std::optional<llvm::APSInt> value =
-        source->isValueDependent() ? std::nullopt
-                                   : source->getIntegerConstantExpr(program_.context);
-    if (!value || value->isNegative() || *value > INT8_MAX)
-      blameChar(conversion->getBeginLoc());
-    return !found_;
-  }
+  bool VisitDeclRefExpr(const clang::DeclRefExpr *name) override { return follow(name->getDecl()); }
   bool VisitMemberExpr(const clang::MemberExpr *member) override {
     return follow(member->getMemberDecl());
   }
@@ -199,25 +134,6 @@ private:
   void blame(clang::SourceLocation place, const std::string &what) {
     if (!found_)
       found_ = {program_.file.sources.locate(place), what};
-  }
-
-  void blameChar(clang::SourceLocation place) {
-    if (program_.file.sources.isUser(place))
-      blame(place, "the sign of char");
-  }
-
-  /// An element behind a pointer parameter, whose value the walk does not follow.
-  static bool isInArray(const clang::Expr &target) {
-    const auto *element = dyn_cast<clang::ArraySubscriptExpr>(target.IgnoreParens());
-    const auto *array = llvm::dyn_cast_or_null<clang::ParmVarDecl>(
-        element ? element->getBase()->getReferencedDeclOfCallee() : nullptr);
-    return array &&
-           llvm::cast<clang::Decl>(array->getDeclContext())->hasAttr<clang::CUDAGlobalAttr>();
-  }
-
-  void checkUpdate(const clang::Expr &target) {
-    if (hasSignOfPlatform(target.getType()) && !isInArray(target))
-      blameChar(target.getBeginLoc());
   }
 
   bool isInFunction(clang::SourceLocation place) const {
@@ -455,7 +371,8 @@ private:
   const clang::SourceManager &sources_;
   const clang::SourceLocation anchor_;
   llvm::SetVector<const clang::Decl *> declarations_;
-  llvm::DenseSet<const clang::Stmt *> codes_, stored_;
+  llvm::DenseSet<const clang::Stmt *> codes_;
+  Portability portability_{program_};
   /// Each with its launch, or its call that leads there.
   llvm::DenseMap<Function, const clang::Stmt *> hosts_;
   llvm::StringSet<> names_;

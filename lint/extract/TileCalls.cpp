@@ -101,7 +101,7 @@ Expr storageOf(Walker &walker, const CallSite &call) {
   if (found != walker.kernel->storages.end())
     return found->second;
   const bool isTemporary =
-      call.self && call.self->source && call.self->source->IgnoreParens()->isXValue();
+      call.self && call.self->source && call.self->source->IgnoreParenImpCasts()->isPRValue();
   return isTemporary ? walker.kernel->lastStorages[call.callee->getDeclContext()] : Expr();
 }
 

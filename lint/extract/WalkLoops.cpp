@@ -146,6 +146,7 @@ public:
     const bool leavesScope = !jumpsOut().empty();
     loop.hasOtherExit = leavesScope || !iteration_.breaks.empty();
     leave(loop, closed);
+    repeatLastTest();
     if (w_.launches)
       return w_.launches->endLoop(launchMark_, loop, closed);
     w_.kernel->rewriteSince(kernelMark_, closed);
@@ -158,6 +159,28 @@ public:
   }
 
 private:
+  /// The test that ends the loop may change variables too. Its operations are listed already.
+  void repeatLastTest() {
+    if (parts_.testsLast || !parts_.condition ||
+        (!parts_.declaration && !parts_.condition->HasSideEffects(w_.program.context)))
+      return;
+    KernelRecorder::Mark kernelMark = w_.kernel ? w_.kernel->mark() : KernelRecorder::Mark();
+    const LaunchRecorder::Mark launchMark =
+        w_.launches ? w_.launches->mark() : LaunchRecorder::Mark();
+    // After a break, it is not run.
+    w_.branch(
+        iteration_.breaks.empty() ? Expr::boolean(true) : w_.unknown(Type::Bool),
+        [&] {
+          w_.walk(parts_.declaration);
+          w_.test(parts_.condition);
+        },
+        [] {});
+    if (w_.launches)
+      return w_.launches->rollBack(launchMark);
+    kernelMark.sources = w_.kernel->mark().sources;
+    w_.kernel->rollBack(kernelMark);
+  }
+
   /// The states of the returns and gotos that leave the loop.
   std::vector<const State *> jumpsOut() const {
     std::vector<const State *> states;

@@ -3,6 +3,7 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/ADT/StringMap.h>
 #include <llvm/Support/GlobPattern.h>
+#include <llvm/Support/Regex.h>
 
 namespace cudalaunch {
 namespace {
@@ -69,6 +70,18 @@ bool isLaunchFunction(llvm::StringRef name) {
     return names;
   }();
   return name.starts_with("cu") && llvm::is_contained(kNames, std::string_view(name));
+}
+
+std::optional<bool> macroVariesWithToolchain(llvm::StringRef name) {
+  static const llvm::Regex kVarying(
+      "^(NV_(IF_|DISPATCH_TARGET|PROVIDES_|IS_)|_*W?CHAR_(M|UNSIGNED)|CUB_PTX_ARCH)");
+  static const llvm::Regex kFixed("^(U?(INT[0-9]*|INTPTR|SHRT|LONG|LLONG)_M(IN|AX)|[SU]CHAR_M(IN|"
+                                  "AX)|SIZE_MAX|CHAR_BIT|RAND_MAX|EXIT_.*|"
+                                  "(FLT|DBL)_.*|M_.*|NULL|true|false|__LINE__|C10_.*|cuda[A-Z].*|"
+                                  "CUDART_[A-Z0-9_]*_F|CUDART_(PI|INF|NAN).*)$");
+  if (kVarying.match(name))
+    return true;
+  return kFixed.match(name) ? std::optional(false) : std::nullopt;
 }
 
 bool isDefaultStream(llvm::StringRef text) {

@@ -53,12 +53,8 @@ inline std::string nameBeforePrelude(const std::string &name) {
   return name == "__syncthreads_all" ? "__syncthreads" : name;
 }
 
-/// Whether the macro's value follows the sign of `char`.
-inline bool isCharLimitMacro(llvm::StringRef name) {
-  name = name.trim('_');
-  name.consume_front("W");
-  return name.starts_with("CHAR_M") || name == "CHAR_UNSIGNED";
-}
+/// For the macros of libraries that are known to be the same in every build, or known not to be.
+std::optional<bool> macroVariesWithToolchain(llvm::StringRef name);
 
 /// What the stand-in for PyTorch makes of a module's or a library's list of operators.
 inline bool isBindingFunction(llvm::StringRef name) { return name.starts_with("__binding"); }

@@ -9,9 +9,10 @@ namespace {
 bool isStrictlyGuarded(const Access &access) {
   std::vector<Expr> terms = conjunctsOf(access.context.condition);
   std::erase_if(
-      terms, [](const Expr &term) { return !term.uses(kUsesThread | kUsesBlock | kUsesCounter); });
+      terms, [](const Expr &term) { return !term.uses(kUsesThread | kUsesBlock | kUsesCounter) || term.op() == Op::Eq; });
   for (int axis = 0; axis < 3; ++axis)
-    if (access.address.uses(usesThread(axis)) && !allOf(terms).uses(usesThread(axis)))
+    if (access.address.uses(usesThread(axis)) && (!allOf(terms).uses(usesThread(axis)) ||
+ (access.address.uses(usesBlock(axis)) && !allOf(terms).uses(usesBlock(axis)))))
       return false;
   return llvm::all_of(terms, [](const Expr &term) {
     // A test of a rounded index, such as that of a warp's first lane, lets spare threads pass.
@@ -19,9 +20,7 @@ bool isStrictlyGuarded(const Access &access) {
       return node.type() != Type::Bool &&
              llvm::is_contained({Op::Div, Op::Rem, Op::Shr, Op::And}, node.op());
     });
-    return term.op() == Op::Eq ||
-           (!isRounded &&
-            (term.op() == Op::Lt || (term.op() == Op::Not && term[0].op() == Op::Le)));
+    return !isRounded && (term.op() == Op::Lt || (term.op() == Op::Not && term[0].op() == Op::Le));
   });
 }
 

@@ -100,7 +100,7 @@ std::optional<std::vector<Configuration>> splitAtLoop(const Configuration &whole
     if (takesAll && !end)
       continue;
     // A loop that may be left early may never get further than its first.
-    const int64_t last = takesAll || !loop.hasOtherExit ? end.value_or(0) : 0;
+    const int64_t last = takesAll || !loop.hasOtherExit ? end.value_or(1) : 0;
     std::vector<Configuration> iterations;
     for (int64_t iteration = 0; iteration <= last;
          iteration = takesAll || iteration == 0 ? iteration + 1 : std::max(iteration + 1, last - 1))

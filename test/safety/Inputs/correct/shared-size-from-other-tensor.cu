@@ -8,6 +8,7 @@ template <class T> __global__ void stage(T *values) {
 
 void run(at::Tensor weights, at::Tensor gradients) {
   const int bytes = 256 * (weights.type().scalarType() == at::kDouble ? 8 : 4);
+  const cudaStream_t stream = at::cuda::getCurrentCUDAStream();
   AT_DISPATCH_FLOATING_TYPES(gradients.scalar_type(), "stage",
-                             [&] { stage<<<64, 256, bytes>>>(gradients.data_ptr<scalar_t>()); });
+                             [&] { stage<<<64, 256, bytes, stream>>>(gradients.data_ptr<scalar_t>()); });
 }
