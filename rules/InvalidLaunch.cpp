@@ -161,7 +161,7 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
     return size > 1 && checked.contains(*size);
   };
   if (blockTooLarge(launch, block))
-    return isChecked(threads) || llvm::any_of(block, isChecked);
+    return isChecked(threads) || llvm::any_of(block, isChecked) || (variant.asksDevice && launch.configuration.isDispatched && !variant.loops.empty());
   if (gridTooLarge(grid, 0))
     return llvm::any_of(grid, isChecked);
   if (badCluster(variant.cluster, grid))
@@ -169,6 +169,8 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
 
   const int64_t dynamic = variant.sharedBytes.known().value_or(0),
                 bytes = dynamic + launch.staticSharedBytes();
+  if (variant.sharedLimit.known() && variant.sharedLimit.value() < dynamic)
+    return false;
   // The size may be counted in elements or in KiB.
   if (variant.asksDevice || llvm::any_of(checked, [&](int64_t size) {
         return size >= kWarpSize && (dynamic % size == 0 || size == bytes) &&
@@ -178,8 +180,7 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
   if (bytes > launch.gpu().architecture.maxSharedBytes())
     return launch.configuration.optedInBytes >= dynamic &&
            bytes <= launch.settings.mostSharedBytesOfTargets;
-  if (variant.sharedLimit.known())
-    return false;
+  
   // Whoever can name the kernel can raise its limit.
   const Kernel &kernel = launch.kernel();
   return variant.followsUnknownCall && (kernel.isExternal || kernel.isAddressTaken ||

@@ -23,6 +23,8 @@ struct Options {
   bool failOnUnanalyzed = false;
   bool fix = false, diff = false;
   FixOptions fixes;
+  /// Of `--set`.
+  std::vector<std::string> sizeNames;
   std::string changedSince;
   /// Where to record the findings.
   std::string newBaseline;

@@ -125,6 +125,7 @@ void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
   launch.path = relevantTo(launch, w_.state.path);
   launch.followsUnknownCall = followsUnknownCall_;
   addChecks(launch);
+  noteRetries(launch);
   forgetWhatKernelsWrite(launch);
   coverage_.sites.insert(launch.site);
   facts_.launches.push_back(std::move(launch));
@@ -156,6 +157,23 @@ void LaunchRecorder::addChecks(Launch &launch) const {
   }
   launch.asksDevice |= asksMore;
   launch.leastSharedLimit = asksMore ? 0 : least;
+}
+
+/// A launch that is tried again when it fails is how a program asks the device for its limits.
+void LaunchRecorder::noteRetries(const Launch &retry) {
+  for (const auto &[status, index] : statuses_) {
+    const auto isFailure = [&](const Expr &condition) {
+      return condition.op() == Op::Not && condition[0].op() == Op::Eq && withoutCasts(condition[0][0]) == status && condition[0][1].is(0);
+    };
+    const auto follows = [&](const Expr &size) { return contains(size, status); };
+    if (index >= facts_.launches.size() || !(llvm::any_of(w_.state.path, isFailure) || follows(retry.sharedBytes) ||
+                                             llvm::any_of(llvm::concat<const Expr>(retry.grid, retry.block), follows)))
+      continue;
+    Launch &tried = facts_.launches[index];
+    tried.asksDevice = true;
+    for (const Expr &extent : llvm::concat<const Expr>(tried.grid, tried.block))
+      tried.checkedSizes.insert(extent.known().value_or(0));
+  }
 }
 
 /// The host may read managed or mapped memory afterwards.
@@ -208,6 +226,9 @@ void LaunchRecorder::noteCall(const CallSite &call) {
                             way.checkedSizes, way.asksDevice, hostMemory.among(way.arguments)});
   }
   hostMemory.noteCall(call);
+  // Each device has limits of its own.
+  if (const auto *model = meaningAs<lib::HostCall>(call.meaning); model && model->kind == HostEvent::Kind::SetDevice)
+    setSharedLimit(nullptr, Expr());
   if (!meaningAs<lib::DeviceQuery>(call.meaning) || !hasSources)
     return;
   for (const Argument &argument : call.arguments)
@@ -233,8 +254,11 @@ void LaunchRecorder::noteResult(const CallSite &call, const Expr &result) {
     w_.markDeviceProperties(result);
     noteProperties(result, call.expression.getType());
   }
-  // A library's status says nothing of a size.
-  if (call.callee && !w_.program.file.sources.isUser(call.callee->getLocation()))
+  if (const auto *model = meaningAs<lib::HostCall>(call.meaning);
+      model && model->kind == HostEvent::Kind::ErrorCheck && facts_.launches.size() > firstLaunch_)
+    statuses_.emplace(result, facts_.launches.size() - 1);
+  // A library's status says nothing of a size, unless it is that of an opt-in.
+  if (call.callee && !meaningAs<lib::KernelAttribute>(call.meaning) && !w_.program.file.sources.isUser(call.callee->getLocation()))
     return;
   for (const Argument &argument : call.arguments)
     if (const std::optional<int64_t> size = argument.value.known())

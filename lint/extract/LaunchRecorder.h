@@ -77,6 +77,7 @@ private:
   void noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
                     const Expr &divisor);
   void addChecks(Launch &launch) const;
+  void noteRetries(const Launch &retry);
   void forgetWhatKernelsWrite(const Launch &launch);
   std::vector<SuspiciousConfig> suspicionsOf(const Launch &launch) const;
 
@@ -104,6 +105,8 @@ private:
   std::map<Function, Expr> sharedLimits_;
   /// The constant arguments of the call that gave each unknown.
   std::multimap<Expr, int64_t> askedAbout_;
+  /// The launch that each call of `cudaGetLastError` came after.
+  std::map<Expr, size_t> statuses_;
   /// What kernels have been handed so far.
   std::set<Expr> sharedWithKernels_;
   bool followsUnknownCall_ = false;

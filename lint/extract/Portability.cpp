@@ -64,13 +64,7 @@ const char *Portability::dependenceOf(const clang::Stmt &node) {
     return kSignOfChar;
   if (followsOrder(node))
     return "the order of evaluation";
-  const auto *test = dyn_cast<clang::ConditionalOperator>(&node);
-  const bool isAssertion = test && test->getQuestionLoc().isMacroID() &&
-                           clang::Lexer::getImmediateMacroName(
-                               test->getQuestionLoc(), program_.context.getSourceManager(),
-                               program_.context.getLangOpts()) == "assert";
-  return isAssertion && effects_.areIn(test->getCond()) ? "the side effect in an assertion"
-                                                        : nullptr;
+  return isAssertion(node, program_.context) && effects_.areIn(llvm::cast<clang::ConditionalOperator>(node).getCond()) ? "the side effect in an assertion" : nullptr;
 }
 
 bool Portability::followsSignOfChar(const clang::Stmt &node) {
@@ -164,6 +158,12 @@ bool variesWithToolchain(Program &program, llvm::StringRef name) {
   const clang::MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
   return macro && !program.file.sources.isUser(macro->getDefinitionLoc()) &&
          standsForValue(preprocessor, *macro, 0);
+}
+
+bool isAssertion(const clang::Stmt &node, const clang::ASTContext &context) {
+  const auto *test = dyn_cast<clang::ConditionalOperator>(&node);
+  return test && test->getQuestionLoc().isMacroID() &&
+         clang::Lexer::getImmediateMacroName(test->getQuestionLoc(), context.getSourceManager(), context.getLangOpts()) == "assert";
 }
 
 } // namespace cudalaunch

@@ -28,4 +28,7 @@ private:
 /// otherwise.
 bool variesWithToolchain(Program &program, llvm::StringRef name);
 
+/// Whether it is what `assert` expands to, which NDEBUG takes away.
+bool isAssertion(const clang::Stmt &node, const clang::ASTContext &context);
+
 } // namespace cudalaunch

@@ -1,5 +1,7 @@
 #include "lint/extract/UnusedNames.h"
 
+#include "lint/extract/Portability.h"
+
 namespace cudalaunch {
 
 namespace {
@@ -38,7 +40,7 @@ int countUnused(Program &program) {
       if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&part);
           name && !assigned.contains(name))
         unread.erase(name->getDecl());
-      return true;
+      return !isAssertion(part, program.context);
     });
   }
   return static_cast<int>(captures + unread.size() +
