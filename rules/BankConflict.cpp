@@ -41,9 +41,11 @@ void checkBankConflict(const LaunchContext &launch, Findings &findings) {
                       figure(cost.excess()), nameOf(access.kind),
                       access.context.loops.empty() ? "" : "up to ", cost.worst.actual,
                       cost.worst.ideal, remedy(launch, access, cost)));
+
     recommend(pending, launch, bestOf(launch, [&](const Candidate &one) {
                 return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
               }));
+    pending.finding.isCommon = pending.finding.impact == Impact::Minor && !pending.finding.fix;
   }
 }
 

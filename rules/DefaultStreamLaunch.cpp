@@ -41,15 +41,15 @@ const HostEvent *streamWorkOfCaller(const HostProgram::Function &helper) {
 }
 
 void reportOperator(const HostEvent &launch, std::vector<Finding> &findings) {
-  addOncePerFile(findings, {.rule = {},
-                            .impact = Impact::Wrong,
-                            .confidence = Confidence::Likely,
-                            .location = launch.location,
-                            .message = "this operator launches on the default stream, and not on "
-                                       "PyTorch's current one, so it races with "
-                                       "the work before and after it under torch.cuda.stream or in "
-                                       "a CUDA graph; pass at::cuda::getCurrentCUDAStream()",
-                            .dedupKey = "operator"});
+  findings.push_back({.rule = {},
+                      .impact = Impact::Wrong,
+                      .confidence = Confidence::Likely,
+                      .location = launch.location,
+                      .message = "this operator launches on the default stream, and not on "
+                                 "PyTorch's current one, so it races with "
+                                 "the work before and after it under torch.cuda.stream or in "
+                                 "a CUDA graph; pass at::cuda::getCurrentCUDAStream()",
+                      .isCommon = true});
 }
 
 } // namespace

@@ -161,7 +161,8 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
     return size > 1 && checked.contains(*size);
   };
   if (blockTooLarge(launch, block))
-    return isChecked(threads) || llvm::any_of(block, isChecked) || (variant.asksDevice && launch.configuration.isDispatched && !variant.loops.empty());
+    return isChecked(threads) || llvm::any_of(block, isChecked) ||
+           (variant.asksDevice && launch.configuration.isDispatched && !variant.loops.empty());
   if (gridTooLarge(grid, 0))
     return llvm::any_of(grid, isChecked);
   if (badCluster(variant.cluster, grid))
@@ -180,7 +181,7 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
   if (bytes > launch.gpu().architecture.maxSharedBytes())
     return launch.configuration.optedInBytes >= dynamic &&
            bytes <= launch.settings.mostSharedBytesOfTargets;
-  
+
   // Whoever can name the kernel can raise its limit.
   const Kernel &kernel = launch.kernel();
   return variant.followsUnknownCall && (kernel.isExternal || kernel.isAddressTaken ||
@@ -287,8 +288,10 @@ void checkInvalidLaunch(const LaunchContext &launch, Findings &findings) {
     else if (const Refusal allowed = allowedByOwnCheck(variant))
       report(Confidence::Likely, *allowed);
     else if (const Refusal possible = possibleRefusal(launch, variant))
-      findings.atLaunch({Impact::Fatal, Confidence::Possible}, PendingFinding::Cause::Risk, variant,
-                        *possible);
+      findings
+          .atLaunch({Impact::Fatal, Confidence::Possible}, PendingFinding::Cause::Risk, variant,
+                    *possible)
+          .finding.isCommon = llvm::StringRef(*possible).contains(" is 0;");
   }
 }
 

@@ -38,7 +38,7 @@ void checkLowOccupancy(const LaunchContext &launch, Findings &findings) {
   if (!occupancy || occupancy->blocks == 0 || occupancy->limiter == Limiter::Blocks)
     return;
   const Gpu &gpu = launch.gpu();
-  if (const std::optional<Shape> grid = launch.instance.grid();
+  if (const std::optional<Shape> grid = launch.sized().grid();
       grid && grid->x <= occupancy->blocks * gpu.sms / (grid->y * grid->z))
     return;
   const double least = launch.settings.thresholds.minOccupancy;

@@ -49,7 +49,7 @@ void checkMissingDeviceGuard(const HostProgram &, const HostProgram::Function &f
                         entry->facts->isBound ? "nothing" : "nothing in the files of this run",
                         tensor),
                     .related = {{entry->facts->location, "no guard lies on the way from here"}},
-                    .dedupKey = "device"};
+                    .isCommon = true};
     if (const std::optional<Insertion> &start = owner->facts->start) {
       finding.recommendation = {start->start.location, ""};
       finding.fix = {.description = "insert a device guard",
@@ -59,7 +59,7 @@ void checkMissingDeviceGuard(const HostProgram &, const HostProgram::Function &f
                                      tensor + "));")},
                      .mustRemoveFinding = true};
     }
-    addOncePerFile(findings, std::move(finding));
+    findings.push_back(std::move(finding));
   }
 }
 

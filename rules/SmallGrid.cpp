@@ -51,7 +51,7 @@ std::optional<std::string> shortfallOf(const LaunchContext &launch, int64_t bloc
 } // namespace
 
 void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
-  const std::optional<Shape> grid = launch.instance.grid();
+  const std::optional<Shape> grid = launch.sized().grid();
   const std::optional<Occupancy> occupancy = launch.occupancy();
   if (!grid || !occupancy || launch.traffic().sampled().loops.empty())
     return;

@@ -40,7 +40,8 @@ void checkUncheckedLaunch(const HostProgram &, const Function &function,
            .confidence = Confidence::Possible,
            .location = event.location,
            .message = "nothing reads this launch's error, and a refused launch shows nowhere "
-                      "else; check cudaGetLastError() after it"});
+                      "else; check cudaGetLastError() after it",
+           .isCommon = true});
 }
 
 } // namespace cudalaunch

@@ -4,6 +4,7 @@
 #include "lint/analysis/Merge.h"
 #include "lint/analysis/RuleRunner.h"
 #include "rules/Rules.h"
+#include "rules/support/Triage.h"
 
 #include <llvm/ADT/SmallVectorExtras.h>
 
@@ -118,6 +119,7 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
   llvm::append_range(findings, checkHostCode(units, report, options));
   std::erase_if(findings, [&](const Finding &finding) { return !scope.holds(finding); });
   report.findings = merged(std::move(findings));
+  weighByRecording(report);
   listFiles(inputs, units, joined, scope, report);
   return report;
 }

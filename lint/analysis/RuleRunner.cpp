@@ -3,6 +3,7 @@
 #include "lint/analysis/KernelStore.h"
 #include "lint/analysis/Measurements.h"
 #include "lint/analysis/Ptxas.h"
+#include "lint/analysis/RecordedSizes.h"
 #include "lint/fix/Description.h"
 #include "rules/Rules.h"
 
@@ -23,7 +24,7 @@ public:
     });
     for (Configuration &one : configurations_) {
       const Settings &settings = settingsOf(one);
-      one = withSizes(std::move(one), settings.sizes);
+      one = withSizes(std::move(one), settings.sizes, report.usedSizes);
       if (one.site)
         bySite_[one.site].push_back(&one);
     }
@@ -34,6 +35,7 @@ public:
       compile(*options_.nvcc);
     if (!options_.measurements.empty())
       loadMeasurements();
+    loadRecordings();
     std::vector<Verdict> verdicts(configurations_.size());
     // File by file, so that each is unpacked once.
     auto order = llvm::to_vector(llvm::seq(verdicts.size()));
@@ -100,6 +102,26 @@ private:
     llvm::append_range(report_.skipped, measurements_.dropped);
     if (!measurements_.byConfiguration.empty())
       report_.measuredOn = measurements_.gpu;
+  }
+
+  void loadRecordings() {
+    std::map<std::string, std::vector<Configuration *>> byRecording{
+        {options_.settings.recording, {}}};
+    for (Configuration &one : configurations_)
+      if (one.site)
+        byRecording[settingsOf(one).recording].push_back(&one);
+    byRecording.erase("");
+    for (const auto &[path, configurations] : byRecording) {
+      llvm::Expected<Recording> recording = readRecording(path);
+      if (!recording) {
+        report_.failures.push_back({{path}, toString(recording.takeError())});
+        continue;
+      }
+      llvm::append_range(report_.skipped, applyRecording(*recording, configurations));
+      if (llvm::any_of(configurations,
+                       [](const Configuration *one) { return one->timeShare.has_value(); }))
+        report_.recordedOn = recording->gpu;
+    }
   }
 
   std::optional<Resources> resourcesFor(const Configuration &one) const {

@@ -76,6 +76,10 @@ struct CommandLine {
   cl::opt<std::string> measurements{"measurements",
                                     cl::desc("Use the figures that cudalaunch-check measured"),
                                     cl::value_desc("file.json"), own};
+  cl::opt<std::string> recording{
+      "recording",
+      cl::desc("Take sizes and times from a recorded run, or from a trace of PyTorch's profiler"),
+      cl::value_desc("file.json|none"), own};
   cl::opt<std::string> cudaPath{
       "cuda-path",
       cl::desc("The toolkit whose headers to use; 'none' for the embedded declarations"),
@@ -145,9 +149,13 @@ llvm::Error readAdvice(const CommandLine &line, Options &options) {
     double value = 0;
     if (name.empty() || text.getAsDouble(value))
       return llvm::createStringError("--set: '" + size + "' is not of the form n=4096");
+    options.sizeNames.push_back(name.str());
     changes.emplace_back(
         [key = name.str(), value](Policy &policy) { policy.settings.sizes[key] = value; });
   }
+  if (!line.recording.empty())
+    changes.emplace_back(
+        [path = absolute(line.recording)](Policy &policy) { policy.settings.recording = path; });
   options.analysis.measurements = line.measurements;
   options.analysis.advisesAll = line.advise || line.format == Format::Json;
   return llvm::Error::success();

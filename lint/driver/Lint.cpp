@@ -4,11 +4,14 @@
 #include "lint/driver/Reporting.h"
 #include "lint/driver/Units.h"
 #include "lint/driver/Verification.h"
+#include "lint/extract/TemplateSizes.h"
+#include "lint/report/Ranking.h"
 #include "lint/support/Paths.h"
 #include "lint/workspace/Inputs.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
+#include <llvm/Support/FormatVariadic.h>
 
 namespace cudalaunch {
 namespace {
@@ -61,11 +64,51 @@ AnalysisOptions withSettings(AnalysisOptions options, Workspace &workspace,
   return options;
 }
 
+/// Only a file that assumed a template argument of that name is parsed again for a size.
+std::map<std::string, std::vector<std::string>>
+sizeFlagsFor(llvm::ArrayRef<PackedUnit> units, Workspace &workspace, std::set<std::string> &used) {
+  std::map<std::string, std::vector<std::string>> flags;
+  for (const PackedUnit &unit : units) {
+    const std::map<std::string, double> &sizes = workspace.policyFor(unit.path).settings.sizes;
+    const FileFacts facts =
+        sizes.empty() ? FileFacts() : deserialize(unit.facts.bytes).value_or(FileFacts());
+    for (const auto &[name, value] : sizes)
+      if (llvm::any_of(facts.kernels, [&](const Kernel &kernel) {
+            return llvm::StringRef(", " + kernel.assumption).contains(", " + name + " = ");
+          })) {
+        flags[unit.path].push_back(llvm::formatv("-D{0}={1:F0}", sizeMacroFor(name), value));
+        used.insert(name);
+      }
+  }
+  return flags;
+}
+
 llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Options &options,
                                       Workspace &workspace, const Cache *cache) {
   std::vector<Remark> failures;
   Extraction extraction(options.workers, cache);
-  const std::vector<PackedUnit> units = parseUnits(inputs, workspace, extraction, failures);
+  std::vector<PackedUnit> units = parseUnits(inputs, workspace, extraction, failures);
+  std::set<std::string> templateSizes;
+  std::map<std::string, std::vector<std::string>> sizeFlags =
+      sizeFlagsFor(units, workspace, templateSizes);
+  const auto parseAgain = [&](const std::set<std::string> &files, const Texts &texts) {
+    std::map<std::string, ParseOptions> jobs;
+    for (const PackedUnit &unit : units)
+      if (std::optional<ParseOptions> parse =
+              files.contains(unit.path)
+                  ? llvm::expectedToOptional(workspace.parseOptionsFor(unit.path))
+                  : std::nullopt) {
+        llvm::copy_if(texts, std::inserter(parse->unsaved, parse->unsaved.end()),
+                      [&](const auto &text) { return reads(unit, text.first); });
+        llvm::append_range(parse->flags, sizeFlags[unit.path]);
+        jobs.emplace(unit.path, std::move(*parse));
+      }
+    std::vector<Remark> unparsed;
+    return extraction.run(std::move(jobs), unparsed);
+  };
+  if (const auto files = llvm::make_first_range(sizeFlags); !sizeFlags.empty())
+    for (auto &[file, facts] : parseAgain({files.begin(), files.end()}, {}))
+      std::ranges::find(units, file, &PackedUnit::path)->facts = std::move(facts);
   for (const Remark &failure : failures)
     std::erase(inputs, failure.location.file);
   Includes sources;
@@ -76,20 +119,7 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
   if (!report)
     return report;
   llvm::append_range(report->failures, failures);
-  const auto parseEdited = [&](const std::set<std::string> &files, const Texts &texts) {
-    std::map<std::string, ParseOptions> jobs;
-    for (const PackedUnit &unit : units)
-      if (std::optional<ParseOptions> parse =
-              files.contains(unit.path)
-                  ? llvm::expectedToOptional(workspace.parseOptionsFor(unit.path))
-                  : std::nullopt) {
-        llvm::copy_if(texts, std::inserter(parse->unsaved, parse->unsaved.end()),
-                      [&](const auto &text) { return reads(unit, text.first); });
-        jobs.emplace(unit.path, std::move(*parse));
-      }
-    std::vector<Remark> unparsed;
-    return extraction.run(std::move(jobs), unparsed);
-  };
+  report->usedSizes.merge(templateSizes);
   const auto analyzeEdited = [&](llvm::ArrayRef<PackedUnit> edited) {
     AnalysisOptions again = analysis;
     again.nvcc.reset();
@@ -97,7 +127,7 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
     again.advisesAll = false;
     return llvm::expectedToOptional(reportOn(inputs, edited, again, options.workers, cache));
   };
-  const VerificationInput verification{units,           parseEdited,  {}, extraction.disk(),
+  const VerificationInput verification{units,           parseAgain,   {}, extraction.disk(),
                                        options.workers, analyzeEdited};
   verifyFixes(*report, verification);
   verifyRemedies(*report, verification);
@@ -154,6 +184,9 @@ llvm::Expected<Outcome> lintFiles(const Options &options, Workspace &workspace) 
   if (llvm::Error error = problemsOf(workspace))
     return error;
   addFixHints(outcome.report);
+  // A baseline holds each finding, so that removing one does not bring out the next.
+  if (options.newBaseline.empty())
+    foldCommon(outcome.report);
   return outcome;
 }
 

@@ -68,7 +68,9 @@ llvm::Expected<Report> reportOn(std::vector<std::string> inputs, llvm::ArrayRef<
                                 const AnalysisOptions &options, const WorkerOptions &workers,
                                 const Cache *cache) {
   // With these, the analysis reads files that no key covers.
-  if (options.nvcc || !options.measurements.empty())
+  if (options.nvcc || !options.measurements.empty() ||
+      llvm::any_of(options.settingsByFile,
+                   [](const auto &one) { return !one.second.recording.empty(); }))
     cache = nullptr;
   const std::string key = cache ? keyOf(inputs, units, options) : "";
   if (const std::optional<Cache::Entry> entry = cache ? cache->find(key) : std::nullopt)

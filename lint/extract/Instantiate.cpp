@@ -1,5 +1,6 @@
 // A kernel template that nothing instantiates has no sizes to analyse, so one instance is assumed.
 #include "lint/extract/Program.h"
+#include "lint/extract/TemplateSizes.h"
 
 #include <clang/AST/DeclTemplate.h>
 #include <clang/Lex/Preprocessor.h>
@@ -63,6 +64,17 @@ bool mustBeInteger(const clang::FunctionTemplateDecl &pattern,
   return must;
 }
 
+std::optional<int64_t> sizeSetFor(const clang::NamedDecl &parameter,
+                                  clang::Preprocessor &preprocessor) {
+  const clang::MacroInfo *macro = preprocessor.getMacroInfo(
+      preprocessor.getIdentifierInfo(sizeMacroFor(parameter.getNameAsString())));
+  int64_t value = 0;
+  return macro && !macro->tokens_empty() &&
+                 llvm::to_integer(preprocessor.getSpelling(macro->tokens().front()), value)
+             ? std::optional(value)
+             : std::nullopt;
+}
+
 } // namespace
 
 Function Program::instantiate(const clang::FunctionTemplateDecl &pattern,
@@ -86,7 +98,8 @@ Function Program::instantiate(const clang::FunctionTemplateDecl &pattern,
         assumed.push_back(parameter->getNameAsString() + (isIndex ? " = int" : " = float"));
     } else if (number && number->getType()->isIntegralOrEnumerationType()) {
       const clang::QualType type = number->getType().getCanonicalType().getUnqualifiedType();
-      const std::optional<int64_t> given = numberNamed(tokens, file.sema);
+      std::optional<int64_t> given = numberNamed(tokens, file.sema);
+      given = given ? given : sizeSetFor(*parameter, file.sema.getPreprocessor());
       const bool isSize = !type->isBooleanType() && !type->isEnumeralType();
       const int64_t value = given.value_or(isSize ? kAssumedSize : 0);
       arguments.emplace_back(context, context.MakeIntValue(value, type), type);

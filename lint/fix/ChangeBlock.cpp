@@ -40,7 +40,8 @@ bool admits(const Proposals &proposals, const Candidate &candidate) {
 void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
                   double microseconds) {
   Candidate &candidate =
-      proposals.add(Candidate::Kind::Block, "block " + block.text(), block, grid, microseconds);
+      proposals.add(Candidate::Kind::Block, "block " + block.text(), block, grid, microseconds,
+                    [&](const ConcreteLaunch &sized) { return proposals.timeOf(sized, block); });
   candidate.condition = proposals.conditionFor(block, false);
   candidate.edits = editsForBlock(proposals.launch.configuration, proposals.concrete.block, block);
 }

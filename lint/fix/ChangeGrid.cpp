@@ -40,8 +40,11 @@ void propose(Proposals &proposals) {
       proposals.timeOf(proposals.concrete.workload(proposals.concrete.block, grid));
   if (grid.x <= proposals.concrete.grid.x || !proposals.pays(microseconds))
     return;
-  Candidate &candidate = proposals.add(Candidate::Kind::Grid, "grid " + grid.text(),
-                                       proposals.concrete.block, grid, microseconds);
+  Candidate &candidate =
+      proposals.add(Candidate::Kind::Grid, "grid " + grid.text(), proposals.concrete.block, grid,
+                    microseconds, [&](const ConcreteLaunch &sized) {
+                      return proposals.timeOf(sized.workload(sized.block, grid));
+                    });
   candidate.edits = editsForGrid(proposals.launch.configuration, grid.x);
   candidate.condition = conditionOf(proposals);
 }

@@ -208,9 +208,10 @@ LaunchReport reportOn(const BoundLaunch &launch, const LaunchTraffic &measured) 
   LaunchReport result{.location =
                           configuration.site ? configuration.site->location : kernel.location,
                       .kernel = configuration.kernelName,
-                      .grid = launch.grid,
+                      .grid = extentsOf(launch.sized().launch.grid),
                       .block = extentsOf(configuration.launch.block),
-                      .sharedBytes = configuration.launch.sharedBytes.known()};
+                      .sharedBytes = launch.sized().launch.sharedBytes.known()};
+  result.timeShare = configuration.timeShare;
   if (launch.block != shape && configuration.kernel)
     result.assumedBlock = {shape.x, shape.y, shape.z};
   result.gaps = gapsOf(launch.kernel());

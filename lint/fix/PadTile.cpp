@@ -65,15 +65,20 @@ void proposePadding(Proposals &proposals, const SharedArray &array) {
   if (array.columns == 0 || array.elementBytes == 0 ||
       llvm::none_of(proposals.traffic.conflicts(), isInArray))
     return;
+  const auto bytesWith = [&](int64_t padding) {
+    return proposals.needs.sharedBytes + array.bytes / array.columns * padding;
+  };
+  const auto timeWith = [&](const ConcreteLaunch &sized, int64_t padding) {
+    return costOf(
+               sized.padded(array, padding * array.elementBytes).workload(sized.block, sized.grid),
+               {proposals.needs.registers, bytesWith(padding)}, proposals.launch.gpu())
+        .microseconds;
+  };
   std::optional<std::pair<double, int64_t>> best;
   for (const int64_t words : {1, 2, 4}) {
     const int64_t padding = words * ceilDiv(4, array.elementBytes);
-    BlockNeeds needs = proposals.needs;
-    needs.sharedBytes += array.bytes / array.columns * padding;
-    const Workload workload = proposals.concrete.padded(array, padding * array.elementBytes)
-                                  .workload(proposals.concrete.block, proposals.concrete.grid);
-    const double microseconds = costOf(workload, needs, proposals.launch.gpu()).microseconds;
-    if (needs.sharedBytes <= kDefaultSharedBytes && (!best || microseconds < 0.99 * best->first))
+    const double microseconds = timeWith(proposals.concrete, padding);
+    if (bytesWith(padding) <= kDefaultSharedBytes && (!best || microseconds < 0.99 * best->first))
       best = {microseconds, padding};
   }
   if (!best || !proposals.pays(best->first))
@@ -82,7 +87,8 @@ void proposePadding(Proposals &proposals, const SharedArray &array) {
   Candidate &candidate = proposals.add(
       Candidate::Kind::PadTile,
       llvm::formatv("padding the rows of '{0}' to {1}", array.name, array.columns + padding),
-      proposals.concrete.block, proposals.concrete.grid, microseconds);
+      proposals.concrete.block, proposals.concrete.grid, microseconds,
+      [&](const ConcreteLaunch &sized) { return timeWith(sized, best->second); });
   candidate.array = array.root;
   if (array.columnsText.text.empty())
     candidate.condition = "every pointer into the array follows the new row length";

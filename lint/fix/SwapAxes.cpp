@@ -36,10 +36,11 @@ void propose(Proposals &proposals) {
   const auto ranking = rank(trials, kMaxBlockThreads, proposals.needs, proposals.launch.gpu());
   if (ranking.empty() || !proposals.pays(ranking.front().second))
     return;
-  const auto &[best, microseconds] = ranking.front();
-  Candidate &candidate =
-      proposals.add(Candidate::Kind::SwapAxes, "swapping x and y at block " + best->block.text(),
-                    best->block, best->grid, microseconds);
+  const Trial *best = ranking.front().first;
+  Candidate &candidate = proposals.add(
+      Candidate::Kind::SwapAxes, "swapping x and y at block " + best->block.text(), best->block,
+      best->grid, ranking.front().second,
+      [&](const ConcreteLaunch &sized) { return proposals.timeOf(sized.swapped(), best->block); });
   candidate.condition = proposals.conditionFor(best->block, true);
   if (candidate.condition.empty() && !proposals.concrete.kernel.sharedArrays.empty())
     candidate.condition = "no code relies on the threads of a warp running in step";

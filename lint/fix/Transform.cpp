@@ -13,21 +13,38 @@ Proposals::Proposals(const LaunchViews &views)
       now(timeOf(cost.workload())), safeThreads(kMaxBlockThreads) {
   // Any kernel's registers fit a block of this many threads, except on two small Tegra chips.
   constexpr int64_t kAlwaysFits = 256;
-  if (!needs.registers)
+  if (!launch.resources)
     safeThreads =
         std::max({kAlwaysFits * launch.gpu().architecture.registersPerBlock / kRegistersPerSm,
                   concrete.kernel.maxThreads, concrete.block.warps() * kWarpSize});
 }
 
 Candidate &Proposals::add(Candidate::Kind kind, std::string description, const Shape &block,
-                          const Shape &grid, double microseconds) {
+                          const Shape &grid, double microseconds, Retiming retime) {
+  // A gain that varies by less than this does not depend on the sizes.
+  constexpr double kSame = 1.05;
   Candidate candidate{kind, std::move(description), {block.x, block.y, block.z}};
   for (int axis = 0; axis < 3; ++axis)
     if (launch.grid[kind == Candidate::Kind::SwapAxes && axis < 2 ? 1 - axis : axis])
       candidate.grid[axis] = grid[axis];
-  if (cost.workload().unknownReason.empty())
-    candidate.predictedSpeedup = now / microseconds;
+  if (cost.workload().unknownReason.empty()) {
+    double least = now / microseconds, most = least;
+    for (const auto &[other, load] : cost.alternatives())
+      if (const std::optional<double> time = retime(other)) {
+        least = std::min(least, timeOf(load) / *time);
+        most = std::max(most, timeOf(load) / *time);
+      }
+    if (most <= kSame * least)
+      candidate.predictedSpeedup = now / microseconds;
+    else
+      candidate.speedupRange = {least, most};
+  }
   return ranked.emplace_back(rankOf(block, microseconds), std::move(candidate)).second;
+}
+
+std::optional<double> Proposals::timeOf(const ConcreteLaunch &sized, const Shape &block) const {
+  const std::optional<Shape> grid = sized.gridFor(block);
+  return grid ? std::optional(timeOf(sized.workload(block, *grid))) : std::nullopt;
 }
 
 /// What is not proven of a launch that covers along `axis` what the old one did along `source`.

@@ -36,8 +36,12 @@ public:
     return costOf(workload, needs, launch.gpu()).microseconds;
   }
   bool pays(double microseconds) const { return now / microseconds >= kMinAdvisedSpeedup; }
+  /// The time of a change under other sizes. Nothing if it cannot be made there.
+  using Retiming = llvm::function_ref<std::optional<double>(const ConcreteLaunch &)>;
   Candidate &add(Candidate::Kind kind, std::string description, const Shape &block,
-                 const Shape &grid, double microseconds);
+                 const Shape &grid, double microseconds, Retiming retime);
+  /// For a change of the block alone.
+  std::optional<double> timeOf(const ConcreteLaunch &sized, const Shape &block) const;
   /// What is not proven of a launch with this block: the limits that it must keep, and the
   /// independence of iterations that other threads take.
   std::string conditionFor(const Shape &block, bool isSwapped) const;

@@ -1,6 +1,7 @@
 #include "lint/lsp/FileDiagnostics.h"
 
 #include "lint/report/Advice.h"
+#include "lint/report/Ranking.h"
 #include "lint/workspace/Filters.h"
 #include "lint/workspace/Suppression.h"
 
@@ -78,7 +79,8 @@ private:
 
   void add(const Finding &finding) {
     const Location &place = finding.highlight.file == file_ ? finding.highlight : finding.location;
-    Object diagnostic = diagnosticOf(sources_.spanOf(place), finding.severity, finding.message);
+    Object diagnostic =
+        diagnosticOf(sources_.spanOf(place), finding.severity, messageWithWorth(finding));
     Array related;
     for (const auto &[location, message] : finding.related)
       related.push_back(Object{

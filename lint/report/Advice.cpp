@@ -1,5 +1,6 @@
 #include "lint/report/Advice.h"
 
+#include "lint/report/Ranking.h"
 #include "lint/report/Sources.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -34,10 +35,11 @@ std::string sectorsText(llvm::ArrayRef<TouchedSector> sectors) {
 }
 
 std::string candidateText(const Candidate &candidate) {
-  const std::optional<double> speedup = candidate.speedup();
-  std::string text =
-      llvm::formatv("{0,5} {1}{2}", speedup ? timesText(*speedup) : "?",
-                    candidate.measuredSpeedup ? "measured, " : "", candidate.description);
+  std::string gain = candidate.speedup() ? timesText(candidate.speedup().value_or(1)) : "?";
+  if (candidate.speedupRange && !candidate.measuredSpeedup)
+    gain = timesText(*candidate.speedupRange);
+  std::string text = llvm::formatv(
+      "{0,5} {1}{2}", gain, candidate.measuredSpeedup ? "measured, " : "", candidate.description);
   if (candidate.kind == Candidate::Kind::Block || candidate.kind == Candidate::Kind::SwapAxes)
     text += ", grid " + extentsText(candidate.grid);
   if (!candidate.condition.empty())
@@ -55,6 +57,8 @@ std::string describeLaunch(const LaunchReport &launch) {
   const auto add = [&](llvm::StringRef label, const std::string &line) {
     text += llvm::formatv("  {0,-11}{1}\n", label, line);
   };
+  if (launch.timeShare)
+    add("recorded", shareText(*launch.timeShare) + " of GPU time");
   if (const std::optional<Prediction> &now = launch.prediction) {
     add("time",
         llvm::formatv("{0:F0} us, bound by {1}{2}", now->microseconds, now->bottleneck,

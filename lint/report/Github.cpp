@@ -1,5 +1,6 @@
 // GitHub Actions: annotations as workflow commands, and the step's summary as Markdown.
 #include "lint/report/Formats.h"
+#include "lint/report/Ranking.h"
 #include "lint/report/Sources.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -13,16 +14,9 @@ constexpr size_t kMaxMessageBytes = 4000;
 constexpr size_t kMaxSummaryBytes = 1'000'000;
 
 /// GitHub shows only the first ten annotations of each level.
-std::vector<const Finding *> worstFirst(const Report &report, const ReviewOptions &options) {
-  std::vector<const Finding *> findings;
-  for (const Finding &finding : report.findings)
-    if (options.shows(finding))
-      findings.push_back(&finding);
-  std::ranges::stable_sort(findings, std::greater(), [](const Finding *finding) {
-    return std::tuple(finding->severity,
-                      finding->measuredSpeedup.value_or(finding->predictedSpeedup.value_or(1)),
-                      finding->cost);
-  });
+std::vector<const Finding *> shownOf(const Report &report, const ReviewOptions &options) {
+  std::vector<const Finding *> findings = worstFirst(report);
+  std::erase_if(findings, [&](const Finding *finding) { return !options.shows(*finding); });
   return findings;
 }
 
@@ -50,7 +44,8 @@ std::string placeOf(const Location &location, const ReviewOptions &options) {
 }
 
 std::string messageOf(const Finding &finding, const ReviewOptions &options) {
-  std::string message = printable(llvm::StringRef(finding.message).take_front(kMaxMessageBytes));
+  std::string message =
+      printable(llvm::StringRef(messageWithWorth(finding)).take_front(kMaxMessageBytes));
   for (const Remark &remark : finding.related) {
     const std::string line =
         "\n" + placeOf(remark.location, options) + ": " + printable(remark.message);
@@ -79,7 +74,7 @@ void writeGithub(const Report &report, const ReviewOptions &options, llvm::raw_o
   };
   for (const auto &[location, message] : report.failures)
     annotate("error", location, "cudalaunch-lint failed", printable(message));
-  for (const Finding *finding : worstFirst(report, options))
+  for (const Finding *finding : shownOf(report, options))
     annotate(finding->severity == Severity::Note ? "notice" : nameOf(finding->severity),
              finding->location, finding->rule, messageOf(*finding, options));
   for (const std::vector<Remark> *gaps : {&report.unanalyzed, &report.skipped})
@@ -98,9 +93,9 @@ void writeGithubSummary(const Report &report, const ReviewOptions &options,
   };
   for (const auto &[location, message] : report.failures)
     add("failed", location, "", message);
-  const std::vector<const Finding *> findings = worstFirst(report, options);
+  const std::vector<const Finding *> findings = shownOf(report, options);
   for (const Finding *finding : findings)
-    add(nameOf(finding->severity), finding->location, finding->rule, finding->message);
+    add(nameOf(finding->severity), finding->location, finding->rule, messageWithWorth(*finding));
   for (const std::vector<Remark> *gaps : {&report.unanalyzed, &report.skipped})
     for (const auto &[location, message] : *gaps)
       add("not analysed", location, "", message);

@@ -1,5 +1,6 @@
 // The fields are described in docs/reports.md. Add to them, but never rename or remove one.
 #include "lint/report/Formats.h"
+#include "lint/report/Ranking.h"
 #include "lint/report/Sources.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -30,6 +31,8 @@ template <class Range, class Convert> Json listOf(const Range &items, Convert co
     list.push_back(convert(item));
   return list;
 }
+
+Json rangeJson(const SpeedupRange &range) { return range ? listOf(*range, rounded) : Json(); }
 
 Json at(const Location &location, const Json &fields) {
   Json json{
@@ -63,7 +66,7 @@ Json fixJson(const Fix &fix) {
           {"edits", listOf(fix.edits, editJson)}};
 }
 
-Json findingJson(const Finding &finding) {
+Json findingJson(const Finding &finding, std::optional<size_t> rank) {
   Json json{
       {"rule", finding.rule}, {"severity", nameOf(finding.severity)}, {"message", finding.message}};
   json.update(at(finding.location, {{"kernel", orNull(finding.kernel)},
@@ -75,7 +78,10 @@ Json findingJson(const Finding &finding) {
                                     {"fix", finding.fix ? fixJson(*finding.fix) : Json()},
                                     {"impact", nameOf(finding.impact)},
                                     {"confidence", nameOf(finding.confidence)},
-                                    {"minor_because", orNull(finding.minorBecause)}}));
+                                    {"minor_because", orNull(finding.minorBecause)},
+                                    {"speedup_range", rangeJson(finding.speedupRange)},
+                                    {"time_share", rounded(finding.timeShare)},
+                                    {"rank", orNull(rank)}}));
   return json;
 }
 
@@ -96,6 +102,7 @@ Json candidateJson(const Candidate &candidate) {
           {"grid", extentsJson(candidate.grid)},
           {"predicted_speedup", rounded(candidate.predictedSpeedup)},
           {"measured_speedup", rounded(candidate.measuredSpeedup)},
+          {"speedup_range", rangeJson(candidate.speedupRange)},
           {"safe", candidate.condition.empty()},
           {"condition", orNull(candidate.condition)},
           {"edits", listOf(candidate.edits, editJson)}};
@@ -156,7 +163,8 @@ Json launchJson(const LaunchReport &launch) {
              {"kernel_line", kernel.isValid() ? Json(kernel.line) : Json()},
              {"source_hash", orNull(launch.sourceHash)},
              {"parameters", listOf(launch.parameters, parameterJson)},
-             {"missing", launch.missing}});
+             {"missing", launch.missing},
+             {"time_share", rounded(launch.timeShare)}});
 }
 
 std::string textOf(const Json &json) {
@@ -184,10 +192,15 @@ void writeJson(const Report &report, llvm::raw_ostream &out) {
                                    {"gpu", report.gpu},
                                    {"gpu_calibrated", report.gpuIsCalibrated},
                                    {"measured_on", orNull(report.measuredOn)},
+                                   {"recorded_on", orNull(report.recordedOn)},
                                    {"directory", std::filesystem::current_path().string()}});
   out << llvm::StringRef(head).rtrim("\n}");
   writeList(out, "files", report.files, fileJson);
-  writeList(out, "findings", report.findings, findingJson);
+  const std::map<const Finding *, size_t> ranks = ranksOf(report);
+  writeList(out, "findings", report.findings, [&](const Finding &finding) {
+    return findingJson(finding,
+                       ranks.contains(&finding) ? std::optional(ranks.at(&finding)) : std::nullopt);
+  });
   writeList(out, "launches", report.launches, launchJson);
   writeList(out, "unlaunched", report.unlaunched, launchJson);
   writeList(out, "unanalyzed", report.unanalyzed, remarkJson);

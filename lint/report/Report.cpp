@@ -49,4 +49,8 @@ const Candidate *LaunchReport::advice() const {
   return found == candidates.end() || !found->speedup() ? nullptr : &*found;
 }
 
+std::string timesText(const std::array<double, 2> &range) {
+  return timesText(range[0]) + " to " + timesText(range[1]);
+}
+
 } // namespace cudalaunch

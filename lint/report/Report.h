@@ -50,6 +50,16 @@ struct Fix {
   bool mustRemoveFinding = false;
 };
 
+/// The least and the most that a change gains over the plausible sizes.
+using SpeedupRange = std::optional<std::array<double, 2>>;
+
+inline std::optional<double> leastOf(std::optional<double> measured,
+                                     std::optional<double> predicted, const SpeedupRange &range) {
+  if (measured || predicted)
+    return measured ? measured : predicted;
+  return range ? std::optional(range->front()) : std::nullopt;
+}
+
 struct Finding {
   std::string rule;
   Impact impact = Impact::Minor;
@@ -76,6 +86,17 @@ struct Finding {
   std::vector<size_t> launches = {};
   /// Why triage lowered the impact to Minor, if it did.
   std::string minorBecause = {};
+  /// In the place of `predictedSpeedup`, where that depends on an assumed size.
+  SpeedupRange speedupRange = {};
+  /// The share of a recording's GPU time that its launches take.
+  std::optional<double> timeShare = {};
+  /// Whether it would be true of most launches, so that once a file is enough to say it.
+  bool isCommon = false;
+
+  /// The least gain that is known.
+  std::optional<double> speedup() const {
+    return leastOf(measuredSpeedup, predictedSpeedup, speedupRange);
+  }
 };
 
 struct AccessReport {
@@ -106,9 +127,10 @@ struct Candidate {
   std::optional<Remark> sharedKernel = {};
   /// For PadTile: the array's root.
   Expr array = {};
+  SpeedupRange speedupRange = {};
 
   std::optional<double> speedup() const {
-    return measuredSpeedup ? measuredSpeedup : predictedSpeedup;
+    return leastOf(measuredSpeedup, predictedSpeedup, speedupRange);
   }
 };
 
@@ -154,6 +176,8 @@ struct LaunchReport {
   std::vector<AccessReport> accesses = {};
   /// The places that were not modelled.
   std::vector<Remark> gaps = {};
+  /// Its share of a recording's GPU time.
+  std::optional<double> timeShare = {};
 
   // The rest is filled in only when advice is asked for.
   std::string gpu = {};
@@ -193,6 +217,10 @@ struct Report {
   bool gpuIsCalibrated = false;
   /// The card that the measured figures come from, if there are any.
   std::string measuredOn;
+  /// The same for the recording.
+  std::string recordedOn;
+  /// The names of the user's sizes that some launch has.
+  std::set<std::string> usedSizes;
   std::vector<FileReport> files;
   std::vector<Finding> findings;
   std::vector<LaunchReport> launches;
@@ -208,6 +236,8 @@ struct Report {
 
 /// "1.7x", "1.05x" or "13x".
 std::string timesText(double speedup);
+/// "1.2x to 1.7x".
+std::string timesText(const std::array<double, 2> &range);
 
 const char *nameOf(Severity severity);
 const char *nameOf(Impact impact);

@@ -1,6 +1,7 @@
 // SARIF 2.1.0, with the optional parts that GitHub's code scanning needs.
 #include "lint/report/Fingerprint.h"
 #include "lint/report/Formats.h"
+#include "lint/report/Ranking.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <nlohmann/json.hpp>
@@ -89,10 +90,14 @@ private:
     }
     Json result{{"ruleId", finding.rule},
                 {"level", nameOf(finding.severity)},
-                {"message", messageOf(finding.message)},
+                {"message", messageOf(messageWithWorth(finding))},
                 {"locations", Json::array({locationOf(finding.location)})},
                 {"relatedLocations", std::move(related)},
                 {"partialFingerprints", Json{{"cudalaunch/v1", hash}}}};
+    // In SARIF, 100 is the highest priority.
+    if (ranks_.contains(&finding))
+      result["rank"] = 100.0 * static_cast<double>(ranks_.size() + 1 - ranks_.at(&finding)) /
+                       static_cast<double>(ranks_.size());
     if (finding.fix && (finding.fix->isSafe || options_.unsafeFixes))
       result["fixes"] = Json::array({fixOf(*finding.fix)});
     return result;
@@ -131,6 +136,7 @@ private:
   const Report &report_;
   const ReviewOptions &options_;
   SourceLines sources_;
+  const std::map<const Finding *, size_t> ranks_ = ranksOf(report_);
 };
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "lint/report/Advice.h"
 #include "lint/report/Formats.h"
+#include "lint/report/Ranking.h"
 #include "lint/report/Sources.h"
 
 #include <llvm/ADT/StringExtras.h>
@@ -56,6 +57,7 @@ public:
     for (const std::vector<Remark> *gaps : {&report_.unanalyzed, &report_.skipped})
       for (const Remark &gap : *gaps)
         writeLine(gap.location, "not analysed", Color::YELLOW, gap.message);
+    writeRanking();
     writeSummary();
   }
 
@@ -84,7 +86,7 @@ private:
     const Color color =
         std::array{Color::CYAN, Color::MAGENTA, Color::RED}[static_cast<size_t>(finding.severity)];
     writeLine(finding.location, nameOf(finding.severity), color,
-              finding.message + " [" + finding.rule + "]");
+              messageWithWorth(finding) + " [" + finding.rule + "]");
     writeSource(finding.highlight.isValid() ? finding.highlight : finding.location);
     for (const Remark &remark : llvm::ArrayRef(finding.related).take_front(kMaxRelated))
       writeLine(remark.location, "note", Color::CYAN, remark.message);
@@ -111,6 +113,28 @@ private:
     }
   }
 
+  /// A short report needs none, unless a recording tells what each finding is worth.
+  void writeRanking() {
+    constexpr size_t kShown = 3;
+    const size_t count = ranksOf(report_).size();
+    if (count <= (report_.recordedOn.empty() ? kShown : 0))
+      return;
+    out_ << "Start with:\n";
+    const std::vector<const Finding *> findings = worstFirst(report_);
+    for (const auto [index, finding] :
+         llvm::enumerate(llvm::ArrayRef(findings).take_front(std::min(count, kShown)))) {
+      std::string worth = worthOf(*finding);
+      if (worth.empty() && finding->speedup())
+        worth = (finding->speedupRange && !finding->measuredSpeedup
+                     ? timesText(*finding->speedupRange)
+                     : timesText(finding->speedup().value_or(1))) +
+                " faster";
+      out_ << llvm::formatv("  {0}. {1} at {2}:{3}{4}{5}\n", index + 1, finding->rule,
+                            printable(displayPath(finding->location.file)), finding->location.line,
+                            worth.empty() ? "" : ", ", worth);
+    }
+  }
+
   void writeSummary() {
     const auto findings = [&](Severity severity) {
       return static_cast<size_t>(
@@ -133,12 +157,16 @@ private:
                           counted(written, "launch", "es"), counted(report_.files.size(), "file"));
     writeUnknowns(errors > 0);
     if (!report_.gpuIsCalibrated && llvm::any_of(report_.findings, [&](const Finding &finding) {
-          return finding.predictedSpeedup && (options_.notes || finding.severity != Severity::Note);
+          return (finding.predictedSpeedup || finding.speedupRange) &&
+                 (options_.notes || finding.severity != Severity::Note);
         }))
       out_ << "The profile of " << printable(report_.gpu)
            << " was not calibrated on that card, so the predictions are rough\n";
     if (!report_.measuredOn.empty())
       out_ << "Measured figures are from " << printable(report_.measuredOn) << '\n';
+    if (!report_.recordedOn.empty())
+      out_ << "Sizes and shares of time are from a run on " << printable(report_.recordedOn)
+           << '\n';
     if ((errors > 0 || !missing.empty()) && !options_.compilerErrors)
       out_ << "Worked around " << counted(errors, "compiler error") << " and "
            << counted(missing.size(), "missing header") << " (--show-errors shows them)\n";

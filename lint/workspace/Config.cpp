@@ -61,9 +61,12 @@ public:
     if (const toml::node *version = table.get("version");
         version && version->value_or(0) != kVersion)
       return complain(version->source(), "this release reads 'version = 1' only");
-    readSection(table, {}, {"version", "exclude", "overrides", "baseline", "compile-commands"});
-    readPath(table, "baseline", &Policy::baseline);
-    readPath(table, "compile-commands", &Policy::database);
+    readSection(table, {},
+                {"version", "exclude", "overrides", "baseline", "compile-commands", "recording"});
+    readPath(table, "baseline", [](Policy &policy) -> auto & { return policy.baseline; });
+    readPath(table, "compile-commands", [](Policy &policy) -> auto & { return policy.database; });
+    readPath(table, "recording",
+             [](Policy &policy) -> auto & { return policy.settings.recording; });
     if (const toml::node *node = table.get("exclude"))
       sections.push_back({globs(*node), {[](Policy &policy) { policy.isExcluded = true; }}});
     const toml::node *overrides = table.get("overrides");
@@ -147,11 +150,11 @@ private:
       add([gpu](Policy &policy) { policy.settings.gpu = gpu; });
   }
 
-  void readPath(const toml::table &table, const char *key, std::string Policy::*member) {
+  void readPath(const toml::table &table, const char *key, std::string &(*member)(Policy &)) {
     if (const toml::node *node = table.get(key)) {
       const std::string name = string(*node);
       add([member, path = name == kNone ? name : absolutePath(name, folder_)](Policy &policy) {
-        policy.*member = path;
+        member(policy) = path;
       });
     }
   }

@@ -73,6 +73,8 @@ const Policy &Workspace::policyFor(const std::string &file) {
     config->applyTo(policy, file);
   for (const PolicyChange &change : options_.changes)
     change(policy);
+  if (policy.settings.recording == kNone)
+    policy.settings.recording.clear();
   return policy;
 }
 

@@ -22,6 +22,9 @@ void PendingFinding::relate(const Access &access, std::string message) {
 }
 
 PendingFinding &Findings::at(Assessment assessment, Location location, std::string message) {
+  // Part of a recorded launch is worked out from the rest, and the program did run with it.
+  if (launch_.configuration.isOnlyRecorded && assessment.impact >= Impact::Wrong)
+    assessment.confidence = std::min(assessment.confidence, Confidence::Likely);
   // The other compile targets may be the only ones that it runs on.
   if (const Kernel *kernel = launch_.configuration.kernel; kernel && kernel->target > 0) {
     assessment.confidence = std::min(assessment.confidence, Confidence::Likely);

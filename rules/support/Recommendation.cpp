@@ -16,9 +16,14 @@ bool dependsOnBlock(const LaunchContext &launch) {
 std::string gainOf(const LaunchContext &launch, const Candidate &candidate) {
   if (candidate.measuredSpeedup)
     return llvm::formatv("was measured to be {0} faster", timesText(*candidate.measuredSpeedup));
+  if (candidate.speedupRange)
+    return llvm::formatv("is predicted to be {0} faster on {1}, depending on {2}",
+                         timesText(*candidate.speedupRange), launch.gpu().name,
+                         launch.cost().assumedNames());
   if (!candidate.predictedSpeedup)
     return "should be faster, but there is no figure, as " + launch.cost().workload().unknownReason;
-  const std::string assumed = launch.cost().assumptions();
+  const std::string assumed =
+      launch.cost().alternatives().empty() ? launch.cost().assumptions() : "";
   return llvm::formatv("is predicted to be {0} faster on {1}{2}",
                        timesText(*candidate.predictedSpeedup), launch.gpu().name,
                        assumed.empty() ? "" : " (assuming " + assumed + ")");
@@ -52,8 +57,12 @@ std::optional<double> gainOfBestBlock(const LaunchContext &launch) {
       launch.bounds().independence().dependence || !launch.cost().concrete())
     return std::nullopt;
   if (const auto best = llvm::find_if(launch.fixes().candidates(), changesBlock);
-      best != launch.fixes().candidates().end())
+      best != launch.fixes().candidates().end()) {
+    // Half of the gain must be there at every plausible size.
+    if (const SpeedupRange &range = best->speedupRange; range && !best->measuredSpeedup)
+      return std::min(range->back(), range->front() * range->front());
     return best->speedup();
+  }
   return launch.cost().workload().unknownReason.empty() ? std::optional(1.0) : std::nullopt;
 }
 
@@ -63,6 +72,7 @@ void recommend(PendingFinding &pending, const LaunchContext &launch, const Candi
   Finding &finding = pending.finding;
   finding.predictedSpeedup = candidate->predictedSpeedup;
   finding.measuredSpeedup = candidate->measuredSpeedup;
+  finding.speedupRange = candidate->speedupRange;
 
   std::string message =
       (changesBlock(*candidate) ? blockOf(*candidate).text() : candidate->description) + " " +

@@ -112,4 +112,20 @@ void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &en
       lower(one.pending.finding, "the kernel's loops move far more");
 }
 
+void weighByRecording(Report &report) {
+  constexpr double kNextToNone = 0.01;
+  for (Finding &finding : report.findings) {
+    if (finding.impact >= Impact::Wrong || finding.launches.empty() ||
+        llvm::any_of(finding.launches,
+                     [&](size_t index) { return !report.launches[index].timeShare; }))
+      continue;
+    double share = 0;
+    for (const size_t index : finding.launches)
+      share += report.launches[index].timeShare.value_or(0);
+    finding.timeShare = std::min(share, 1.0);
+    if (finding.impact == Impact::Slow && share < kNextToNone)
+      lower(finding, "the kernel takes next to no time in the recording");
+  }
+}
+
 } // namespace cudalaunch

@@ -15,4 +15,8 @@ void triage(const LaunchContext &launch, PendingFinding &pending);
 /// with it, becomes Minor and is listed under it.
 void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &entries);
 
+/// Gives the merged findings their shares of a recording's time, and lowers the slow ones that have
+/// next to none.
+void weighByRecording(Report &report);
+
 } // namespace cudalaunch

@@ -9,7 +9,9 @@ namespace {
 using Kind = AxisIndependence::Kind;
 
 /// About 16 million threads in all, rows of 1024 elements, and 64 for whatever only ends a loop.
-std::optional<Values> assumeSizes(const Instance &launch) {
+/// A small launch has a quarter of each: under that, it is over too soon to matter. A large one has
+/// rows and loops of four times the length.
+std::optional<Values> assumeSizes(const Instance &launch, ConcreteLaunch::Scale scale) {
   const std::vector<Expr> inGrid = symbolsOf(launch.launch.grid);
   const std::vector<Expr> inKernel = launch.kernelSymbols();
   std::vector<Expr> offsets, strides;
@@ -41,6 +43,11 @@ std::optional<Values> assumeSizes(const Instance &launch) {
     int64_t size = llvm::is_contained(inAddress, symbol) ? 1024 : 64;
     if (llvm::is_contained(counts, symbol))
       size = side;
+    const bool isCount = llvm::is_contained(counts, symbol);
+    if (scale == ConcreteLaunch::Scale::Small)
+      size /= isCount && side <= 4096 ? 2 : 4;
+    else if (scale == ConcreteLaunch::Scale::Large && !isCount)
+      size *= 4;
     if (symbol.type() != Type::Float &&
         std::ranges::find(values, symbol, &Values::value_type::first) == values.end())
       values.emplace_back(symbol, Expr::constant(size, symbol.type()));
@@ -50,9 +57,9 @@ std::optional<Values> assumeSizes(const Instance &launch) {
 
 } // namespace
 
-std::optional<ConcreteLaunch> ConcreteLaunch::of(const Instance &launch,
-                                                 const BlockIndependence &independence) {
-  const std::optional<Values> values = assumeSizes(launch);
+std::optional<ConcreteLaunch>
+ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence, Scale scale) {
+  const std::optional<Values> values = assumeSizes(launch, scale);
   if (!values)
     return std::nullopt;
   Instance sized = launch.with(*values);

@@ -8,9 +8,12 @@ namespace cudalaunch {
 
 class ConcreteLaunch {
 public:
+  /// Which of the plausible sizes to assume.
+  enum class Scale : uint8_t { Small, Usual, Large };
+
   /// Assumes the sizes that are open. Nothing if no honest choice gives a legal launch.
-  static std::optional<ConcreteLaunch> of(const Instance &launch,
-                                          const BlockIndependence &independence);
+  static std::optional<ConcreteLaunch>
+  of(const Instance &launch, const BlockIndependence &independence, Scale scale = Scale::Usual);
 
   Kernel kernel;
   Shape block, grid;

@@ -20,6 +20,10 @@ BoundLaunch::BoundLaunch(const Configuration &given, const Settings &chosen,
     : configuration(given), settings(chosen), resources(compiled),
       instance{given.launch,
                given.kernel ? bindArguments(*given.kernel, given.launch.arguments) : Kernel()},
+      recorded(given.recorded && given.kernel
+                   ? std::optional(Instance{
+                         *given.recorded, bindArguments(*given.kernel, given.recorded->arguments)})
+                   : std::nullopt),
       grid(extentsOf(given.launch.grid)), block(knownBlockOf(given.launch)) {}
 
 int64_t BoundLaunch::staticSharedBytes() const {
@@ -33,9 +37,9 @@ int64_t BoundLaunch::staticSharedBytes() const {
 }
 
 BlockNeeds BoundLaunch::needs() const {
-  return {resources ? std::optional(resources->registers) : std::nullopt,
+  return {resources ? std::optional(resources->registers) : configuration.recordedRegisters,
           staticSharedBytes() +
-              std::clamp<int64_t>(instance.launch.sharedBytes.known().value_or(0), 0, INT32_MAX)};
+              std::clamp<int64_t>(sized().launch.sharedBytes.known().value_or(0), 0, INT32_MAX)};
 }
 
 std::optional<Occupancy> BoundLaunch::occupancy() const {
@@ -45,14 +49,16 @@ std::optional<Occupancy> BoundLaunch::occupancy() const {
   return occupancyOf(gpu().architecture, legal->threads(), needs().registers, needs().sharedBytes);
 }
 
-Configuration withSizes(Configuration configuration, const std::map<std::string, double> &sizes) {
+Configuration withSizes(Configuration configuration, const std::map<std::string, double> &sizes,
+                        std::set<std::string> &used) {
   if (sizes.empty())
     return configuration;
   Launch &launch = configuration.launch;
   const auto valueFor = [&](const std::string &name, Type type) {
-    return sizes.contains(name) && type != Type::Pointer
-               ? std::optional(cast(Expr::real(sizes.at(name)), type))
-               : std::nullopt;
+    if (!sizes.contains(name) || type == Type::Pointer)
+      return std::optional<Expr>();
+    used.insert(name);
+    return std::optional(cast(Expr::real(sizes.at(name)), type));
   };
   Values values;
   const auto give = [&](int64_t index, const Parameter &scalar) {

@@ -21,13 +21,17 @@ public:
   const std::optional<Resources> resources;
   /// The launch, and the kernel in the host's terms. Without a definition the kernel is empty.
   const Instance instance;
+  /// The same with the values of a recording.
+  const std::optional<Instance> recorded;
   const Extents grid;
   /// The block, if the code shows it. It may be over the limits.
   const std::optional<Shape> block;
 
   const Kernel &kernel() const { return instance.kernel; }
   const Gpu &gpu() const { return settings.gpu; }
-  bool isSingleBlock() const { return grid == Extents{1, 1, 1}; }
+  /// What figures are worked out for.
+  const Instance &sized() const { return recorded ? *recorded : instance; }
+  bool isSingleBlock() const { return extentsOf(sized().launch.grid) == Extents{1, 1, 1}; }
   int64_t staticSharedBytes() const;
   /// A dynamic shared size that the code does not show counts as none.
   BlockNeeds needs() const;
@@ -36,7 +40,8 @@ public:
 };
 
 /// The configuration with the sizes that the user gave by name. A kernel that nothing launches gets
-/// them as arguments.
-Configuration withSizes(Configuration configuration, const std::map<std::string, double> &sizes);
+/// them as arguments. `used` gets the names that matched.
+Configuration withSizes(Configuration configuration, const std::map<std::string, double> &sizes,
+                        std::set<std::string> &used);
 
 } // namespace cudalaunch

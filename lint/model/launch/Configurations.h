@@ -34,6 +34,13 @@ struct Configuration {
   bool mayHaveOtherCallers = false;
   /// Whether the launch has more configurations than are followed.
   bool isOneOfTooMany = false;
+  /// The launch with the values of a recording. Figures rest on it, and proofs never do.
+  std::optional<Launch> recorded = {};
+  std::optional<int> recordedRegisters = {};
+  /// Whether `launch` is that one too, because the code does not show the block.
+  bool isOnlyRecorded = false;
+  /// Its share of the recording's GPU time. Nothing if the recording does not tell.
+  std::optional<double> timeShare = {};
 };
 
 /// Splits a launch at each choice that its kernel or block hangs on: ternaries, branches, switch

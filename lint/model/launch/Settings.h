@@ -28,6 +28,8 @@ struct Settings {
   Thresholds thresholds = {};
   /// Values for the kernel parameters and host sizes that the code leaves open, by name.
   std::map<std::string, double> sizes = {};
+  /// The path of a recording, if any.
+  std::string recording = {};
   /// For `--ptxas`: the defines, include paths and code generation flags, as nvcc spells them.
   std::vector<std::string> nvccFlags = {};
 };

@@ -49,7 +49,7 @@ void LaunchTraffic::bindKernel() {
   kernel_ = *launch_.configuration.kernel;
   keepAccesses(kernel_);
   kernel_.work.clear();
-  const Launch &launch = launch_.configuration.launch;
+  const Launch &launch = launch_.sized().launch;
   // A run-time block size that is also passed as an argument is still the block size.
   std::vector<std::pair<Expr, Expr>> extents;
   for (int axis = 0; axis < 3; ++axis)

@@ -1,0 +1,41 @@
+// What a real run launched. docs/recordings.md has the formats.
+#pragma once
+
+#include "lint/gpu/Shape.h"
+
+#include <llvm/Support/Error.h>
+#include <optional>
+#include <vector>
+
+namespace cudalaunch {
+
+struct RecordedLaunch {
+  Shape grid, block;
+  /// A trace of PyTorch's profiler counts the static shared memory in.
+  int64_t sharedBytes = 0;
+  /// For each parameter, its bytes in hexadecimal, with `?` for what is not known.
+  std::vector<std::string> arguments = {};
+  double microseconds = 0;
+};
+
+struct RecordedKernel {
+  /// Demangled.
+  std::string name;
+  std::optional<int> registers = {};
+  /// As `definitionHashes` gave them at the time. Empty if they are not known.
+  std::vector<std::string> definitions = {};
+  /// Of all its launches, listed or not.
+  double microseconds = 0;
+  std::vector<RecordedLaunch> launches = {};
+};
+
+struct Recording {
+  std::string gpu;
+  std::vector<RecordedKernel> kernels;
+  bool countsStaticShared = false;
+};
+
+/// Takes the file of `cudalaunch-check --record`, or a trace of PyTorch's profiler.
+llvm::Expected<Recording> readRecording(const std::string &path);
+
+} // namespace cudalaunch
