@@ -33,7 +33,7 @@ endfunction()
 find_package(Threads REQUIRED)
 add_check_layer(core nlohmann_json::nlohmann_json Threads::Threads)
 add_check_layer(report check_core)
-add_check_layer(cli check_report)
+add_check_layer(cli check_report ${CMAKE_DL_LIBS})
 
 # 12.4 is the first whose driver API describes a kernel's parameters.
 find_package(CUDAToolkit 12.4 QUIET ${required})
@@ -62,7 +62,7 @@ if(TARGET CUDA::cupti AND TARGET CUDA::cuda_driver AND CUPTI_HEADERS)
   # It must start on a driver that lacks newer functions, to say that the driver is too old.
   target_link_options(gpu-helper PRIVATE LINKER:-z,lazy)
 
-  file(GLOB sources CONFIGURE_DEPENDS replay/*.cpp)
+  file(GLOB sources CONFIGURE_DEPENDS record/*.cpp replay/*.cpp)
   add_library(cudalaunch-replay MODULE ${sources})
   target_link_libraries(cudalaunch-replay PRIVATE check_gpu CUDA::cupti)
   target_include_directories(cudalaunch-replay SYSTEM PRIVATE "${CUPTI_HEADERS}")

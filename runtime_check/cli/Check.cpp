@@ -2,55 +2,21 @@
 
 #include "runtime_check/cli/Build.h"
 #include "runtime_check/cli/Harness.h"
+#include "runtime_check/cli/Installation.h"
+#include "runtime_check/cli/Scratch.h"
 #include "runtime_check/cli/Supervise.h"
 #include "runtime_check/core/Serialize.h"
 #include "runtime_check/core/Support.h"
+#include "runtime_check/report/Words.h"
 
 #include <algorithm>
 #include <cmath>
-#include <cstring>
 #include <future>
 
 namespace cudalaunch::check {
 namespace {
 
 namespace fs = std::filesystem;
-
-fs::path ownFolder() { return fs::read_symlink("/proc/self/exe").parent_path(); }
-fs::path privateFolder() { return ownFolder().parent_path() / "lib" / "cudalaunch"; }
-std::string helper() { return privateFolder() / "gpu-helper"; }
-std::string library() { return privateFolder() / "libcudalaunch-replay.so"; }
-
-struct Scratch {
-  fs::path path;
-
-  Scratch() {
-    std::string name = fs::temp_directory_path() / "cudalaunch-check-XXXXXX";
-    if (!mkdtemp(name.data()))
-      throw Error("cannot make '" + name + "': " + strerror(errno));
-    path = fs::canonical(name);
-  }
-  Scratch(const Scratch &) = delete;
-  Scratch &operator=(const Scratch &) = delete;
-  ~Scratch() {
-    std::error_code ignored;
-    fs::remove_all(path, ignored);
-  }
-};
-
-std::string lastLine(const Exit &exit) {
-  const std::vector<std::string> lines = linesOf(exit.output);
-  return lines.empty() ? "the GPU helper " + exit.describe() : lines.back();
-}
-
-Card askHelper(const std::string &task) {
-  const Exit exit = run({{helper(), task, library()}});
-  if (exit.succeeded())
-    return deserialize<Card>(lastLine(exit));
-  if (exit.output.find("libcuda.so.1: cannot open") != std::string::npos)
-    throw Error("no NVIDIA driver is installed: libcuda.so.1 was not found");
-  throw Error(lastLine(exit));
-}
 
 void requireNvcc(const std::string &nvcc) {
   try {
@@ -149,6 +115,7 @@ Results check(const Options &options) {
   // Of a kernel that nothing launches, the linter can only make notes.
   const bool onlyKernels = fromSource && std::ranges::none_of(report.sites, &Site::launched);
   selectFindings(report, options.notes, options.all || onlyKernels);
+  results.anyGainCounts = options.all || onlyKernels || !options.settings.blocks.empty();
 
   const Scratch scratch;
   catchInterrupts();
@@ -170,7 +137,10 @@ Results check(const Options &options) {
     else
       runProgram(fromSource ? std::vector{built.program} : options.program, plan, options, results);
   }
-  judge(results, readJournal(journal));
+  const Journal events = readJournal(journal);
+  if (const std::string skips = skipsIn(events); !skips.empty())
+    tell(skips);
+  judge(results, events);
   return results;
 }
 

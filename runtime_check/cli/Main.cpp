@@ -1,4 +1,5 @@
 #include "runtime_check/cli/Check.h"
+#include "runtime_check/cli/Record.h"
 #include "runtime_check/core/Support.h"
 #include "runtime_check/report/Formats.h"
 
@@ -24,12 +25,16 @@ void requireWritable(const std::string &file, const Options &options) {
     return;
   std::vector<std::string> inputs = options.sources;
   inputs.push_back(options.report);
+  inputs.push_back(options.program.empty() ? "" : options.program.front());
   for (const std::string &input : inputs)
     if (std::error_code ignored; fs::equivalent(file, input, ignored))
       throw Error("'" + file + "' is an input, and would be overwritten");
   if (fs::is_directory(file))
     throw Error("cannot write '" + file + "': it is a folder");
-  const fs::path place = fs::exists(file) ? fs::path(file) : fs::absolute(file).parent_path();
+  // A recording is written beside the file that it replaces.
+  const bool inPlace = file == options.recordFile ? fs::is_other(file) : fs::exists(file);
+  const fs::path place =
+      inPlace ? fs::path(file) : fs::weakly_canonical(fs::absolute(file)).parent_path();
   if (access(place.c_str(), W_OK) != 0)
     throw Error("cannot write '" + file + "': " + strerror(errno));
 }
@@ -51,10 +56,13 @@ int runCheck(const Options &options) {
 }
 
 int perform(const Options &options) {
-  for (const std::string &file : {options.jsonFile, options.htmlFile, options.profileFile})
+  for (const std::string &file :
+       {options.jsonFile, options.htmlFile, options.profileFile, options.recordFile})
     requireWritable(file, options);
   if (options.task == Task::Check)
     return runCheck(options);
+  if (options.task == Task::Record)
+    return recordProgram(options);
   if (options.task == Task::Help)
     print(helpText());
   else if (options.task == Task::Version)

@@ -1,5 +1,6 @@
 #include "runtime_check/cli/Options.h"
 
+#include "runtime_check/cli/Sources.h"
 #include "runtime_check/core/Support.h"
 
 #include <algorithm>
@@ -86,7 +87,8 @@ const Flag kFlags[] = {
        o.all = o.settings.sweep = true;
        o.settings.sweepsEveryShape = !t.empty() && choice(t, {"coarse", "every"}) == 1;
      }},
-    {"block", "=XxYxZ", "Also try this block (repeatable)", addBlock},
+    {"block", "=XxYxZ", "Also try this block, even on a kernel tied to its own (repeatable)",
+     addBlock},
     {"set", "=NAME=VALUE", "Give a size or a scalar argument (repeatable)", setValue},
     {"elements", "=NAME=COUNT", "Give the length of a generated buffer (repeatable)", setElements},
     {"arg", "=TEXT", "Pass an argument to the program built from source (repeatable)",
@@ -115,6 +117,13 @@ const Flag kFlags[] = {
      [](Options &o, Text t) { o.settings.tolerance = positive(t, 1.0); }},
     {"timeout", "=SECONDS", "When a launch counts as hung (default: 20)",
      [](Options &o, Text t) { o.settings.timeoutSeconds = positive(t, 1e6); }},
+    {"record", "=FILE", "Run the program once and write its launches, for cudalaunch-lint",
+     [](Options &o, Text t) {
+       if (t.empty() || isSourceFile(t))
+         throw Error("expected the file to write, such as run.json");
+       o.task = Task::Record;
+       o.recordFile = t;
+     }},
     {"calibrate", "[=FILE]", "Write a profile of this GPU, for cudalaunch-lint --gpu",
      [](Options &o, Text t) {
        o.task = Task::Calibrate;
@@ -139,6 +148,7 @@ std::vector<std::string> applyFlags(std::vector<std::string> arguments, Options 
 
   optind = 0;
   int index = 0;
+  std::string_view other;
   for (int found = 0; (found = getopt_long(int(arguments.size()), argv.data(), ":h", table.data(),
                                            &index)) != -1;) {
     if (found == 'h') {
@@ -156,7 +166,11 @@ std::vector<std::string> applyFlags(std::vector<std::string> arguments, Options 
     } catch (const Error &error) {
       throw Error(format("--%s=%s: %s", kFlags[index].name, value.c_str(), error.what()));
     }
+    if (const std::string_view name = kFlags[index].name; name != "record")
+      other = name;
   }
+  if (!options.recordFile.empty() && !other.empty() && options.task < Task::Help)
+    throw Error("--record replays nothing, so it does not go with --" + std::string(other));
   return {argv.begin() + optind, argv.end() - 1};
 }
 
@@ -172,6 +186,11 @@ Options readOptions(std::vector<std::string> arguments) {
 
   if (options.task == Task::Calibrate && !options.sources.empty())
     throw Error("--calibrate takes its file as in --calibrate=" + options.sources.front());
+  if (options.task == Task::Record) {
+    if (rest.empty())
+      throw Error("name a program, as in 'cudalaunch-check --record=run.json -- ./app'");
+    options.program = rest;
+  }
   if (options.task != Task::Check)
     return options;
   if (!options.sources.empty())
@@ -190,11 +209,12 @@ std::string helpText() {
   std::string text = "Times the launches that cudalaunch-lint flags, and its changes to them.\n\n"
                      "cudalaunch-check [options] FILE.cu... [-- nvcc flags]\n"
                      "cudalaunch-check [options] --report R.json -- PROGRAM ARGS\n"
+                     "cudalaunch-check --record=FILE [FILES or FOLDERS] -- PROGRAM ARGS\n"
                      "cudalaunch-check --calibrate[=FILE]\n\n";
   for (const Flag &flag : kFlags)
     text += format("  --%-25s%s\n", (std::string(flag.name) + flag.value).c_str(), flag.help);
   return text + "\nExit status: 0 no gain, 1 a gain was measured, 2 the check could not be made,\n"
-                "3 the program failed.\n";
+                "3 the program failed. --record exits as the program does.\n";
 }
 
 } // namespace cudalaunch::check

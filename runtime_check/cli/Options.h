@@ -7,7 +7,7 @@
 
 namespace cudalaunch::check {
 
-enum class Task : uint8_t { Check, Calibrate, Help, Version };
+enum class Task : uint8_t { Check, Record, Calibrate, Help, Version };
 enum class Format : uint8_t { Text, Json, Html };
 
 struct Options {
@@ -16,7 +16,7 @@ struct Options {
   bool notes = false, all = false;
 
   std::string report;
-  /// Either sources to build, or a program that is built.
+  /// A check has either sources to build, or a program that is built. A recording may have both.
   std::vector<std::string> sources, program;
   std::vector<std::string> nvccFlags, programArguments;
   std::string nvcc = "nvcc", linter, gpu;
@@ -25,7 +25,7 @@ struct Options {
 
   Format format = Format::Text;
   bool color = false;
-  std::string jsonFile, htmlFile, profileFile;
+  std::string jsonFile, htmlFile, profileFile, recordFile;
 };
 
 /// `arguments` start with the program's name.

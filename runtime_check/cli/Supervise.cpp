@@ -26,7 +26,8 @@ bool isAbort(const Entry &entry) {
 }
 
 void tellProgress(const Entry &entry, const Plan &plan) {
-  if (entry.event == Event::Attached || entry.event == Event::Broken)
+  // Skipped launches are summed up at the end.
+  if (entry.event != Event::Started && entry.event != Event::Finished && !isAbort(entry))
     return;
   const Site &site = plan.sites.at(entry.site);
   const std::string subject = placeOf(site.file, site.line) + ": " + site.kernel + ": ";
@@ -36,7 +37,7 @@ void tellProgress(const Entry &entry, const Plan &plan) {
     tell(subject + format("done in %.1f s, with %.0f MiB saved and restored", entry.replay.seconds,
                           double(entry.replay.savedBytes) / (1 << 20)));
   else
-    tell(subject + (isAbort(entry) ? "" : "skipped: ") + entry.text);
+    tell(subject + entry.text);
 }
 
 /// The sites whose replay began and never ended.

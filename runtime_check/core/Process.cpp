@@ -63,6 +63,8 @@ Exit run(const Command &command) {
                                  pointersTo(command.arguments).data(),
                                  pointersTo(environmentWith(command.environment)).data());
   posix_spawn_file_actions_destroy(&actions);
+  if (error == 0 && command.onStart)
+    command.onStart(child);
   int status = 0;
   if (error == 0)
     TEMP_FAILURE_RETRY(waitpid(child, &status, 0));

@@ -16,6 +16,8 @@ struct Command {
   /// `NAME=value`, on top of this process's own.
   std::vector<std::string> environment = {};
   std::string directory = {};
+  /// Gets the ID of the new process.
+  std::function<void(int)> onStart = {};
 };
 
 struct Exit {

@@ -4,6 +4,7 @@
 #include "runtime_check/core/Journal.h"
 #include "runtime_check/core/OptionalJson.h"
 #include "runtime_check/core/Plan.h"
+#include "runtime_check/core/Recording.h"
 
 namespace cudalaunch::check {
 
@@ -22,6 +23,11 @@ FIELDS(Replay, symbol, gpu, trials, tolerance, caveats, savedBytes, seconds)
 FIELDS(Entry, event, site, text, replay)
 FIELDS(Card, name, major, minor, sms, clockMhz, l2Kib, bandwidthGbs, blockStartNs, launchUs,
        dramEfficiency)
+FIELDS(Totals, count, nanoseconds)
+FIELDS(RecordedLaunch, geometry, arguments, totals)
+FIELDS(RecordedKernel, symbol, registers, staticSharedBytes, totals, launches)
+FIELDS(Recording, gpu, kernels)
+FIELDS(Part, recording, complete, dropped, failure)
 #undef FIELDS
 
 template <class T> std::string serialize(const T &value) {
@@ -36,6 +42,8 @@ template std::string serialize(const Plan &);
 template std::string serialize(const Site &);
 template std::string serialize(const Entry &);
 template std::string serialize(const Card &);
+template std::string serialize(const Part &);
+template Part deserialize(const std::string &);
 template Plan deserialize(const std::string &);
 template Site deserialize(const std::string &);
 template Entry deserialize(const std::string &);

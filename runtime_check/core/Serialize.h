@@ -1,5 +1,5 @@
-// The checker's processes exchange a `Plan`, a `Site`, an `Entry` or a `Card` as one line of text.
-// The form is private: both ends come from one build.
+// The checker's processes exchange a `Plan`, a `Site`, an `Entry`, a `Card` or a `Part` as one line
+// of text. The form is private: both ends come from one build.
 #pragma once
 
 #include <string>

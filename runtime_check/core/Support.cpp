@@ -3,8 +3,10 @@
 #include <cstdarg>
 #include <cstdio>
 #include <cstring>
+#include <filesystem>
 #include <memory>
 #include <sstream>
+#include <unistd.h>
 
 namespace cudalaunch::check {
 namespace {
@@ -73,5 +75,22 @@ std::string readFile(const std::string &path) {
 
 void writeFile(const std::string &path, std::string_view text) { put(path, "wbe", text); }
 void appendToFile(const std::string &path, std::string_view text) { put(path, "abe", text); }
+
+void replaceFile(const std::string &path, std::string_view text) {
+  namespace fs = std::filesystem;
+  // A device or a pipe must stay what it is.
+  if (fs::is_other(path))
+    return writeFile(path, text);
+  const std::string target = fs::weakly_canonical(path);
+  const std::string draft = format("%s.%d.tmp", target.c_str(), getpid());
+  try {
+    writeFile(draft, text);
+    if (rename(draft.c_str(), target.c_str()) != 0)
+      throw Error("cannot write '" + path + "': " + strerror(errno));
+  } catch (const Error &) {
+    unlink(draft.c_str());
+    throw;
+  }
+}
 
 } // namespace cudalaunch::check

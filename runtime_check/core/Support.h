@@ -24,6 +24,8 @@ void tell(std::string_view message);
 
 std::string readFile(const std::string &path);
 void writeFile(const std::string &path, std::string_view text);
+/// A reader sees the old text or the new, and never a part of it.
+void replaceFile(const std::string &path, std::string_view text);
 /// In a single write, so that what several processes append does not mingle.
 void appendToFile(const std::string &path, std::string_view text);
 

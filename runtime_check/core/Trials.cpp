@@ -109,7 +109,9 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
     const Candidate &candidate = site.candidates[i];
     const Geometry geometry = geometryOf(site, original, candidate);
     if (!candidate.changesKernel()) {
-      if (geometry == original)
+      // --block adds its own trial.
+      if (geometry == original ||
+          (!site.tiedBy.empty() && geometry.block != original.block && !settings.sweep))
         continue;
       tried.insert(geometry);
     }

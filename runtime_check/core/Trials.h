@@ -11,7 +11,8 @@ bool isNews(const Journal &journal, int site, const Geometry &geometry);
 int replaysOf(const Journal &journal, const std::string &symbol);
 
 /// The original first, then the linter's candidates, then other blocks. The grids are worked out
-/// from the launch that the program really made.
+/// from the launch that the program really made. A kernel that is tied to its block gets others
+/// only if the settings ask for them.
 std::vector<Trial> planTrials(const Site &site, const Geometry &original, const Settings &settings);
 
 /// Settles the trials that ended an earlier run of the program, so that they do not run again.

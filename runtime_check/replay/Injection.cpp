@@ -1,4 +1,6 @@
 // The driver loads the library that CUDA_INJECTION64_PATH names, and calls InitializeInjection.
+#include "runtime_check/core/Recording.h"
+#include "runtime_check/record/Recorder.h"
 #include "runtime_check/replay/Interceptor.h"
 
 #include <cerrno>
@@ -60,6 +62,8 @@ extern "C" int InitializeInjection() {
   try {
     if (const char *planFile = getenv(cudalaunch::check::kPlanVariable))
       cudalaunch::check::attach(planFile);
+    else if (const char *folder = getenv(cudalaunch::check::kRecordVariable))
+      cudalaunch::check::startRecording(folder);
   } catch (const std::exception &error) {
     cudalaunch::check::tell(error.what());
   }

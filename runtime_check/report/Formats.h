@@ -2,6 +2,7 @@
 #pragma once
 
 #include "runtime_check/core/Card.h"
+#include "runtime_check/core/Recording.h"
 #include "runtime_check/report/Results.h"
 
 namespace cudalaunch::check {
@@ -13,5 +14,7 @@ std::string toHtml(const Results &results);
 
 /// The profile that `cudalaunch-lint --gpu` reads.
 std::string toProfile(const Card &card);
+/// For `cudalaunch-lint --recording`.
+std::string toJson(const Recording &recording);
 
 } // namespace cudalaunch::check

@@ -1,4 +1,5 @@
-// The fields are described in docs/check.md. Add to them, but never rename or remove one.
+// The fields are described in docs/check.md and docs/recordings.md. Add to them, but never rename
+// or remove one.
 #include "runtime_check/core/OptionalJson.h"
 #include "runtime_check/core/Support.h"
 #include "runtime_check/report/Formats.h"
@@ -19,8 +20,8 @@ Json intervalOf(const Estimate &estimate) {
   return Json::array({rounded(estimate.low), rounded(estimate.high)});
 }
 
-std::string dump(const Json &json) {
-  return json.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
+std::string dump(const Json &json, int indent = 2) {
+  return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }
 
 Json runJson(const Row &row) {
@@ -94,7 +95,36 @@ Json judgementJson(const Judgement &judgement, const Results &results) {
           {"change", row ? changeJson(*row) : Json()}};
 }
 
+Json totalsJson(const Totals &totals) {
+  return {{"count", totals.count}, {"microseconds", double(totals.nanoseconds) / 1000}};
+}
+
+Json kernelJson(const RecordedKernel &kernel) {
+  Json json{{"symbol", kernel.symbol},
+            {"registers", kernel.registers},
+            {"static_shared_bytes", kernel.staticSharedBytes},
+            {"definitions", kernel.definitions}};
+  json.update(totalsJson(kernel.totals));
+  json["launches"] = Json::array();
+  for (const auto &[geometry, arguments, totals] : kernel.launches) {
+    Json launch{{"grid", geometry.grid},
+                {"block", geometry.block},
+                {"dynamic_shared_bytes", geometry.sharedBytes},
+                {"arguments", arguments}};
+    launch.update(totalsJson(totals));
+    json["launches"].push_back(launch);
+  }
+  return json;
+}
+
 } // namespace
+
+std::string toJson(const Recording &recording) {
+  Json json{{"version", kVersion}, {"gpu", recording.gpu}, {"kernels", Json::array()}};
+  for (const RecordedKernel &kernel : recording.kernels)
+    json["kernels"].push_back(kernelJson(kernel));
+  return dump(json, -1);
+}
 
 std::string toJson(const Results &results) {
   Json json{{"version", kVersion},

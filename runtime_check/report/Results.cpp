@@ -1,6 +1,7 @@
 #include "runtime_check/report/Results.h"
 
 #include "runtime_check/core/Support.h"
+#include "runtime_check/report/Remedies.h"
 #include "runtime_check/report/Words.h"
 
 #include <algorithm>
@@ -98,11 +99,8 @@ std::string whyUnchecked(const Finding &finding, const Journal &journal) {
 
 Judgement judgeLaunch(const Finding &finding, const LaunchResult &launch, const Site &site) {
   const std::vector<Row> &rows = launch.rows;
-  // Padding answers a bank conflict and nothing else, so one cure is not credited to two findings.
-  const auto pads = [](const Row &row) { return row.candidate.kind == "pad-tile"; };
-  const bool wantsPadding = finding.rule == "bank-conflict" && std::ranges::any_of(rows, pads);
   const auto answers = [&](const Row &row) {
-    return finding.rule.empty() || pads(row) == wantsPadding;
+    return removesCause(finding.rule, rows.front().trial, row);
   };
   const auto find = [&](const std::function<bool(const Row &)> &test) {
     return fastest(rows, [&](const Row &row) { return answers(row) && test(row); });
@@ -113,6 +111,8 @@ Judgement judgeLaunch(const Finding &finding, const LaunchResult &launch, const 
     judgement.verdict = verdict;
     judgement.row = row;
     judgement.reason = std::move(reason);
+    if (launch.best && verdict > Verdict::Smaller && !answers(rows[*launch.best]))
+      judgement.reason += " (" + outcomeOf(rows[*launch.best]) + ", for another reason)";
     return judgement;
   };
   std::optional<size_t> proposed;
@@ -149,6 +149,9 @@ Judgement judgeLaunch(const Finding &finding, const LaunchResult &launch, const 
   if (tried)
     return conclude(predicted >= kGain ? Verdict::Refuted : Verdict::NoGain, tried,
                     "at best, " + outcomeOf(rows[*tried]));
+  if (std::ranges::any_of(rows, isChange))
+    return conclude(Verdict::NotChecked, std::nullopt,
+                    "no change that was tried removes its cause");
   return conclude(Verdict::NotChecked, std::nullopt,
                   "the linter proposes no change" +
                       (site.tiedBy.empty() ? "" : " (" + site.tiedBy + ")") +
@@ -172,10 +175,20 @@ void judge(Results &results, const Journal &journal) {
   const auto isAbout = [](const Finding &finding, int site) {
     return std::ranges::count(finding.sites, site) > 0;
   };
+  const auto hasUnclaimedGain = [&](int site) {
+    return std::ranges::any_of(results.launches, [&](const LaunchResult &launch) {
+      return launch.site == site && launch.best &&
+             std::ranges::none_of(results.report.findings, [&](const Finding &f) {
+               return isAbout(f, site) &&
+                      judgeLaunch(f, launch, sites[site]).verdict <= Verdict::Smaller;
+             });
+    });
+  };
   for (int i = 0; i < std::ssize(sites); ++i) {
     const Site &site = sites[i];
-    if (!site.wanted ||
-        std::ranges::any_of(findings, [&](const Finding &f) { return isAbout(f, i); }))
+    const bool flagged =
+        std::ranges::any_of(findings, [&](const Finding &f) { return isAbout(f, i); });
+    if (!site.wanted || (flagged && !(results.anyGainCounts && hasUnclaimedGain(i))))
       continue;
     const auto twin = std::ranges::find_if(findings, [&](const Finding &f) {
       return f.rule.empty() && f.file == site.file && f.line == site.line;

@@ -40,6 +40,9 @@ struct Judgement {
 struct Results {
   LintReport report;
   Settings settings;
+  /// The user asked for the launches or blocks, so a gain that answers no finding has a verdict
+  /// too.
+  bool anyGainCounts = false;
   std::string gpu = {};
   std::vector<LaunchResult> launches = {};
   std::vector<Judgement> judgements = {};

@@ -3,6 +3,9 @@
 #include "runtime_check/report/HeatMap.h"
 #include "runtime_check/report/Words.h"
 
+#include <algorithm>
+#include <map>
+
 namespace cudalaunch::check {
 namespace {
 
@@ -64,14 +67,37 @@ std::string verdictText(const Judgement &judgement, bool color) {
          (finding.rule.empty() ? "" : " [" + printable(finding.rule) + "]") + "\n";
 }
 
+/// One line for the findings that went unchecked for one reason.
+std::string uncheckedText(const std::vector<const Judgement *> &alike, bool color) {
+  constexpr size_t kMaxNamed = 3;
+  if (alike.size() == 1)
+    return verdictText(*alike.front(), color);
+  std::vector<std::string> places;
+  for (const Judgement *judgement : alike)
+    if (const std::string place = placeOf(judgement->finding.file, judgement->finding.line);
+        !std::ranges::count(places, place))
+      places.push_back(place);
+  const size_t unnamed = places.size() - std::min(places.size(), kMaxNamed);
+  places.resize(places.size() - unnamed);
+  return styled(format("%zu not checked", alike.size()), "1", color) + ": " +
+         printable(alike.front()->reason + "; at " + join(places, ", ")) +
+         (unnamed > 0 ? format(" and %zu more", unnamed) : "") + "\n";
+}
+
 } // namespace
 
 std::string toText(const Results &results, bool color) {
   std::string text;
   for (const LaunchResult &launch : results.launches)
     text += launchText(launch, results, color);
+  std::map<std::string, std::vector<const Judgement *>> unchecked;
   for (const Judgement &judgement : results.judgements)
-    text += verdictText(judgement, color);
+    if (judgement.verdict == Verdict::NotChecked)
+      unchecked[judgement.reason].push_back(&judgement);
+    else
+      text += verdictText(judgement, color);
+  for (const auto &[reason, alike] : unchecked)
+    text += uncheckedText(alike, color);
   text += tallyOf(results) + ".\n";
   return results.launches.empty() ? text : text + printable(methodOf(results)) + ".\n";
 }

@@ -3,6 +3,8 @@
 #include "runtime_check/core/Support.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace cudalaunch::check {
 
@@ -75,6 +77,23 @@ std::vector<std::string> notesOn(const LaunchResult &launch) {
       notes.push_back("the output was compared on this data only: " + best.condition);
   }
   return notes;
+}
+
+std::string skipsIn(const Journal &journal) {
+  std::set<int> sites;
+  std::map<std::string, std::set<int>> reasons;
+  for (const Entry &entry : journal)
+    if (entry.event == Event::Skipped || entry.event == Event::Failed) {
+      sites.insert(entry.site);
+      reasons[entry.text].insert(entry.site);
+    }
+  if (sites.empty())
+    return "";
+  const auto commonest =
+      std::ranges::max_element(reasons, {}, [](const auto &one) { return one.second.size(); });
+  return format("skipped launches at %zu site%s%s: ", sites.size(), sites.size() == 1 ? "" : "s",
+                reasons.size() == 1 ? "" : ", most often because") +
+         commonest->first;
 }
 
 std::string tallyOf(const Results &results) {

@@ -20,6 +20,8 @@ std::string changeOf(const Row &row);
 std::string outcomeOf(const Row &row);
 /// What the user should know to trust a launch's figures, and to apply its best change.
 std::vector<std::string> notesOn(const LaunchResult &launch);
+/// One line for all the launches that were not replayed; empty if there are none.
+std::string skipsIn(const Journal &journal);
 /// As in "2 confirmed, 1 refuted".
 std::string tallyOf(const Results &results);
 std::string methodOf(const Results &results);

@@ -5,9 +5,11 @@ Exits with 77 where there is none. Most reports are written here, so only the te
 `FromSource` need the linter.
 """
 
+import importlib.util
 import json
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
@@ -33,6 +35,7 @@ PROGRAMS = {
     "surfaces": ["surfaces.cu"],
     "processes": ["processes.cu"],
     "linked": [*SEPARATE, "-rdc=true"],
+    "recorded": ["recorded.cu"],
     "nested": ["separate/nested.cu", "-rdc=true"],
     "pageable.so": ["pageable_access.cpp", "-shared", "-Xcompiler=-fPIC", "-cudart=none"],
 }
@@ -65,6 +68,7 @@ def pointer(name, kind="float", size=4):
 
 BUMP = site("bump", "bump", parameters=[pointer("data"), {"name": "count", "kind": "integer"}])
 SWAPPED = site("tiled", "flip", file="tiled.cu", tied_by={"message": "the tile fits one block"})
+SWAPPED["rule"] = "column-major-access"
 SWAPPED["candidates"] = [{"kind": "swap-axes", "block": [32, 32, 1]}]
 INCLUDE = f"--nvcc-flag=-I{INPUTS}/include"
 
@@ -82,7 +86,7 @@ class Case(unittest.TestCase):
 
     def check(self, situation, *sites, options=(), program="subjects", flagged=None, right=True):
         findings = [
-            {**sites[i], "rule": "small-block", "severity": "warning", "launches": [i]}
+            {"rule": "small-block", **sites[i], "severity": "warning", "launches": [i]}
             for i in flagged or range(len(sites))
         ]
         files = [{"path": path} for path in PROGRAMS[program] if path.endswith(".cu")]
@@ -400,6 +404,20 @@ class SeparateCompilation(Case):
         self.assertEqual(self.outputs(), ["same"])
 
 
+class Verdicts(Case):
+    def test_another_block_does_not_confirm_a_stride(self):
+        self.check("device", {**BUMP, "rule": "strided-access"})
+        self.assertEqual(self.outputs(), ["same"])
+        self.assert_skipped("no change that was tried removes its cause")
+
+    def test_a_tied_kernel_gets_another_block_only_when_asked(self):
+        tied = {**BUMP, "tied_by": {"message": "it has a barrier"}}
+        self.check("device", tied)
+        self.assertEqual(self.outputs(), [])
+        self.check("device", tied, options=["--block=256"])
+        self.assertEqual(self.outputs(), ["same"])
+
+
 class Outputs(Case):
     def test_allows_an_error_only_where_the_original_has_one(self):
         self.check(
@@ -479,6 +497,107 @@ class Crashes(Case):
         self.assertEqual((self.status, self.outputs()), (3, ["same"]))
         self.assertIn("the program's own launch crashed", self.findings[1]["reason"])
         self.assertIn("the program itself exited with status 9", self.log)
+
+
+class Recordings(unittest.TestCase):
+    ADDRESS = "?" * 16
+
+    def record(self, *command, status=0, sources=(INPUTS,)):
+        file = SCRATCH / f"{self.id()}.json"
+        file.unlink(missing_ok=True)
+        done = subprocess.run(
+            ["cudalaunch-check", f"--record={file}", *sources, "--", *command],
+            capture_output=True,
+            text=True,
+            timeout=120,
+        )
+        self.assertEqual(done.returncode, status, done.stdout + done.stderr)
+        self.output, self.log, self.bytes = done.stdout, done.stderr, file.stat().st_size
+        recording = json.loads(file.read_text())
+        self.assertTrue(recording["version"] == 1 and recording["gpu"])
+        return recording["kernels"]
+
+    def play(self, situation, **options):
+        (kernel,) = self.record(SCRATCH / "recorded", situation, **options)
+        return kernel
+
+    def counts(self, kernel):
+        """By the last argument."""
+        return {e["arguments"] and e["arguments"][-1]: e["count"] for e in kernel["launches"]}
+
+    def test_writes_shapes_arguments_and_times(self):
+        kernel = self.play("plain")
+        self.assertEqual((self.output, self.log), ("result: right\n", ""))
+        self.assertEqual((kernel["symbol"], kernel["count"]), ("_Z3addPf4Spanci", 4))
+        self.assertEqual((kernel["static_shared_bytes"], len(kernel["definitions"])), (128, 1))
+        self.assertGreater(kernel["registers"], 0)
+        times = [launch.pop("microseconds") for launch in kernel["launches"]]
+        self.assertGreater(min(times), 0)
+        self.assertAlmostEqual(sum(times), kernel["microseconds"])
+        arguments = [self.ADDRESS, self.ADDRESS + "07000000007d0000", "61", "e8030000"]
+        launch = {"grid": [4, 3, 2], "block": [8, 4, 1], "dynamic_shared_bytes": 64}
+        self.assertIn({**launch, "arguments": arguments, "count": 3}, kernel["launches"])
+
+    def test_hides_every_kind_of_address(self):
+        self.assertEqual(self.counts(self.play("addresses")), {"01000000": 5})
+
+    def test_sees_every_form_of_launch(self):
+        for program in "forms", "forms-per-thread":
+            for form in (
+                "cuLaunchKernel",
+                "cuLaunchKernelEx",
+                "kernel-handle",
+                "cooperative",
+                "captured",
+                "node-driver",
+                "node-kernel-handle",
+                "node-set",
+            ):
+                with self.subTest(form, program=program):
+                    (kernel,) = self.record(SCRATCH / program, form)
+                    self.assertIn(self.ADDRESS, kernel["launches"][0]["arguments"] or [], kernel)
+        (kernel,) = self.record(SCRATCH / "subjects", "packed")
+        self.assertEqual(list(self.counts(kernel)), ["00004000"])
+
+    def test_counts_a_child_graph_without_its_arguments(self):
+        (kernel,) = self.record(SCRATCH / "forms", "node-in-child")
+        self.assertEqual(self.counts(kernel), {None: 1})
+
+    def test_counts_each_launch_of_a_graph(self):
+        # The last launch follows an update, which leaves the arguments unknown.
+        self.assertEqual(self.counts(self.play("graph")), {"01000000": 5, "02000000": 5, None: 2})
+
+    def test_a_million_launches_stay_small(self):
+        kernel = self.play("million")
+        self.assertEqual((kernel["count"], self.counts(kernel)), (10**6, {"????????": 10**6}))
+        self.assertIn("61", kernel["launches"][0]["arguments"])
+        self.assertLess(self.bytes, 1000)
+
+    def test_adds_up_threads_and_contexts(self):
+        self.assertEqual(self.counts(self.play("threads")), {"01000000": 4000})
+        self.assertEqual(self.counts(self.play("reset")), {"01000000": 1, "02000000": 1})
+
+    def test_adds_up_processes(self):
+        twice = '"$0" forks & "$0" forks; wait; exit 7'
+        (kernel,) = self.record("sh", "-c", twice, SCRATCH / "recorded", status=7)
+        self.assertEqual((self.counts(kernel), self.log), ({"01000000": 4}, ""))
+
+    def test_keeps_what_a_killed_program_saved(self):
+        self.assertEqual(self.play("killed", status=128 + signal.SIGKILL)["count"], 1)
+        self.assertIn("their last launches may be missing", self.log)
+
+    def test_keeps_the_launches_before_a_fault(self):
+        self.assertIn("01000000", self.counts(self.play("faults", status=9)))
+
+    def test_finds_no_definition_in_other_files(self):
+        self.assertEqual(self.play("plain", sources=[INPUTS / "forms.cu"])["definitions"], [])
+
+    @unittest.skipUnless(importlib.util.find_spec("torch"), "there is no PyTorch")
+    def test_records_pytorch(self):
+        kernels = self.record(sys.executable, INPUTS / "recorded.py")
+        (sine,) = (kernel for kernel in kernels if "sin_kernel" in kernel["symbol"])
+        self.assertEqual((sine["count"], self.log), (3 + 4, ""))
+        self.assertEqual({launch["arguments"][0] for launch in sine["launches"]}, {"00001000"})
 
 
 class Calibration(Case):

@@ -66,7 +66,7 @@ const Geometry kPlane = {{100, 5, 1}, {4, 64, 1}}, kLine = {{100, 1, 1}, {48, 1,
 
 Geometry planned(Site site, const Geometry &original, const Candidate &candidate) {
   site.candidates = {candidate};
-  return planTrials(site, original, {}).at(1).geometry;
+  return planTrials(site, original, {.sweep = true}).at(1).geometry;
 }
 
 TEST(Trials, TheGridCoversTheSameThreads) {
@@ -95,10 +95,15 @@ TEST(Trials, SharedMemoryOfEachThreadGrowsWithTheBlock) {
   EXPECT_EQ(planned(site, {kLine.grid, kLine.block, 1000}, candidate).sharedBytes, 1000);
 }
 
-TEST(Trials, ATiedBlockChangesOnlyInASweep) {
+TEST(Trials, ATiedBlockChangesOnlyWhenAskedFor) {
   const Site tied{.file = "", .tiedBy = "a barrier"};
   EXPECT_EQ(planTrials({}, kLine, {}).size(), 1 + 3);
   EXPECT_EQ(planTrials(tied, kLine, {}).size(), 1);
+  Site proposed = tied;
+  proposed.candidates = {{.kind = "block", .block = {128, 1, 1}},
+                         {.kind = "grid", .grid = {9, 1, 1}}};
+  EXPECT_EQ(planTrials(proposed, kLine, {}).size(), 1 + 1);
+  EXPECT_EQ(planTrials(proposed, kLine, {.blocks = {{128, 1, 1}}}).size(), 1 + 1 + 1);
   EXPECT_EQ(planTrials(tied, kLine, {.sweep = true}).size(), 1 + 5 + 32);
   EXPECT_EQ(planTrials(tied, kPlane, {.sweep = true}).size(), 66);
 }

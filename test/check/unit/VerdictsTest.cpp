@@ -1,4 +1,6 @@
+#include "runtime_check/core/Support.h"
 #include "runtime_check/report/Formats.h"
+#include "runtime_check/report/Remedies.h"
 #include "runtime_check/report/Words.h"
 
 #include <gmock/gmock.h>
@@ -55,8 +57,8 @@ TEST_F(Verdicts, FollowTheMeasuredSpeedup) {
 }
 
 TEST_F(Verdicts, AChangeIsHeldToItsOwnPredictionUnlessTheFindingHasOne) {
-  results.report.sites[0].candidates.push_back({.kind = "swap-axes", .predicted = 9});
-  EXPECT_EQ(verdictOn({timed(Origin::Linter, 256, 50), timed(Origin::Linter, 8, 90, {}, 1)}),
+  results.report.sites[0].candidates.push_back({.kind = "block", .predicted = 9});
+  EXPECT_EQ(verdictOn({timed(Origin::Linter, 256, 50), timed(Origin::Linter, 64, 90, {}, 1)}),
             Verdict::Confirmed);
   results.report.findings[0].predicted = 9;
   EXPECT_EQ(verdictOn({timed(Origin::Linter, 256, 50)}), Verdict::Smaller);
@@ -70,7 +72,7 @@ TEST_F(Verdicts, RestOnTheLongestOfSeveralLaunches) {
          0,
          "",
          {.symbol = "k",
-          .trials = {timed(Origin::Program, time, time), timed(Origin::Linter, 256, 50)}}});
+          .trials = {timed(Origin::Program, time / 20, time), timed(Origin::Linter, 256, 50)}}});
   verdictOn({}, journal);
   EXPECT_EQ(results.judgements[0].reason, "block 256 is 8.00x faster");
 }
@@ -106,6 +108,7 @@ TEST_F(Verdicts, AProposalThatDidNotRunIsNotRefuted) {
 
 TEST_F(Verdicts, AChangedKernelIsNotCreditedWithTheCompilersFlags) {
   candidate.kind = "swap-axes";
+  results.report.findings[0].rule = "column-major-access";
   EXPECT_EQ(verdictOn({timed(Origin::Rebuilt, 8, 50), timed(Origin::Linter, 8, 50)}),
             Verdict::Refuted);
 }
@@ -116,6 +119,65 @@ TEST_F(Verdicts, PaddingAnswersOnlyABankConflict) {
   EXPECT_EQ(verdictOn(trials), Verdict::NoGain);
   results.report.findings[0].rule = "bank-conflict";
   EXPECT_EQ(verdictOn(trials), Verdict::Confirmed);
+}
+
+TEST_F(Verdicts, AGainForAnotherReasonConfirmsNothing) {
+  results.report.findings[0].rule = "strided-access";
+  const std::vector trials = {timed(Origin::Common, 128, 90)};
+  EXPECT_EQ(verdictOn(trials), Verdict::NotChecked);
+  EXPECT_EQ(results.judgements[0].reason, "no change that was tried removes its cause (block 128 "
+                                          "is 1.11x faster, for another reason)");
+  EXPECT_FALSE(results.hasGain());
+  EXPECT_EQ(results.launches[0].best, 1);
+
+  results.anyGainCounts = true;
+  EXPECT_EQ(verdictOn(trials), Verdict::NotChecked);
+  EXPECT_EQ(results.judgements.at(1).finding.rule, "");
+  EXPECT_TRUE(results.hasGain());
+}
+
+TEST(Remedies, EachRuleHasItsOwn) {
+  const auto rulesAnswered = [](const Geometry &before, const Geometry &after,
+                                const Candidate &candidate, double occupancy = 0.5) {
+    Row change{{.geometry = after, .occupancy = occupancy}, candidate, Estimate()};
+    if (candidate.predicted)
+      change.trial.candidate = 0;
+    std::vector<std::string> rules = {"small-block",         "partial-warp",   "narrow-block",
+                                      "column-major-access", "strided-access", "bank-conflict",
+                                      "low-occupancy",       "small-grid",     "register-spill"};
+    std::erase_if(rules, [&](const std::string &rule) {
+      return !removesCause(rule, {.geometry = before, .occupancy = 0.5}, change);
+    });
+    return join(rules, " ");
+  };
+  const Geometry line{{90, 1, 1}, {100, 1, 1}}, plane{{8, 8, 1}, {32, 8, 1}};
+  const Geometry turned{{256, 1, 1}, {1, 100, 1}};
+  const Candidate block{.kind = "block"}, proposed{.kind = "block", .predicted = 2};
+  EXPECT_EQ(rulesAnswered(line, {{36, 1, 1}, {256, 1, 1}}, proposed), "small-block partial-warp");
+  EXPECT_EQ(rulesAnswered(line, {{180, 1, 1}, {50, 1, 1}}, block, 1), "low-occupancy small-grid");
+  EXPECT_EQ(rulesAnswered(line, {{900, 1, 1}, line.block}, {.kind = "grid"}), "small-grid");
+  EXPECT_EQ(rulesAnswered(turned, {{8, 8, 1}, {33, 3, 1}}, block), "narrow-block");
+  EXPECT_EQ(rulesAnswered(plane, turned, block), "column-major-access small-grid");
+  EXPECT_EQ(rulesAnswered(plane, turned, proposed),
+            "column-major-access strided-access bank-conflict small-grid");
+  EXPECT_EQ(rulesAnswered(plane, plane, {.kind = "swap-axes"}),
+            "narrow-block column-major-access strided-access bank-conflict");
+  EXPECT_EQ(rulesAnswered(plane, plane, {.kind = "pad-tile"}), "bank-conflict");
+}
+
+TEST_F(Verdicts, SkippedLaunchesAreSummedUp) {
+  Journal journal = {{Event::Failed, 0, "it prints"}};
+  for (int i = 1; i <= 5; ++i) {
+    results.report.sites.push_back({.file = "b.cu", .line = i, .wanted = true});
+    journal.push_back({Event::Skipped, i, "a graph"});
+  }
+  verdictOn({}, journal);
+  EXPECT_EQ(toText(results, false),
+            "5 not checked: a graph; at b.cu:1, b.cu:2, b.cu:3 and 2 more\n"
+            "a.cu:7:0: not checked: it prints [small-block]\n6 not checked.\n");
+  EXPECT_EQ(results.judgements.size(), 6);
+  EXPECT_EQ(skipsIn(journal), "skipped launches at 6 sites, most often because: a graph");
+  EXPECT_EQ(skipsIn({}), "");
 }
 
 TEST_F(Verdicts, ASkippedLaunchKeepsItsReason) {
