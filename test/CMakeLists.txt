@@ -16,7 +16,7 @@ add_test(NAME lit COMMAND "${LIT}" --verbose --succinct --show-unsupported "-Dbu
                           "${CMAKE_CURRENT_SOURCE_DIR}")
 
 # These drive other programs, from the environment that scripts/test fills.
-foreach(suite cache compatibility corpus damage differential layout safety triage
+foreach(suite cache compatibility corpus damage differential layout recording safety triage
   integration limits property saved)
   add_test(NAME ${suite} COMMAND "${PROJECT_BINARY_DIR}/venv/bin/pytest" --quiet -rs
                                  -p no:cacheprovider "${CMAKE_CURRENT_SOURCE_DIR}/${suite}")

@@ -86,8 +86,9 @@ def test_the_baseline_hides_its_findings_after_they_moved(project):
     def entries(*options):
         found = set()
         for finding in report(project, "--gpu=h100", *options, ".")["findings"]:
-            line = (project / finding["file"]).read_text().splitlines()[finding["line"] - 1]
-            found.add((finding["file"], finding["rule"], "".join(line.split("//")[0].split())))
+            for place in [finding, *(r for r in finding["related"] if r["message"] == "here too")]:
+                line = (project / place["file"]).read_text().splitlines()[place["line"] - 1]
+                found.add((place["file"], finding["rule"], "".join(line.split("//")[0].split())))
         return found
 
     recorded = {

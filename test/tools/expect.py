@@ -32,8 +32,13 @@ def place(item):
     return (Path(item["file"]).resolve(), item["line"])
 
 
+def places(finding):
+    """What is said once a file lists its other places."""
+    return [place(finding), *(place(r) for r in finding["related"] if r["message"] == "here too")]
+
+
 def observed(report, kind, line):
-    findings = [f for f in report["findings"] if place(f) == line]
+    findings = [f for f in report["findings"] if line in places(f)]
     launches = [launch for launch in report["launches"] if place(launch) == line]
     if kind in ("expect", "silent"):
         return sorted({f["rule"] + (" note" if f["severity"] == "note" else "") for f in findings})

@@ -1,0 +1,175 @@
+"""A recording gives sizes and times, and nothing that is proved rests on it."""
+
+import json
+import struct
+
+import pytest
+from support import LINT, run, write
+
+SOURCE = """\
+__global__ void fill(float *a, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] = 1;
+}
+__global__ void twice(float *a, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] *= 2;
+}
+__global__ void clear(float *a, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] = 0;
+}
+void run(float *a, int n, int m, int threads) {
+  fill<<<(n + 15) / 16, 16>>>(a, n);
+  twice<<<(m + 15) / 16, 16>>>(a, m);
+  clear<<<(n + threads - 1) / threads, threads>>>(a, n);
+}
+"""
+FILL, TWICE, CLEAR = "_Z4fillPfi", "_Z5twicePfi", "_Z5clearPfi"
+COUNT = 1 << 22
+
+
+def kernel(symbol, microseconds, count=COUNT, block=16, **fields):
+    launch = {
+        "grid": [-(-count // block), 1, 1],
+        "block": [block, 1, 1],
+        "dynamic_shared_bytes": 0,
+        "arguments": ["?" * 16, struct.pack("<i", count).hex()],
+        "count": 1,
+        "microseconds": microseconds,
+    }
+    return {
+        "symbol": symbol,
+        "registers": 16,
+        "static_shared_bytes": 0,
+        "definitions": [],
+        "count": 1,
+        "microseconds": microseconds,
+        "launches": [launch],
+    } | fields
+
+
+def record(folder, *kernels, source=SOURCE):
+    recording = {"version": 1, "gpu": "NVIDIA H100", "kernels": kernels}
+    write(folder, {"a.cu": source, "run.json": json.dumps(recording)})
+
+
+def lint(folder, *options, status=0):
+    return run(LINT, "--cuda-path=none", "--fail-on=never", *options, cwd=folder, status=status)
+
+
+def report(folder, *options):
+    return json.loads(lint(folder, "--format=json", "--recording=run.json", *options, "a.cu"))
+
+
+def small_blocks(result):
+    return {f["kernel"]: f for f in result["findings"] if f["rule"] == "small-block"}
+
+
+def grids(result):
+    return {launch["kernel"]: launch["grid"][0] for launch in result["launches"]}
+
+
+def test_sizes_are_those_of_the_run(tmp_path):
+    record(tmp_path, kernel(FILL, 300), kernel(TWICE, 700, count=1 << 20))
+    result = report(tmp_path)
+    assert result["recorded_on"] == "NVIDIA H100"
+    assert grids(result) == {"fill": COUNT // 16, "twice": 1 << 16, "clear": None}
+    for finding in small_blocks(result).values():
+        assert finding["predicted_speedup"] > 2
+        assert finding["speedup_range"] is None
+
+
+def test_the_costliest_finding_comes_first(tmp_path):
+    record(tmp_path, kernel(FILL, 300), kernel(TWICE, 700))
+    found = small_blocks(report(tmp_path))
+    assert [(found[name]["rank"], found[name]["time_share"]) for name in ("twice", "fill")] == [
+        (1, 0.7),
+        (2, 0.3),
+    ]
+    text = lint(tmp_path, "--recording=run.json", "a.cu")
+    assert "Start with:\n  1. small-block at a.cu:15, 70% of GPU time; this change saves" in text
+    sarif = json.loads(lint(tmp_path, "--recording=run.json", "--format=sarif", "a.cu"))
+    first = max(sarif["runs"][0]["results"], key=lambda result: result["rank"])
+    assert "70% of GPU time" in first["message"]["text"]
+    annotations = lint(tmp_path, "--recording=run.json", "--format=github", "a.cu").splitlines()
+    assert "70%25 of GPU time" in annotations[0]
+
+
+@pytest.mark.parametrize("others", [[kernel(FILL, 5)], []], ids=["brief", "never run"])
+def test_a_kernel_that_takes_no_time_gets_a_note(tmp_path, others):
+    record(tmp_path, kernel(TWICE, 1000), *others)
+    found = small_blocks(report(tmp_path))
+    assert (found["twice"]["severity"], found["fill"]["severity"]) == ("warning", "note")
+    assert "recording" in found["fill"]["minor_because"]
+
+
+def test_a_recording_of_another_program_hides_nothing(tmp_path):
+    record(tmp_path, kernel("_Z5otherPfi", 1000))
+    result = report(tmp_path)
+    assert result["recorded_on"] is None
+    assert {f["severity"] for f in small_blocks(result).values()} == {"warning"}
+
+
+def test_a_block_that_only_the_run_shows_is_judged_but_not_edited(tmp_path):
+    record(tmp_path, kernel(CLEAR, 1000, block=8))
+    finding = small_blocks(report(tmp_path))["clear"]
+    assert (finding["severity"], finding["fix"]) == ("warning", None)
+
+
+def test_no_safe_fix_rests_on_a_recorded_size(tmp_path):
+    source = """\
+__global__ void fill(float *a, int n) { a[blockIdx.x * blockDim.x + threadIdx.x] = n; }
+void run(float *a, int n) { fill<<<n / 16, 16>>>(a, n); }
+"""
+    record(tmp_path, kernel(FILL, 1000), source=source)
+    assert lint(tmp_path, "--recording=run.json", "--diff", "a.cu") == ""
+
+
+def test_a_changed_kernel_is_not_recorded(tmp_path):
+    record(tmp_path, kernel(FILL, 500, definitions=["0" * 16]), kernel(TWICE, 500))
+    result = report(tmp_path)
+    assert grids(result)["fill"] is None
+    assert small_blocks(result)["fill"]["severity"] == "warning"
+    assert ["'fill', which has changed" in one["message"] for one in result["skipped"]] == [True]
+
+
+def test_the_config_names_a_recording_and_the_option_drops_it(tmp_path):
+    record(tmp_path, kernel(FILL, 1000))
+    write(tmp_path, {".cudalaunch.toml": 'recording = "run.json"\n'})
+    assert "100% of GPU time" in lint(tmp_path, "a.cu")
+    assert "of GPU time" not in lint(tmp_path, "--recording=none", "a.cu")
+
+
+def test_a_trace_of_pytorchs_profiler_serves(tmp_path):
+    def event(name, microseconds):
+        shape = {"grid": [4096, 1, 1], "block": [16, 1, 1], "registers per thread": 16}
+        return {"ph": "X", "cat": "kernel", "name": name, "dur": microseconds, "args": shape}
+
+    events = [
+        {"ph": "X", "cat": "cpu_op", "name": "aten::mul", "dur": 9000, "args": {}},
+        event("fill(float*, int)", 20),
+        event("fill(float*, int)", 20),
+        event("void at::native::reduce_kernel<512>(float*)", 60),
+    ]
+    trace = {"deviceProperties": [{"name": "NVIDIA H100"}], "traceEvents": events}
+    write(tmp_path, {"a.cu": SOURCE, "run.json": json.dumps(trace)})
+    result = report(tmp_path)
+    assert grids(result)["fill"] == 4096
+    assert small_blocks(result)["fill"]["time_share"] == 0.4
+
+
+@pytest.mark.parametrize(
+    ("text", "cause"),
+    [
+        ("", "neither a recording"),
+        ('{"version": 1, "gpu": "H100"}', "kernels"),
+        ('{"version": 2}', "version"),
+        (json.dumps({"version": 1, "gpu": "", "kernels": [kernel(FILL, 1, block=4096)]}), "4096"),
+    ],
+)
+def test_a_bad_recording_is_named_with_its_cause(tmp_path, text, cause):
+    write(tmp_path, {"a.cu": SOURCE, "run.json": text})
+    message = lint(tmp_path, "--recording=run.json", "a.cu", status=2)
+    assert "run.json" in message
+    assert cause in message
