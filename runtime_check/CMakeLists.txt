@@ -50,7 +50,7 @@ if(TARGET CUDA::cupti AND TARGET CUDA::cuda_driver AND CUPTI_HEADERS)
             "${CMAKE_CURRENT_SOURCE_DIR}/gpu/Kernels.cu" -o "${image}.fatbin"
     COMMAND "${BIN2C}" --const --static --type longlong --name kKernelImage
             "${image}.fatbin" > "${image}.inc"
-    DEPENDS gpu/Kernels.cu gpu/Chunk.h core/Element.h
+    DEPENDS gpu/Kernels.cu gpu/Chunk.h core/Element.h core/ValueError.h
     VERBATIM)
   add_check_layer(gpu check_core CUDA::cuda_driver ${CMAKE_DL_LIBS})
   target_sources(check_gpu PRIVATE "${image}.inc")

@@ -1,6 +1,7 @@
 #include "runtime_check/cli/Build.h"
 
 #include "runtime_check/cli/Overlay.h"
+#include "runtime_check/core/Edits.h"
 #include "runtime_check/core/Elf.h"
 #include "runtime_check/core/Process.h"
 #include "runtime_check/core/Ptx.h"
@@ -110,6 +111,8 @@ struct Change {
 Change changeOf(const fs::path &unit, const Candidate &candidate) {
   if (candidate.edits.empty() && candidate.kind != "swap-axes")
     throw Error("the linter cannot write this change");
+  if (unit.extension() == ".py")
+    throw Error("a kernel inside a Python file cannot be compiled again; move it to a .cu file");
   return {unit, candidate.edits, candidate.edits.empty()};
 }
 
@@ -154,12 +157,16 @@ std::string compileImage(Compiler compiler, const Change &change, const fs::path
   requireChangeBuilt(runNvcc(compiler, arguments, directory), stem);
 
   // An include by a path that leaves the overlay would bring in the unchanged kernel.
+  const auto originals = editsByFile(edits, base);
   bool tookEdits = edits.empty();
   for (std::string line : linesOf(readFile(stem + ".d"))) {
     line.erase(0, line.find(" : ") == std::string::npos ? 0 : line.find(" : ") + 3);
     std::erase(line, '\\');
     line.erase(line.find_last_not_of(' ') + 1).erase(0, line.find_first_not_of(' '));
-    tookEdits |= std::ranges::count(overlay.edited(), fs::weakly_canonical(directory / line)) > 0;
+    const fs::path included = fs::weakly_canonical(directory / line);
+    if (originals.contains(included))
+      throw Error("'" + included.string() + "' is included by a path that misses its changed copy");
+    tookEdits |= std::ranges::count(overlay.edited(), included) > 0;
   }
   if (!tookEdits)
     throw Error("compiling '" + unit.filename().string() + "' does not reach the changed file");

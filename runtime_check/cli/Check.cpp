@@ -1,12 +1,15 @@
 #include "runtime_check/cli/Check.h"
 
 #include "runtime_check/cli/Build.h"
+#include "runtime_check/cli/Diff.h"
 #include "runtime_check/cli/Harness.h"
 #include "runtime_check/cli/Installation.h"
+#include "runtime_check/cli/Patching.h"
 #include "runtime_check/cli/Scratch.h"
 #include "runtime_check/cli/Supervise.h"
 #include "runtime_check/core/Serialize.h"
 #include "runtime_check/core/Support.h"
+#include "runtime_check/report/Patch.h"
 #include "runtime_check/report/Words.h"
 
 #include <algorithm>
@@ -106,6 +109,9 @@ Results check(const Options &options) {
     readFile(source);
   if (fromSource)
     requireNvcc(options.nvcc);
+  const bool wantsPatch = !options.patchFile.empty();
+  if (wantsPatch)
+    requireDiff();
   const Card card = askHelper("probe");
   results.gpu = card.name;
 
@@ -115,7 +121,15 @@ Results check(const Options &options) {
   // Of a kernel that nothing launches, the linter can only make notes.
   const bool onlyKernels = fromSource && std::ranges::none_of(report.sites, &Site::launched);
   selectFindings(report, options.notes, options.all || onlyKernels);
-  results.anyGainCounts = options.all || onlyKernels || !options.settings.blocks.empty();
+  results.anyGainCounts =
+      options.all || onlyKernels || wantsPatch || !options.settings.blocks.empty();
+  if (wantsPatch) {
+    requireNoSource(options.patchFile, report);
+    wantEditedSiblings(report.sites);
+  }
+  const EditedFiles editedFiles(report, fs::current_path());
+  if (wantsPatch && !options.report.empty())
+    editedFiles.requireAsLinted();
 
   const Scratch scratch;
   catchInterrupts();
@@ -141,6 +155,10 @@ Results check(const Options &options) {
   if (const std::string skips = skipsIn(events); !skips.empty())
     tell(skips);
   judge(results, events);
+  if (wantsPatch)
+    addPatch(results, events, editedFiles, options.patchFile);
+  if (options.format == Format::Html || !options.htmlFile.empty())
+    addDiffs(results, editedFiles);
   return results;
 }
 

@@ -1,7 +1,9 @@
 #include "runtime_check/cli/Check.h"
+#include "runtime_check/cli/Patching.h"
 #include "runtime_check/cli/Record.h"
 #include "runtime_check/core/Support.h"
 #include "runtime_check/report/Formats.h"
+#include "runtime_check/report/Words.h"
 
 #include <cstring>
 #include <filesystem>
@@ -39,15 +41,34 @@ void requireWritable(const std::string &file, const Options &options) {
     throw Error("cannot write '" + file + "': " + strerror(errno));
 }
 
+void requireOwnFileForPatch(const Options &options) {
+  if (options.patchFile.empty())
+    return;
+  requireNoSource(options.patchFile, {});
+  // A pipe has no path of its own.
+  std::error_code ignored;
+  const fs::path patch = fs::weakly_canonical(fs::absolute(options.patchFile), ignored);
+  for (const std::string &other : {options.jsonFile, options.htmlFile})
+    if (!other.empty() && !patch.empty() &&
+        fs::weakly_canonical(fs::absolute(other), ignored) == patch)
+      throw Error("'" + other + "' cannot hold both the patch and the results");
+}
+
 int runCheck(const Options &options) {
   const Results results = check(options);
   if (!options.jsonFile.empty())
     writeFile(options.jsonFile, toJson(results));
   if (!options.htmlFile.empty())
     writeFile(options.htmlFile, toHtml(results));
+  if (results.patch)
+    writeFile(options.patchFile, results.patch->diff);
   print(options.format == Format::Json   ? toJson(results)
         : options.format == Format::Html ? toHtml(results)
                                          : toText(results, options.color));
+  if (results.patch && options.format != Format::Text)
+    tell(summaryOf(*results.patch));
+  if (results.patch && !results.patch->failure.empty())
+    throw Error("no patch could be made: " + results.patch->failure);
   if (!results.programFailure.empty()) {
     tell("the program itself " + results.programFailure);
     return kProgramFailed;
@@ -56,9 +77,10 @@ int runCheck(const Options &options) {
 }
 
 int perform(const Options &options) {
-  for (const std::string &file :
-       {options.jsonFile, options.htmlFile, options.profileFile, options.recordFile})
+  for (const std::string &file : {options.jsonFile, options.htmlFile, options.patchFile,
+                                  options.profileFile, options.recordFile})
     requireWritable(file, options);
+  requireOwnFileForPatch(options);
   if (options.task == Task::Check)
     return runCheck(options);
   if (options.task == Task::Record)

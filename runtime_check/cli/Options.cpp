@@ -106,6 +106,12 @@ const Flag kFlags[] = {
     {"json", "=FILE", "Also write JSON, for cudalaunch-lint --measurements",
      [](Options &o, Text t) { o.jsonFile = t; }},
     {"html", "=FILE", "Also write a page with plots", [](Options &o, Text t) { o.htmlFile = t; }},
+    {"patch", "=FILE", "Also write each kernel's best confirmed change, for git apply",
+     [](Options &o, Text t) {
+       if (t.empty())
+         throw Error("expected the file to write, such as fast.patch");
+       o.patchFile = t;
+     }},
     {"color", "=auto|always|never", "When to use colour", setColor},
     {"l2", "=cold|warm", "The L2 cache before each timed run (default: cold)",
      [](Options &o, Text t) { o.settings.coldCache = choice(t, {"cold", "warm"}) == 0; }},
@@ -113,7 +119,7 @@ const Flag kFlags[] = {
      [](Options &o, Text t) { o.settings.budgetSeconds = positive(t, 1e6); }},
     {"max-replays", "=N", "Launches to replay for each kernel (default: 8)",
      [](Options &o, Text t) { o.settings.maxReplays = positive(t, 1'000'000); }},
-    {"tolerance", "=ERROR", "Relative error where the original differs from itself (default: 1e-4)",
+    {"tolerance", "=ERROR", "The least relative error where rounding varies (default: 1e-4)",
      [](Options &o, Text t) { o.settings.tolerance = positive(t, 1.0); }},
     {"timeout", "=SECONDS", "When a launch counts as hung (default: 20)",
      [](Options &o, Text t) { o.settings.timeoutSeconds = positive(t, 1e6); }},

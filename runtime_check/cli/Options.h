@@ -25,7 +25,7 @@ struct Options {
 
   Format format = Format::Text;
   bool color = false;
-  std::string jsonFile, htmlFile, profileFile, recordFile;
+  std::string jsonFile, htmlFile, patchFile, profileFile, recordFile;
 };
 
 /// `arguments` start with the program's name.

@@ -1,36 +1,17 @@
 #include "runtime_check/cli/Overlay.h"
 
+#include "runtime_check/core/Edits.h"
 #include "runtime_check/core/Support.h"
 
 #include <algorithm>
-#include <map>
 
 namespace cudalaunch::check {
-namespace {
 
 namespace fs = std::filesystem;
 
-std::string withEdits(std::string text, std::vector<Edit> edits) {
-  std::ranges::sort(edits, std::greater(), &Edit::offset);
-  size_t limit = text.size();
-  for (const Edit &edit : edits) {
-    if (edit.offset > limit || edit.length > limit - edit.offset ||
-        std::count(text.data(), text.data() + edit.offset, '\n') + 1 != edit.line)
-      throw Error("'" + edit.file + "' has changed since it was linted");
-    text.replace(edit.offset, edit.length, edit.text);
-    limit = edit.offset;
-  }
-  return text;
-}
-
-} // namespace
-
 Overlay::Overlay(fs::path root, const std::vector<Edit> &edits, const fs::path &base)
     : root_(std::move(root)) {
-  std::map<fs::path, std::vector<Edit>> byFile;
-  for (const Edit &edit : edits)
-    byFile[fs::weakly_canonical(base / edit.file)].push_back(edit);
-  for (const auto &[file, own] : byFile) {
+  for (const auto &[file, own] : editsByFile(edits, base)) {
     const std::string text = withEdits(readFile(file), own);
     const fs::path copy = pathOf(file);
     // It is a link to the user's file, which a write would follow.

@@ -31,6 +31,9 @@ void judgeOutput(Trial &trial, const std::vector<Difference> &differences,
     if (output <= trial.output)
       continue;
     trial.output = output;
+    trial.tolerance.reset();
+    if (allowed[i] > 0 && std::isfinite(allowed[i]))
+      trial.tolerance = allowed[i];
     trial.detail = std::to_string(difference.bytes) + " bytes of " + names[i];
     if (std::isfinite(difference.error))
       trial.detail += format(", relative error %.2g", difference.error);

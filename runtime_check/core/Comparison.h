@@ -1,5 +1,5 @@
 // Decides whether a trial left the same memory as the original did. Bitwise is the rule; only a
-// buffer in which the original differs from itself is allowed an error.
+// buffer in which the original differs from itself is allowed an error. See also Reordering.h.
 #pragma once
 
 #include "runtime_check/core/Journal.h"
@@ -20,7 +20,7 @@ inline constexpr double kMostRounding = 1e-2;
 /// 0 where there were none, and infinite where it has no one result.
 std::vector<double> allowances(const std::vector<Difference> &own, double tolerance);
 
-/// Sets the trial's `output` and `detail`.
+/// Sets the trial's `output`, `detail` and `tolerance`.
 void judgeOutput(Trial &trial, const std::vector<Difference> &differences,
                  const std::vector<double> &allowed, const std::vector<std::string> &names);
 

@@ -24,6 +24,8 @@ struct Trial {
   /// Why it was not timed, or how its output differs.
   std::string detail = {};
   Output output = Output::Same;
+  /// The relative error that was allowed in the buffer that `detail` names.
+  std::optional<double> tolerance = {};
   int registers = 0;
   double occupancy = 0;
   std::vector<double> microseconds = {};

@@ -39,6 +39,9 @@ struct Edit {
   int line = 0;
   size_t offset = 0, length = 0;
   std::string text;
+  /// To tell whether the file has changed since, if the report has them.
+  std::optional<int> column = {};
+  std::optional<std::string> oldText = {};
 
   auto operator<=>(const Edit &) const = default;
 };
@@ -46,16 +49,26 @@ struct Edit {
 /// A change that the linter proposes.
 struct Candidate {
   std::string kind;
+  /// For a rewrite, such as "warp-per-row".
+  std::string transform = {};
   std::string description = {};
   Extents grid = {}, block = {};
-  std::optional<double> predicted = {};
+  /// How many times as many blocks along x a rewrite needs as the running launch has.
+  std::optional<double> gridFactor = {};
+  bool reordersFloats = false;
+  /// If the linter gives a range, its two ends.
+  std::optional<double> predicted = {}, predictedAtMost = {};
   bool safe = false;
   std::string condition = {};
+  /// Sorted, so that equal changes have equal edits.
   std::vector<Edit> edits = {};
   /// The file with the changed kernel's code, or else why there is none.
   std::string image = {}, problem = {};
 
   bool changesKernel() const { return kind != "block" && kind != "grid"; }
+  bool keepsLaunch() const { return kind == "single-precision"; }
+  /// Whether it changes what a thread computes, and not only which thread or address has a value.
+  bool isRewrite() const { return kind == "rewrite" || keepsLaunch(); }
 };
 
 /// One configuration of a launch in the source.
@@ -63,6 +76,7 @@ struct Site {
   std::string file;
   int line = 0, column = 0;
   std::string kernel = {}, symbol = {}, kernelFile = {}, sourceHash = {};
+  int kernelLine = 0;
   Extents grid = {}, block = {}, assumedBlock = {};
   std::optional<int64_t> sharedBytes = {};
   /// Why the block may not change; empty if it may.

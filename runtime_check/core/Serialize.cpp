@@ -11,13 +11,13 @@ namespace cudalaunch::check {
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 FIELDS(Geometry, grid, block, sharedBytes)
 FIELDS(Parameter, name, kind, bytes, value, element, elementBytes, extentBytes, fields, offset)
-FIELDS(Candidate, kind, grid, block, image, problem)
+FIELDS(Candidate, kind, grid, block, gridFactor, reordersFloats, image, problem)
 FIELDS(Site, file, line, kernel, symbol, grid, block, sharedBytes, tiedBy, gridFollowsBlock,
        parameters, candidates, wanted, rebuiltImage)
 FIELDS(Settings, sweep, sweepsEveryShape, blocks, coldCache, maxReplays, budgetSeconds,
        timeoutSeconds, tolerance)
 FIELDS(Plan, settings, journal, sites)
-FIELDS(Trial, origin, candidate, geometry, status, detail, output, registers, occupancy,
+FIELDS(Trial, origin, candidate, geometry, status, detail, output, tolerance, registers, occupancy,
        microseconds)
 FIELDS(Replay, symbol, gpu, trials, tolerance, caveats, savedBytes, seconds)
 FIELDS(Entry, event, site, text, replay)

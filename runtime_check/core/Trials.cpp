@@ -1,12 +1,13 @@
 #include "runtime_check/core/Trials.h"
 
 #include <algorithm>
+#include <cmath>
 #include <set>
 
 namespace cudalaunch::check {
 namespace {
 
-constexpr int64_t kMaxThreads = 1024, kMaxDepth = 64, kWarpSize = 32;
+constexpr int64_t kMaxThreads = 1024, kMaxDepth = 64, kWarpSize = 32, kMaxBlocksAlongX = INT32_MAX;
 /// Programs often warm up on a small problem.
 constexpr double kMuchLarger = 4;
 /// Each crash or hang costs a run of the program.
@@ -29,7 +30,18 @@ Geometry withBlock(const Site &site, const Geometry &original, const Dim3 &block
   return changed;
 }
 
+/// A rewritten kernel has other threads, so the linter tells how many it needs.
+Geometry rewritten(Geometry geometry, const Candidate &candidate) {
+  geometry.block = filledIn(candidate.block, geometry.block);
+  int64_t &blocks = geometry.grid[0];
+  blocks = candidate.gridFactor ? int64_t(std::ceil(double(blocks) * *candidate.gridFactor))
+                                : candidate.grid[0].value_or(blocks);
+  return geometry;
+}
+
 Geometry geometryOf(const Site &site, const Geometry &original, const Candidate &candidate) {
+  if (candidate.isRewrite())
+    return candidate.keepsLaunch() ? original : rewritten(original, candidate);
   Geometry geometry = withBlock(site, original, filledIn(candidate.block, original.block),
                                 candidate.kind == "swap-axes");
   const bool asLinted = isKnown(site.grid) && filledIn(site.grid, {}) == original.grid;
@@ -120,6 +132,12 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
                       .geometry = geometry,
                       .status = candidate.problem.empty() ? Status::Pending : Status::NotRun,
                       .detail = candidate.problem});
+    if (candidate.problem.empty() && geometry.grid[0] > kMaxBlocksAlongX) {
+      trials.back().status = Status::Refused;
+      trials.back().detail = "its grid has " + std::to_string(geometry.grid[0]) +
+                             " blocks along x, and the limit is " +
+                             std::to_string(kMaxBlocksAlongX);
+    }
   }
 
   const auto addBlocks = [&](Origin origin, const std::vector<Dim3> &blocks) {

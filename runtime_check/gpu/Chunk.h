@@ -15,11 +15,13 @@ struct Chunk {
   uint64_t live, saved, expected;
   uint32_t bytes;
   Element element;
+  /// The element's type is not the one that the source gives.
+  bool isGuess = false;
 };
 
 struct ChunkDifference {
   uint32_t bytes;
-  /// The largest error, and the largest value that the original wrote.
+  /// The largest error, and the largest right value among those that either launch wrote.
   double error, scale;
 };
 

@@ -1,4 +1,5 @@
 // The checker's own device code. It travels inside the binaries as a fatbin.
+#include "runtime_check/core/ValueError.h"
 #include "runtime_check/gpu/Chunk.h"
 
 #include <cuda_bf16.h>
@@ -46,12 +47,12 @@ __device__ void measureError(const Chunk &chunk, ChunkDifference &difference, do
        i + sizeof(T) <= chunk.bytes; i += blockDim.x * sizeof(T)) {
     const double wanted = at<T>(chunk.expected + i), got = at<T>(chunk.live + i);
     const Bits wantedBits = at<Bits>(chunk.expected + i);
-    if (wantedBits != at<Bits>(chunk.saved + i) && isfinite(wanted))
+    const bool differs = wantedBits != at<Bits>(chunk.live + i);
+    // The original may have written the very value that was there.
+    if ((differs || wantedBits != at<Bits>(chunk.saved + i)) && isfinite(wanted))
       scale = fmax(scale, fabs(wanted));
-    if (wantedBits != at<Bits>(chunk.live + i)) {
-      const bool comparable = isfinite(got - wanted) && fmax(fabs(got), fabs(wanted)) >= smallest;
-      error = fmax(error, comparable ? fabs(got - wanted) : INFINITY);
-    }
+    if (differs)
+      error = fmax(error, errorBetween(got, wanted, smallest));
   }
   raiseTo(difference.error, error);
   raiseTo(difference.scale, scale);
@@ -131,7 +132,7 @@ __global__ void compareChunks(const Chunk *chunks, ChunkDifference *differences)
     else if (chunk.element == Element::BFloat16)
       measureError<__nv_bfloat16, uint16_t>(chunk, difference, 0);
     else if (chunk.element == Element::Double)
-      measureError<double, uint64_t>(chunk, difference, 0x1p-1022);
+      measureError<double, uint64_t>(chunk, difference, chunk.isGuess ? 0x1p-1022 : 0);
     else if (chunk.element != Element::Integer)
       measureError<float, uint32_t>(chunk, difference,
                                     chunk.element == Element::Unknown ? 0x1p-126 : 0);

@@ -1,6 +1,7 @@
 #include "runtime_check/replay/Experiment.h"
 
 #include "runtime_check/core/Process.h"
+#include "runtime_check/core/Reordering.h"
 #include "runtime_check/core/Statistics.h"
 #include "runtime_check/core/ThreadWatch.h"
 #include "runtime_check/gpu/Stopwatch.h"
@@ -97,6 +98,8 @@ public:
       else if (allowed_[i] > 0)
         replay_.tolerance = std::max(replay_.tolerance.value_or(0), allowed_[i]);
     }
+    if (std::ranges::any_of(subject_.site.candidates, &Candidate::reordersFloats))
+      learnEffects();
   }
 
   /// Runs a trial once, which also warms it up, and compares what it leaves.
@@ -121,7 +124,10 @@ public:
     trial.status = Status::Timed;
     if (index > 0) {
       trial.output = changesMemory_ ? Output::Same : Output::Unverified;
-      judgeOutput(trial, snapshot_.compare(), allowed_, names_);
+      if (trial.candidate && subject_.site.candidates[*trial.candidate].reordersFloats)
+        judgeReorderedOutput(trial, snapshot_.compare(), effects_, allowedReordered_, names_);
+      else
+        judgeOutput(trial, snapshot_.compare(), allowed_, names_);
     }
 
     CUfunction function = variants_[index].call().function;
@@ -226,6 +232,19 @@ private:
     return worst;
   }
 
+  void learnEffects() {
+    snapshot_.restore();
+    const std::vector<Difference> changes = snapshot_.compare();
+    for (size_t i = 0; i < changes.size(); ++i) {
+      const Buffer &buffer = snapshot_.buffers()[i];
+      effects_.push_back({buffer.element, int64_t(buffer.bytes), changes[i], allowed_[i]});
+    }
+    const Geometry &original = subject_.call.geometry;
+    allowedReordered_ = reorderingAllowances(
+        effects_, double(volume(original.grid)) * double(volume(original.block)),
+        subject_.settings.tolerance);
+  }
+
   const Subject &subject_;
   const Queue &queue_;
   Snapshot &snapshot_;
@@ -236,7 +255,8 @@ private:
   std::vector<Variant> variants_;
   double originalSeconds_ = 0;
   bool changesMemory_ = false;
-  std::vector<double> allowed_;
+  std::vector<Effect> effects_;
+  std::vector<double> allowed_, allowedReordered_;
   std::vector<std::string> names_;
 };
 

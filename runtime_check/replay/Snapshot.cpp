@@ -65,16 +65,21 @@ std::vector<Difference> Snapshot::compare() const {
     differences[buffer].error = std::max(differences[buffer].error, ofChunks[i].error);
     scales[buffer] = std::max(scales[buffer], ofChunks[i].scale);
   }
-  for (size_t i = 0; i < differences.size(); ++i)
-    if (differences[i].bytes > 0)
-      differences[i].error = scales[i] > 0 ? differences[i].error / scales[i] : HUGE_VAL;
+  for (size_t i = 0; i < differences.size(); ++i) {
+    auto &[bytes, error] = differences[i];
+    // Floats with other bits and no error are NaNs, or zeros of another sign.
+    if (bytes > 0 && (error > 0 || buffers_[i].element == Element::Unknown))
+      error = scales[i] > 0 ? error / scales[i] : HUGE_VAL;
+  }
   return differences;
 }
 
 void Snapshot::reinterpret(size_t buffer, Element element) {
   for (size_t i = 0; i < chunks_.size(); ++i)
-    if (bufferOfChunk_[i] == buffer)
+    if (bufferOfChunk_[i] == buffer) {
       chunks_[i].element = element;
+      chunks_[i].isGuess = true;
+    }
   queue_.wait();
   table_ = queue_.upload(chunks_);
 }

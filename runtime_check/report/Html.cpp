@@ -4,6 +4,8 @@
 #include "runtime_check/report/Plots.h"
 #include "runtime_check/report/Words.h"
 
+#include <algorithm>
+
 namespace cudalaunch::check {
 namespace {
 
@@ -27,6 +29,10 @@ svg { display: block; max-width: 100%; font-size: 13px; fill: currentColor }
 .interval, .predicted { stroke: currentColor; stroke-width: 2; fill: transparent }
 .guide { stroke: currentColor; stroke-dasharray: 3 3 } .axis { stroke: #8884 }
 .point { fill: #2f7fd0; fill-opacity: .8 }
+.change { display: flex; flex-wrap: wrap; gap: .5rem 1.5rem; margin: 1.5rem 0 }
+.change > div { flex: 0 0 13rem; overflow-wrap: anywhere } .change b { display: block; font-size: 1.5rem }
+pre { flex: 1 1 30rem; min-width: 0; margin: 0; padding: .5rem; overflow-x: auto; font-size: 13px; background: #8881 }
+ins, del { text-decoration: none } ins { background: #5aa5f044 } del { background: #f0964644 }
 </style>
 )";
 
@@ -44,8 +50,8 @@ std::string verdictsHtml(const Results &results) {
       place = format("<a href='#launch%zu'>%s</a>", *judgement.launch, place.c_str());
     html += "<tr><td>" + place + " " + escapeHtml(finding.rule) +
             element("small", finding.message) + "</td>" + element("th", nameOf(judgement.verdict)) +
-            element("td", factor(judgement.predicted)) + element("td", judgement.reason) +
-            "</tr>\n";
+            element("td", factor(judgement.predicted, judgement.predictedAtMost)) +
+            element("td", judgement.reason) + "</tr>\n";
   }
   return html + "</table>\n";
 }
@@ -64,6 +70,47 @@ std::string heatMapHtml(const HeatMap &map) {
     html += "</tr>\n";
   }
   return html + "</table>\n";
+}
+
+std::string diffHtml(const std::string &diff) {
+  std::string html = "<pre>";
+  for (std::string line : linesOf(diff)) {
+    if (line.ends_with('\r'))
+      line.pop_back();
+    const bool isHeader = line.starts_with("--- ") || line.starts_with("+++ ");
+    const char *tag = isHeader                ? "span"
+                      : line.starts_with('+') ? "ins"
+                      : line.starts_with('-') ? "del"
+                                              : "span";
+    // Escaping would spell out a tab.
+    for (size_t tab = 0; (tab = line.find('\t', tab)) != std::string::npos;)
+      line.replace(tab, 1, "    ");
+    html += element(tag, line) + "\n";
+  }
+  return html + "</pre>";
+}
+
+/// A change's diff, beside what became of it.
+std::string changeHtml(const Row &row, const std::optional<Patch> &patch) {
+  const Candidate &candidate = row.candidate;
+  std::string facts = element("b", row.acceptable ? factor(row.speedup->value) : "not usable") +
+                      escapeHtml(outcomeOf(row));
+  if (row.acceptable)
+    facts += element("small", std::string("output: ") + nameOf(row.trial.output));
+  if (!candidate.safe && !candidate.condition.empty())
+    facts += element("small", "condition: " + candidate.condition);
+  if (patch && std::ranges::any_of(patch->changes, [&](const TriedChange &change) {
+        return change.row.candidate.edits == candidate.edits;
+      }))
+    facts += element("small", "in " + patch->file);
+  return "<div class='change'><div>" + facts + "</div>" + diffHtml(row.diff) + "</div>\n";
+}
+
+std::string patchHtml(const Patch &patch, const std::vector<Site> &sites) {
+  std::string html = element("h2", summaryOf(patch)) + "<ul>";
+  for (const std::string &line : contentsOf(patch, sites))
+    html += element("li", line);
+  return html + "</ul>\n";
 }
 
 std::string launchHtml(size_t index, const Results &results) {
@@ -88,6 +135,9 @@ std::string launchHtml(size_t index, const Results &results) {
   }
   for (const std::string &note : notesOn(launch))
     html += element("p", "Note: " + note + ".");
+  for (const Row &row : launch.rows)
+    if (!row.diff.empty())
+      html += changeHtml(row, results.patch);
   return html + "</section>\n";
 }
 
@@ -101,6 +151,8 @@ std::string toHtml(const Results &results) {
     html += element("p", methodOf(results) + ".");
   if (!results.judgements.empty())
     html += verdictsHtml(results) + agreementPlot(results);
+  if (results.patch)
+    html += patchHtml(*results.patch, results.report.sites);
   for (size_t i = 0; i < results.launches.size(); ++i)
     html += launchHtml(i, results);
   return html + "</html>\n";

@@ -20,6 +20,10 @@ Json intervalOf(const Estimate &estimate) {
   return Json::array({rounded(estimate.low), rounded(estimate.high)});
 }
 
+Json rangeOf(std::optional<double> least, std::optional<double> most) {
+  return least && most ? Json::array({*least, *most}) : Json();
+}
+
 std::string dump(const Json &json, int indent = 2) {
   return json.dump(indent, ' ', false, Json::error_handler_t::replace) + '\n';
 }
@@ -39,17 +43,23 @@ Json runJson(const Row &row) {
 }
 
 Json changeJson(const Row &row) {
-  Json json{{"kind", row.candidate.kind},
-            {"description", changeOf(row)},
+  const Candidate &candidate = row.candidate;
+  // The linter knows its rewrites again by their descriptions.
+  Json json{{"kind", candidate.kind},
+            {"transform", orNull(candidate.transform)},
+            {"description", candidate.isRewrite() ? candidate.description : changeOf(row)},
+            {"reorders_floats", candidate.reordersFloats},
             {"from_linter", row.trial.candidate.has_value()},
             {"status", nameOf(row.trial.status)},
             {"detail", orNull(row.trial.detail)},
-            {"predicted_speedup", row.candidate.predicted}};
+            {"predicted_speedup", candidate.predicted},
+            {"speedup_range", rangeOf(candidate.predicted, candidate.predictedAtMost)}};
   json.update(runJson(row));
   if (row.speedup)
     json.update({{"measured_speedup", rounded(row.speedup->value)},
                  {"speedup_interval", intervalOf(*row.speedup)},
-                 {"output", nameOf(row.trial.output)}});
+                 {"output", nameOf(row.trial.output)},
+                 {"tolerance", row.trial.tolerance}});
   return json;
 }
 
@@ -90,9 +100,26 @@ Json judgementJson(const Judgement &judgement, const Results &results) {
           {"verdict", nameOf(judgement.verdict)},
           {"reason", judgement.reason},
           {"predicted_speedup", judgement.predicted},
+          {"speedup_range", rangeOf(judgement.predicted, judgement.predictedAtMost)},
           {"measured_speedup", measured ? Json(rounded(row->speedup->value)) : Json()},
           {"launch", judgement.launch},
           {"change", row ? changeJson(*row) : Json()}};
+}
+
+Json patchJson(const Patch &patch, const std::vector<Site> &sites) {
+  const auto entryOf = [&](const TriedChange &change) -> Json {
+    const Site &site = sites[change.site];
+    return {{"file", site.file},
+            {"line", site.line},
+            {"kernel", site.kernel},
+            {"change", changeJson(change.row)}};
+  };
+  Json json{{"file", patch.file}, {"changes", Json::array()}, {"left_out", Json::array()}};
+  for (const TriedChange &change : patch.changes)
+    json["changes"].push_back(entryOf(change));
+  for (const auto &[change, reason] : patch.leftOut)
+    json["left_out"].emplace_back(entryOf(change))["reason"] = reason;
+  return json;
 }
 
 Json totalsJson(const Totals &totals) {
@@ -135,7 +162,8 @@ std::string toJson(const Results &results) {
             {"program_runs", results.programRuns},
             {"program_failure", orNull(results.programFailure)},
             {"findings", Json::array()},
-            {"launches", Json::array()}};
+            {"launches", Json::array()},
+            {"patch", results.patch ? patchJson(*results.patch, results.report.sites) : Json()}};
   for (const Judgement &judgement : results.judgements)
     json["findings"].push_back(judgementJson(judgement, results));
   for (const LaunchResult &launch : results.launches)

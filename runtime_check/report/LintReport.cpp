@@ -3,6 +3,7 @@
 #include "runtime_check/core/OptionalJson.h"
 #include "runtime_check/core/Support.h"
 
+#include <algorithm>
 #include <set>
 
 namespace cudalaunch::check {
@@ -44,7 +45,10 @@ Element elementOf(const std::string &kind, const std::string &type, int bytes) {
     return Element::Half;
   if (names("double") || (kind == "float" && bytes == 8))
     return Element::Double;
-  return kind == "float" ? Element::Float : Element::Unknown;
+  // To the compiler, a vector or a row of floats is a struct.
+  static const std::set<std::string> kFloats = {"float", "float2", "float3", "float4"};
+  return kind == "float" || kFloats.contains(type.substr(0, type.find('['))) ? Element::Float
+                                                                             : Element::Unknown;
 }
 
 Parameter scalarOf(const Json &json) {
@@ -81,18 +85,52 @@ Parameter parameterOf(const Json &json) {
 }
 
 Edit editOf(const Json &json) {
-  return {json.at("file"), json.at("line"), json.at("offset"), json.at("length"), json.at("text")};
+  return {.file = json.at("file"),
+          .line = json.at("line"),
+          .offset = json.at("offset"),
+          .length = json.at("length"),
+          .text = json.at("text"),
+          .column = field<std::optional<int>>(json, "column"),
+          .oldText = field<std::optional<std::string>>(json, "old_text")};
+}
+
+/// The instances of a template share their launch, whose edits may thus be listed for each.
+std::vector<Edit> editsOf(const Json &json) {
+  const std::vector<Edit> listed = listAt(json, "edits", editOf);
+  const std::set<Edit> distinct(listed.begin(), listed.end());
+  return {distinct.begin(), distinct.end()};
+}
+
+/// The prediction, and the high end of its range if it is the low end of one.
+std::pair<std::optional<double>, std::optional<double>> predictionOf(const Json &json) {
+  const auto predicted = field<std::optional<double>>(json, "predicted_speedup");
+  const auto range = field<std::optional<std::array<double, 2>>>(json, "speedup_range");
+  if (predicted || !range)
+    return {predicted, std::nullopt};
+  return {std::ranges::min(*range), std::ranges::max(*range)};
+}
+
+std::optional<double> gridFactorOf(const Json &json) {
+  const auto factor = field<std::optional<double>>(json, "grid_factor");
+  if (factor && (*factor <= 0 || *factor > INT32_MAX))
+    throw Error(format("a grid_factor is %g, not above 0 and up to %d", *factor, INT32_MAX));
+  return factor;
 }
 
 Candidate candidateOf(const Json &json) {
+  const auto [predicted, atMost] = predictionOf(json);
   return {.kind = json.at("kind"),
+          .transform = field<std::string>(json, "transform"),
           .description = field<std::string>(json, "description"),
           .grid = extentsAt(json, "grid"),
           .block = extentsAt(json, "block"),
-          .predicted = field<std::optional<double>>(json, "predicted_speedup"),
+          .gridFactor = gridFactorOf(json),
+          .reordersFloats = field<bool>(json, "reorders_floats"),
+          .predicted = predicted,
+          .predictedAtMost = atMost,
           .safe = field<bool>(json, "safe"),
           .condition = field<std::string>(json, "condition"),
-          .edits = listAt(json, "edits", editOf)};
+          .edits = editsOf(json)};
 }
 
 Site siteOf(const Json &json) {
@@ -103,6 +141,7 @@ Site siteOf(const Json &json) {
           .symbol = field<std::string>(json, "symbol"),
           .kernelFile = field<std::string>(json, "kernel_file", json.at("file")),
           .sourceHash = field<std::string>(json, "source_hash"),
+          .kernelLine = field<int>(json, "kernel_line"),
           .grid = extentsAt(json, "grid"),
           .block = extentsAt(json, "block"),
           .assumedBlock = extentsAt(json, "assumed_block"),
@@ -116,6 +155,7 @@ Site siteOf(const Json &json) {
 }
 
 Finding findingOf(const Json &json) {
+  const auto [predicted, atMost] = predictionOf(json);
   return {.rule = json.at("rule"),
           .isNote = json.at("severity") == "note",
           .file = json.at("file"),
@@ -124,7 +164,9 @@ Finding findingOf(const Json &json) {
           .message = field<std::string>(json, "message"),
           .kernel = field<std::string>(json, "kernel"),
           .sites = field<std::vector<int>>(json, "launches"),
-          .predicted = field<std::optional<double>>(json, "predicted_speedup")};
+          .predicted = predicted,
+          .predictedAtMost = atMost,
+          .transform = field<std::string>(json, "transform")};
 }
 
 LintReport reportOf(const Json &json) {
@@ -172,8 +214,10 @@ LintReport parseLintReport(const std::string &text, const std::string &name) {
 
 void selectFindings(LintReport &report, bool notes, bool allSites) {
   static const std::set<std::string> kAboutSpeed = {
-      "small-block",   "partial-warp",  "narrow-block", "column-major-access", "strided-access",
-      "bank-conflict", "low-occupancy", "small-grid",   "register-spill"};
+      "small-block",          "partial-warp",  "narrow-block",       "column-major-access",
+      "strided-access",       "bank-conflict", "low-occupancy",      "small-grid",
+      "register-spill",       "serial-loop",   "global-accumulator", "atomic-contention",
+      "double-precision-math"};
   std::erase_if(report.findings, [&](const Finding &finding) {
     return !kAboutSpeed.contains(finding.rule) || (finding.isNote && !notes && !allSites);
   });

@@ -12,7 +12,10 @@ struct Finding {
   int line = 0, column = 0;
   std::string message = {}, kernel = {};
   std::vector<int> sites = {};
-  std::optional<double> predicted = {};
+  /// If the linter gives a range, its two ends.
+  std::optional<double> predicted = {}, predictedAtMost = {};
+  /// That of the rewrite which it recommends.
+  std::string transform = {};
 };
 
 struct LintReport {

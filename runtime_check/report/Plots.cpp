@@ -40,14 +40,20 @@ std::string escapeHtml(std::string_view text) {
 }
 
 std::string speedupPlot(const LaunchResult &launch) {
-  constexpr double kLeft = 240, kWidth = 420, kStep = 24;
+  constexpr double kWidth = 420, kStep = 24, kLetter = 7.5;
   std::vector<const Row *> rows = listedRows(launch);
   std::erase_if(rows, [](const Row *row) { return !row->time; });
   const auto speedup = [](const Row *row) { return row->speedup.value_or(Estimate{1, 1, 1}); };
-  double most = 1;
-  for (const Row *row : rows)
-    most = std::max({most, speedup(row).high, row->candidate.predicted.value_or(0)});
-  const auto x = [&](double value) { return kLeft + kWidth * value / most; };
+  const auto reach = [&](const Row *row) {
+    return std::max({speedup(row).high, row->candidate.predicted.value_or(0),
+                     row->candidate.predictedAtMost.value_or(0)});
+  };
+  double most = 1, left = 240;
+  for (const Row *row : rows) {
+    most = std::max(most, reach(row));
+    left = std::max(left, kLetter * double(changeOf(*row).size()));
+  }
+  const auto x = [&](double value) { return left + kWidth * value / most; };
 
   std::string content;
   double y = kStep / 2;
@@ -55,19 +61,21 @@ std::string speedupPlot(const LaunchResult &launch) {
     const auto [value, low, high] = speedup(row);
     const std::optional<double> predicted = row->candidate.predicted;
     const char *style = !row->speedup ? "original" : row->acceptable ? "good" : "bad";
-    content += label("end", kLeft - 8, y + 4, changeOf(*row)) + line(style, kLeft, y, x(value), y) +
+    content += label("end", left - 8, y + 4, changeOf(*row)) + line(style, left, y, x(value), y) +
                line("interval", x(low), y, x(high), y) +
-               label("start", x(std::max(high, predicted.value_or(0))) + 10, y + 4,
+               label("start", x(reach(row)) + 10, y + 4,
                      factor(value) + (!row->acceptable ? " (not usable)"
                                       : predicted      ? " measured"
                                                        : ""));
-    if (predicted)
-      content += dot("predicted", x(*predicted), y, "predicted " + factor(predicted));
+    const std::optional<double> atMost = row->candidate.predictedAtMost;
+    for (const std::optional<double> end : {predicted, atMost})
+      if (end)
+        content += dot("predicted", x(*end), y, "predicted " + factor(predicted, atMost));
     y += kStep;
   }
   content += line("guide", x(1), 0, x(1), y - kStep / 2) +
-             label("start", kLeft, y + 4, "bar: measured speedup; ring: predicted");
-  return svg("Speedup of each change", kLeft + kWidth + 140, y + kStep / 2, content);
+             label("start", left, y + 4, "bar: measured speedup; ring: predicted");
+  return svg("Speedup of each change", left + kWidth + 140, y + kStep / 2, content);
 }
 
 std::string agreementPlot(const Results &results) {

@@ -1,6 +1,8 @@
 #include "runtime_check/report/Remedies.h"
 
 #include <algorithm>
+#include <map>
+#include <set>
 
 namespace cudalaunch::check {
 namespace {
@@ -15,9 +17,27 @@ bool turnsWarps(const Dim3 &before, const Dim3 &after) {
   return lanesAlongX(after) < lanesAlongX(before) && after[1] * after[2] > 1;
 }
 
+bool rewriteAnswers(const Finding &finding, const Candidate &rewrite) {
+  static const std::map<std::string, std::set<std::string>> kAnswers = {
+      {"column-major-access", {"warp-per-row", "interleave", "reorder-index"}},
+      {"strided-access", {"warp-per-row", "interleave", "reorder-index"}},
+      {"serial-loop", {"warp-per-row", "split-loop", "parallelize-loop"}},
+      {"small-grid", {"warp-per-row", "split-loop", "parallelize-loop"}},
+      {"global-accumulator", {"keep-in-register", "warp-per-row", "split-loop"}},
+      {"atomic-contention", {"reduce-atomics"}},
+      {"double-precision-math", {"single-precision"}}};
+  const std::string &name = rewrite.kind == "rewrite" ? rewrite.transform : rewrite.kind;
+  const auto answers = kAnswers.find(finding.rule);
+  return finding.rule.empty() || (!name.empty() && name == finding.transform) ||
+         (answers != kAnswers.end() && answers->second.contains(name));
+}
+
 } // namespace
 
-bool removesCause(const std::string &rule, const Trial &original, const Row &change) {
+bool removesCause(const Finding &finding, const Trial &original, const Row &change) {
+  if (change.candidate.isRewrite())
+    return rewriteAnswers(finding, change.candidate);
+  const std::string &rule = finding.rule;
   const Geometry &before = original.geometry, &after = change.trial.geometry;
   const std::string &kind = change.candidate.kind;
   const bool swaps = kind == "swap-axes", reshapes = !change.candidate.changesKernel();

@@ -5,7 +5,7 @@
 
 namespace cudalaunch::check {
 
-/// True of every change if `rule` is empty.
-bool removesCause(const std::string &rule, const Trial &original, const Row &change);
+/// True of every change if the finding has no rule.
+bool removesCause(const Finding &finding, const Trial &original, const Row &change);
 
 } // namespace cudalaunch::check

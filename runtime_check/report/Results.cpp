@@ -9,23 +9,10 @@
 namespace cudalaunch::check {
 namespace {
 
-/// The least speedup that counts as a gain.
-constexpr double kGain = 1.05;
 /// A prediction is confirmed by this share of its speedup, and of its gain over 1.
 constexpr double kShareOfSpeedup = 0.8, kShareOfGain = 0.5;
 /// Another block must beat the linter's candidate by this much to be recommended in its place.
 constexpr double kLead = 1.02;
-
-bool gains(const Row &row) {
-  return row.speedup && row.speedup->value >= kGain && row.speedup->low > 1;
-}
-
-bool isChange(const Row &row) { return row.trial.origin > Origin::Rebuilt; }
-
-bool goesWrong(const Row &row) {
-  return row.trial.status == Status::Crashed || row.trial.status == Status::Hung ||
-         row.trial.output == Output::Differs;
-}
 
 /// The fastest of the changes that `admit` lets in, if any.
 std::optional<size_t> fastest(const std::vector<Row> &rows,
@@ -38,31 +25,6 @@ std::optional<size_t> fastest(const std::vector<Row> &rows,
     if (isChange(rows[i]) && admit(rows[i]) && (!best || merit(rows[i]) > merit(rows[*best])))
       best = i;
   return best;
-}
-
-LaunchResult resultOf(const Entry &entry, const Site &site) {
-  LaunchResult result{entry.site, entry.replay};
-  // The program may have been built with other flags than the changed kernels were.
-  std::optional<Estimate> original, rebuilt;
-  for (const Trial &trial : entry.replay.trials) {
-    Row row{trial, trial.candidate ? site.candidates.at(*trial.candidate)
-                                   : Candidate{.kind = "block", .condition = site.tiedBy}};
-    if (trial.status == Status::Timed) {
-      row.time = medianOf(trial.microseconds);
-      if (trial.origin == Origin::Program)
-        original = row.time;
-      else
-        row.speedup =
-            speedupOf(row.candidate.changesKernel() && rebuilt ? *rebuilt : *original, *row.time);
-      if (trial.origin == Origin::Rebuilt)
-        rebuilt = row.time;
-      row.acceptable = trial.output < Output::Unverified ||
-                       (trial.output == Output::Unverified && row.candidate.safe);
-    }
-    result.rows.push_back(std::move(row));
-  }
-  result.best = fastest(result.rows, [](const Row &row) { return row.acceptable && gains(row); });
-  return result;
 }
 
 /// One for each site and block: the replay that took longest, which matters most.
@@ -100,7 +62,7 @@ std::string whyUnchecked(const Finding &finding, const Journal &journal) {
 Judgement judgeLaunch(const Finding &finding, const LaunchResult &launch, const Site &site) {
   const std::vector<Row> &rows = launch.rows;
   const auto answers = [&](const Row &row) {
-    return removesCause(finding.rule, rows.front().trial, row);
+    return removesCause(finding, rows.front().trial, row);
   };
   const auto find = [&](const std::function<bool(const Row &)> &test) {
     return fastest(rows, [&](const Row &row) { return answers(row) && test(row); });
@@ -115,17 +77,21 @@ Judgement judgeLaunch(const Finding &finding, const LaunchResult &launch, const 
       judgement.reason += " (" + outcomeOf(rows[*launch.best]) + ", for another reason)";
     return judgement;
   };
+  const auto holdTo = [&](const auto &source) {
+    judgement.predicted = source.predicted;
+    judgement.predictedAtMost = source.predictedAtMost;
+  };
   std::optional<size_t> proposed;
   for (size_t i = 0; i < rows.size(); ++i)
     if (answers(rows[i]) && rows[i].candidate.predicted > judgement.predicted) {
-      judgement.predicted = rows[i].candidate.predicted;
+      holdTo(rows[i].candidate);
       proposed = i;
     }
   const auto best = find([](const Row &row) { return row.acceptable && gains(row); });
   if (finding.predicted && finding.sites.size() == 1)
-    judgement.predicted = finding.predicted;
+    holdTo(finding);
   else if (best && rows[*best].candidate.predicted)
-    judgement.predicted = rows[*best].candidate.predicted;
+    holdTo(rows[*best].candidate);
   const double predicted = judgement.predicted.value_or(1);
 
   if (best) {
@@ -159,6 +125,43 @@ Judgement judgeLaunch(const Finding &finding, const LaunchResult &launch, const 
 }
 
 } // namespace
+
+bool gains(const Row &row) {
+  return row.speedup && row.speedup->value >= kGain && row.speedup->low > 1;
+}
+
+bool isChange(const Row &row) { return row.trial.origin > Origin::Rebuilt; }
+
+bool goesWrong(const Row &row) {
+  return row.trial.status == Status::Crashed || row.trial.status == Status::Hung ||
+         row.trial.output == Output::Differs;
+}
+
+LaunchResult resultOf(const Entry &entry, const Site &site) {
+  LaunchResult result{entry.site, entry.replay};
+  // The program may have been built with other flags than the changed kernels were.
+  std::optional<Estimate> original, rebuilt;
+  for (const Trial &trial : entry.replay.trials) {
+    Row row{trial, trial.candidate ? site.candidates.at(*trial.candidate)
+                                   : Candidate{.kind = "block", .condition = site.tiedBy}};
+    if (trial.status == Status::Timed) {
+      row.time = medianOf(trial.microseconds);
+      if (trial.origin == Origin::Program)
+        original = row.time;
+      else
+        row.speedup =
+            speedupOf(row.candidate.changesKernel() && rebuilt ? *rebuilt : *original, *row.time);
+      if (trial.origin == Origin::Rebuilt)
+        rebuilt = row.time;
+      row.acceptable =
+          trial.output < Output::Unverified ||
+          (trial.output == Output::Unverified && row.candidate.safe && !row.candidate.isRewrite());
+    }
+    result.rows.push_back(std::move(row));
+  }
+  result.best = fastest(result.rows, [](const Row &row) { return row.acceptable && gains(row); });
+  return result;
+}
 
 bool Results::hasGain() const {
   return std::ranges::any_of(
@@ -206,7 +209,8 @@ void judge(Results &results, const Journal &journal) {
   for (const Finding &finding : findings) {
     Judgement strongest{.finding = finding,
                         .reason = whyUnchecked(finding, journal),
-                        .predicted = finding.predicted};
+                        .predicted = finding.predicted,
+                        .predictedAtMost = finding.predictedAtMost};
     for (size_t i = 0; i < results.launches.size(); ++i) {
       const LaunchResult &launch = results.launches[i];
       if (!isAbout(finding, launch.site))

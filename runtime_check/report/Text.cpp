@@ -63,7 +63,9 @@ std::string verdictText(const Judgement &judgement, bool color) {
                                                                     : "1";
   return printable(placeOf(finding.file, finding.line)) + format(":%d: ", finding.column) +
          styled(nameOf(judgement.verdict), style, color) + ": " + printable(judgement.reason) +
-         (judgement.predicted ? "; " + factor(judgement.predicted) + " was predicted" : "") +
+         (judgement.predicted
+              ? "; " + factor(judgement.predicted, judgement.predictedAtMost) + " was predicted"
+              : "") +
          (finding.rule.empty() ? "" : " [" + printable(finding.rule) + "]") + "\n";
 }
 
@@ -99,7 +101,14 @@ std::string toText(const Results &results, bool color) {
   for (const auto &[reason, alike] : unchecked)
     text += uncheckedText(alike, color);
   text += tallyOf(results) + ".\n";
-  return results.launches.empty() ? text : text + printable(methodOf(results)) + ".\n";
+  if (!results.launches.empty())
+    text += printable(methodOf(results)) + ".\n";
+  if (results.patch) {
+    text += "\n" + styled(printable(summaryOf(*results.patch)), "1", color) + ".\n";
+    for (const std::string &line : contentsOf(*results.patch, results.report.sites))
+      text += "  " + printable(line) + "\n";
+  }
+  return text;
 }
 
 } // namespace cudalaunch::check

@@ -7,6 +7,13 @@
 #include <set>
 
 namespace cudalaunch::check {
+namespace {
+
+std::string errorOf(const Trial &trial) {
+  return trial.detail + (trial.tolerance ? format(" (%.2g is allowed)", *trial.tolerance) : "");
+}
+
+} // namespace
 
 const char *nameOf(Verdict verdict) {
   return std::array{"confirmed",  "smaller than predicted", "refuted", "output differs", "no gain",
@@ -25,6 +32,10 @@ std::string factor(std::optional<double> speedup) {
   return speedup ? format("%.2fx", *speedup) : "-";
 }
 
+std::string factor(std::optional<double> least, std::optional<double> most) {
+  return least && most ? format("%.2f-%.2fx", *least, *most) : factor(least);
+}
+
 std::string placeOf(const std::string &file, int line) { return file + ":" + std::to_string(line); }
 
 std::string titleOf(const LaunchResult &launch, const Site &site) {
@@ -37,6 +48,11 @@ std::string changeOf(const Row &row) {
   const std::string &kind = row.candidate.kind;
   if (row.trial.origin <= Origin::Rebuilt)
     return row.trial.origin == Origin::Program ? "original" : "original, rebuilt";
+  if (const Candidate &rewrite = row.candidate; rewrite.isRewrite())
+    return (!rewrite.description.empty() ? rewrite.description
+            : !rewrite.transform.empty() ? rewrite.transform
+                                         : kind) +
+           (rewrite.keepsLaunch() ? "" : " (block " + toText(geometry.block) + ")");
   if (kind == "pad-tile")
     return "padded tile";
   if (kind == "grid")
@@ -53,7 +69,7 @@ std::string outcomeOf(const Row &row) {
   if (trial.status != Status::Timed)
     return change + " was " + nameOf(trial.status) + ": " + trial.detail;
   if (trial.output == Output::Differs)
-    return change + " changes " + trial.detail;
+    return change + " changes " + errorOf(trial);
   const std::string speed = change + (row.speedup->value >= 1.005 ? " is " : " runs at ") +
                             factor(row.speedup->value) +
                             (row.speedup->value >= 1.005 ? " faster" : " the speed");
@@ -69,8 +85,14 @@ std::vector<std::string> notesOn(const LaunchResult &launch) {
   for (const Row *row : listedRows(launch))
     if (row->trial.status != Status::Timed || row->trial.output == Output::Differs)
       notes.push_back(outcomeOf(*row));
+    else if (row->trial.output == Output::Unverified && row->candidate.isRewrite() &&
+             !row->trial.detail.empty())
+      notes.push_back(changeOf(*row) + " cannot be verified: " + row->trial.detail);
   if (launch.best) {
-    const Candidate &best = launch.rows[*launch.best].candidate;
+    const Row &row = launch.rows[*launch.best];
+    const Candidate &best = row.candidate;
+    if (best.reordersFloats && row.trial.output == Output::WithinTolerance)
+      notes.push_back("the best change rounds differently: " + errorOf(row.trial));
     if (best.kind == "pad-tile" && !best.description.empty())
       notes.push_back("the change: " + best.description);
     if (!best.safe && !best.condition.empty())
@@ -106,6 +128,26 @@ std::string tallyOf(const Results &results) {
                        : join(parts, ", ");
 }
 
+std::string summaryOf(const Patch &patch) {
+  const size_t count = patch.changes.size();
+  if (count > 0)
+    return patch.file + format(" holds %zu change%s for git apply", count, count == 1 ? "" : "s");
+  return patch.file + " is empty, since no " +
+         (patch.leftOut.empty() ? "change was confirmed" : "confirmed change can go into it");
+}
+
+std::vector<std::string> contentsOf(const Patch &patch, const std::vector<Site> &sites) {
+  const auto describe = [&](const TriedChange &change) {
+    const Site &site = sites[change.site];
+    return placeOf(site.file, site.line) + ": " + site.kernel + ": " + outcomeOf(change.row);
+  };
+  std::vector<std::string> lines(patch.changes.size());
+  std::ranges::transform(patch.changes, lines.begin(), describe);
+  for (const auto &[change, reason] : patch.leftOut)
+    lines.push_back(describe(change) + ", but is left out: " + reason);
+  return lines;
+}
+
 std::string methodOf(const Results &results) {
   return "Medians of interleaved runs on " + results.gpu +
          ", with 95% intervals and the L2 cache " +
@@ -131,15 +173,16 @@ std::vector<std::vector<std::string>> tableOf(const LaunchResult &launch) {
     const bool timed = trial.status == Status::Timed;
     const bool best = launch.best && row == &launch.rows[*launch.best];
     const bool repeated = row->speedup && trial.microseconds.size() > 1;
-    table.push_back(
-        {changeOf(*row) + (best ? " (best)" : ""), timed ? format("%.1f", row->time->value) : "-",
-         row->speedup ? factor(row->speedup->value) : "-",
-         repeated ? format("%.2f-%.2f", row->speedup->low, row->speedup->high) : "-",
-         factor(row->candidate.predicted), timed ? std::to_string(trial.registers) : "-",
-         timed ? format("%.0f%%", trial.occupancy * 100) : "-",
-         !timed         ? nameOf(trial.status)
-         : row->speedup ? nameOf(trial.output)
-                        : "-"});
+    table.push_back({changeOf(*row) + (best ? " (best)" : ""),
+                     timed ? format("%.1f", row->time->value) : "-",
+                     row->speedup ? factor(row->speedup->value) : "-",
+                     repeated ? format("%.2f-%.2f", row->speedup->low, row->speedup->high) : "-",
+                     factor(row->candidate.predicted, row->candidate.predictedAtMost),
+                     timed ? std::to_string(trial.registers) : "-",
+                     timed ? format("%.0f%%", trial.occupancy * 100) : "-",
+                     !timed         ? nameOf(trial.status)
+                     : row->speedup ? nameOf(trial.output)
+                                    : "-"});
   }
   return table;
 }

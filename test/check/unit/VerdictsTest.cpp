@@ -146,7 +146,7 @@ TEST(Remedies, EachRuleHasItsOwn) {
                                       "column-major-access", "strided-access", "bank-conflict",
                                       "low-occupancy",       "small-grid",     "register-spill"};
     std::erase_if(rules, [&](const std::string &rule) {
-      return !removesCause(rule, {.geometry = before, .occupancy = 0.5}, change);
+      return !removesCause({rule}, {.geometry = before, .occupancy = 0.5}, change);
     });
     return join(rules, " ");
   };
