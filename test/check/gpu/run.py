@@ -2,7 +2,7 @@
 """The checker's tests that need a GPU: run.py BIN-FOLDER [unittest arguments].
 
 Exits with 77 where there is none. Most reports are written here, so only the tests of
-`FromSource` need the linter.
+`FromSource` and `PatchFromSource` need the linter.
 """
 
 import importlib.util
@@ -36,10 +36,13 @@ PROGRAMS = {
     "processes": ["processes.cu"],
     "linked": [*SEPARATE, "-rdc=true"],
     "recorded": ["recorded.cu"],
+    "rewrites": ["rewrites.cu"],
+    "rewrites.so": ["rewrites.cu", "-shared", "-Xcompiler=-fPIC"],
     "nested": ["separate/nested.cu", "-rdc=true"],
     "pageable.so": ["pageable_access.cpp", "-shared", "-Xcompiler=-fPIC", "-cudart=none"],
 }
 BUFFER_BYTES = 16 << 20
+PATCH_WITHOUT_GIT = ["patch", "-p1", "-i", "fast.patch"]
 
 
 def setUpModule():
@@ -74,14 +77,15 @@ INCLUDE = f"--nvcc-flag=-I{INPUTS}/include"
 
 
 class Case(unittest.TestCase):
-    def run_checker(self, *arguments):
+    def run_checker(self, *arguments, cwd=None):
         command = ["cudalaunch-check", "--format=json", "--budget=0.1", *map(str, arguments)]
-        done = subprocess.run(command, capture_output=True, text=True, timeout=120)
+        done = subprocess.run(command, capture_output=True, text=True, timeout=120, cwd=cwd)
         self.status, self.log = done.returncode, done.stderr
         if done.stdout:
             results = json.loads(done.stdout)
             self.findings, self.launches = results["findings"], results["launches"]
             self.runs = results["program_runs"]
+            self.patch = results["patch"]
             self.log += "\n".join(f"{f['verdict']}: {f['reason']}" for f in self.findings)
 
     def check(self, situation, *sites, options=(), program="subjects", flagged=None, right=True):
@@ -478,6 +482,148 @@ class Outputs(Case):
         self.assertIn("pass the program's flags", self.findings[0]["reason"])
 
 
+def edits_of(*replacements):
+    source = (INPUTS / "rewrites.cu").read_text()
+    places = [(source.index(old), old, new) for old, new in replacements]
+    return [
+        {"file": "rewrites.cu", "line": source.count("\n", 0, offset) + 1, "offset": offset}
+        | {"length": len(old), "text": new}
+        for offset, old, new in places
+    ]
+
+
+def warp_per_row(name="right", lanes=32, end="columns", value="sum", **fields):
+    thread = "blockIdx.x * blockDim.x + threadIdx.x"
+    store = f"""const unsigned mask = 0xffffffffu >> (32 - {lanes}) << (threadIdx.x % 32 - lane);
+  for (int offset = {lanes} / 2; offset > 0; offset /= 2)
+    sum += __shfl_xor_sync(mask, sum, offset);
+  if (lane == 0)
+    out[row] = {value};"""
+    edits = edits_of(
+        (thread, f"({thread}) / {lanes}, lane = threadIdx.x % {lanes}"),
+        ("k = 0; k < columns; ++k", f"k = lane; k < {end}; k += {lanes}"),
+        ("out[row] = sum;", store),
+        ("<<<blocks,", f"<<<blocks * {lanes},"),
+    )
+    rewrite = {"kind": "rewrite", "transform": "warp-per-row", "description": name}
+    rewrite |= {"block": [256, 1, 1], "grid": [None] * 3, "grid_factor": lanes}
+    return rewrite | {"reorders_floats": True, "speedup_range": [1.2, 20], "edits": edits} | fields
+
+
+def rewritten(*candidates, kind="float"):
+    """The launch of one instance of rowSum. It is tied, so that no other block is tried."""
+    subject = site("rows", f"rowSum<{kind}>", file="rewrites.cu", rule="column-major-access")
+    element = "float" if kind == "float" else "integer"
+    sizes = [{"name": name, "kind": "integer"} for name in ("rows", "columns")]
+    subject["parameters"] = [pointer("out", element), pointer("in", element), *sizes]
+    subject["symbol"] = f"_Z6rowSumI{kind[0]}EvPT_PKS0_ii"
+    return subject | {"tied_by": {"message": "the test says so"}, "candidates": candidates}
+
+
+class Rewrites(Case):
+    def rewrite(self, situation, *sites, options=()):
+        self.check(situation, *sites, program="rewrites", options=options)
+
+    def test_tries_each_variant(self):
+        variants = [
+            warp_per_row(),
+            warp_per_row("eight lanes", lanes=8),
+            warp_per_row("fixed grid", grid_factor=None, grid=[600, None, None]),
+            warp_per_row("claims equal bits", reorders_floats=False),
+            warp_per_row("loses a term", end="columns - 1"),
+            warp_per_row("large grid", grid_factor=2**30),
+            warp_per_row("large block", block=[2048, 1, 1]),
+            warp_per_row("words only", edits=[]),
+        ]
+        self.rewrite("floats", rewritten(*variants))
+        self.assertEqual(self.outputs(), ["within tolerance"] * 3 + ["differs"] * 2, self.launches)
+        timed, others = self.launches[0]["candidates"], self.launches[0]["not_timed"]
+        self.assertEqual([one["grid"][0] for one in timed[:3]], [17 * 32, 17 * 8, 600])
+        self.assertEqual([one["status"] for one in others], ["refused", "refused", "not run"])
+        self.assertEqual((self.status, self.findings[0]["verdict"]), (1, "confirmed"), self.log)
+
+    def test_the_tolerance_can_be_raised_but_integers_stay_exact(self):
+        floats = rewritten(warp_per_row(end="columns - 1"))
+        integers = rewritten(warp_per_row(), warp_per_row("one more", value="sum + 1"), kind="int")
+        self.rewrite("both", floats, integers, options=["--tolerance=0.01"])
+        self.assertEqual(self.outputs(0), ["within tolerance"], self.launches)
+        self.assertEqual(self.outputs(1), ["same", "differs"], self.launches)
+
+    def test_allows_for_the_error_of_a_long_serial_sum(self):
+        half = warp_per_row("half", end="columns / 2")
+        self.rewrite("long", rewritten(warp_per_row(), half))
+        self.assertEqual(self.outputs(), ["within tolerance", "differs"], self.launches)
+
+    def test_nan_and_infinity_must_stay(self):
+        no_nan = warp_per_row("no NaN", value="sum != sum ? 0 : sum")
+        finite = warp_per_row("no infinity", value="sum > 1e9f ? T(1e9f) : sum")
+        self.rewrite("special", rewritten(warp_per_row(), no_nan, finite))
+        self.assertEqual(self.outputs(), ["within tolerance", "differs", "differs"], self.launches)
+
+    def test_recommends_nothing_that_it_cannot_verify(self):
+        idle = warp_per_row("writes nothing", edits=edits_of(("row >= rows", "rows > 0")))
+        untyped = rewritten(warp_per_row(safe=True)) | {"parameters": []}
+        for situation, subject in ("done", rewritten(idle)), ("floats", untyped):
+            with self.subTest(situation):
+                self.rewrite(situation, subject)
+                self.assertEqual((self.outputs(), self.status), (["unverified"], 0), self.launches)
+
+    def test_single_precision_keeps_the_launch(self):
+        damp = site("damp", "damp", file="rewrites.cu", rule="double-precision-math")
+        damp |= {"parameters": [pointer("out"), pointer("in")], "tied_by": {"message": "one block"}}
+        change = {"kind": "single-precision", "reorders_floats": True}
+        damp["candidates"] = [change | {"edits": edits_of(("* 0.1;", "* 0.1f;"))}]
+        self.rewrite("damp", damp)
+        self.assertEqual(self.outputs(), ["within tolerance"], self.launches)
+        self.assertEqual(self.launches[0]["candidates"][0]["block"], [1024, 1, 1])
+
+
+class Patching(Case):
+    """Works on a copy of an input, in a folder of its own."""
+
+    def copy(self, name):
+        self.folder = Path(tempfile.mkdtemp(" project", dir=SCRATCH))
+        self.source = Path(shutil.copy(INPUTS / name, self.folder))
+
+    def apply(self):
+        command = ["git", "apply", "fast.patch"] if shutil.which("git") else PATCH_WITHOUT_GIT
+        subprocess.run(command, cwd=self.folder, check=True)
+        self.assertIn("__shfl", self.source.read_text())
+
+    def build_and_run(self, *arguments):
+        program = self.folder / "program"
+        subprocess.run(["nvcc", "-O3", "-arch=native", self.source, "-o", program], check=True)
+        return subprocess.check_output([program, *arguments], text=True, timeout=60)
+
+
+class Patches(Patching):
+    def make_patch(self, sites, *command):
+        self.copy("rewrites.cu")
+        finding = {**sites[0], "severity": "warning", "launches": [0]}
+        report = {"version": 1, "files": [{"path": "rewrites.cu"}], "findings": [finding]}
+        (self.folder / "report.json").write_text(json.dumps({**report, "launches": sites}))
+        options = ["--report=report.json", "--patch=fast.patch", "--html=page.html"]
+        self.run_checker(*options, "--", *command, cwd=self.folder)
+        self.assertIn("result: right", self.log)
+        return [entry["change"]["description"] for entry in self.patch["changes"]]
+
+    def test_a_python_process_gives_a_patch_that_keeps_the_result(self):
+        script = "import ctypes, sys; sys.exit(ctypes.CDLL(sys.argv[1]).play(b'floats'))"
+        sites = [rewritten(warp_per_row("wrong", end="columns / 2"), warp_per_row())]
+        command = sys.executable, "-c", script, SCRATCH / "rewrites.so"
+        self.assertEqual(self.make_patch(sites, *command), ["right"], self.launches)
+        self.assertIn("<ins>+    sum += __shfl", (self.folder / "page.html").read_text())
+        self.apply()
+        self.assertEqual(self.build_and_run("both"), "result: right\n")
+
+    def test_leaves_out_what_is_wrong_for_another_instance(self):
+        rewrite = warp_per_row(value="sum + (T(0.5) == 0)")
+        sites = [rewritten(rewrite), rewritten(rewrite, kind="int")]
+        self.assertEqual(self.make_patch(sites, SCRATCH / "rewrites", "both"), [])
+        self.assertIn("rowSum<int>", self.patch["left_out"][0]["reason"])
+        self.assertEqual((self.folder / "fast.patch").read_text(), "")
+
+
 class Crashes(Case):
     def test_crash_and_hang_cost_no_other_result(self):
         fragile = site("fragile", "fragile", blocks=(32, 64, 128, 256, 2048))
@@ -665,6 +811,21 @@ class FromSource(Case):
     def test_launches_a_kernel_that_nothing_launches(self):
         self.run_checker(INPUTS / "kernel_only.cu", "--set=width=4096", "--set=height=2048")
         self.assertEqual(set(self.outputs()), {"same"})
+
+
+class PatchFromSource(Patching):
+    setUp = FromSource.setUp
+
+    def test_the_linters_rewrite_is_confirmed_and_keeps_the_result(self):
+        self.copy("row_dot.cu")
+        before = float(self.build_and_run())
+        self.run_checker("--patch=fast.patch", "row_dot.cu", "--", "-O3", cwd=self.folder)
+        self.assertEqual(self.status, 1, self.log)
+        changes = [entry["change"] for entry in self.patch["changes"]]
+        self.assertEqual([one["transform"] for one in changes], ["warp-per-row"], self.launches)
+        self.assertGreater(changes[0]["measured_speedup"], 2)
+        self.apply()
+        self.assertAlmostEqual(float(self.build_and_run()) / before, 1, places=5)
 
 
 if __name__ == "__main__":
