@@ -1,11 +1,12 @@
 """Fixes generated programs, and compares what they compute before and after."""
 
+import json
 import tempfile
 from collections import defaultdict
 from dataclasses import dataclass
 from pathlib import Path
 
-from grammar import Program, generate
+from grammar import Program
 from support import LINT, run, write
 
 OPTIONS = ["--cuda-path=none", "--config=none", "-p", "none", "--fail-on=never", "-j1"]
@@ -15,6 +16,8 @@ OPTIONS = ["--cuda-path=none", "--config=none", "-p", "none", "--fail-on=never",
 class Outcome:
     program: Program
     fixed_files: dict
+    # The rewrites that were offered for the original, if the options allow any.
+    transforms: tuple = ()
     # Only a program that was fixed is run.
     before: str = ""
     after: str = ""
@@ -35,28 +38,47 @@ class Outcome:
     def describe(self):
         title = self.program.files["main.cu"].splitlines()[0].removeprefix("// ")
         command = " ".join(["cudalaunch-lint", *self.program.options, *self.program.linted])
-        return f"{title}\n  {command}\n  before: {self.before}\n  after: {self.after}\n"
+        lines = [command, *(f"offered: {transform}" for transform in self.transforms)]
+        for when, results in (("before", self.before), ("after", self.after)):
+            lines += [f"{when}: {line}" for line in results.splitlines()]
+        return title + "".join(f"\n  {line}" for line in lines) + "\n"
+
+
+def offered_transforms(command, cwd):
+    """By the folder of the program. This takes a run of its own: `--fix` reports what is left."""
+    output = run(*(word for word in command if word != "--fix"), "--format=json", cwd=cwd)
+    report, _ = json.JSONDecoder().raw_decode(output, output.index("{\n"))
+    transforms = defaultdict(set)
+    for finding in report["findings"]:
+        if finding["transform"] and finding["fix"] and finding["severity"] != "note":
+            transforms[Path(finding["file"]).parent.name].add(finding["transform"])
+    return transforms
 
 
 def fix(programs, options, folder):
     with tempfile.TemporaryDirectory(dir=folder) as scratch:
         roots = [Path(scratch, str(program.seed)) for program in programs]
-        sources = []
+        command = [LINT, *OPTIONS, f"--cache-dir={folder / 'cache'}", *options]
         for program, root in zip(programs, roots, strict=True):
             write(root, program.files)
             # This makes the folder a project of its own.
             (root / ".git").mkdir()
-            sources += [f"{root.name}/{name}" for name in program.linted]
-        run(LINT, *OPTIONS, f"--cache-dir={folder / 'cache'}", *options, *sources, cwd=scratch)
+            command += [f"{root.name}/{name}" for name in program.linted]
+        offered = offered_transforms(command, scratch) if "--unsafe-fixes" in options else {}
+        run(*command, cwd=scratch)
         return [
-            Outcome(program, {name: (root / name).read_text() for name in program.files})
+            Outcome(
+                program,
+                {name: (root / name).read_text() for name in program.files},
+                tuple(sorted(offered.get(root.name, ()))),
+            )
             for program, root in zip(programs, roots, strict=True)
         ]
 
 
-def compare(seeds, simulator):
+def compare(programs, simulator):
     groups = defaultdict(list)
-    for program in map(generate, seeds):
+    for program in programs:
         groups[program.options].append(program)
     outcomes = [
         o for options, group in groups.items() for o in fix(group, options, simulator.folder)

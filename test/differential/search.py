@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Looks for a safe fix that changes what a generated program computes."""
+"""Looks for a safe fix, or a rewrite, that changes what a generated program computes."""
 
 import argparse
 import itertools
@@ -11,13 +11,13 @@ from pathlib import Path
 
 sys.path.append(str(Path(__file__).resolve().parents[1] / "tools"))
 
+import grammar
+import slow_grammar
 from comparison import compare
-from grammar import CONSTRUCTS, generate
 from simulation import Simulator
 from support import BUILD, write
 
 BATCH = 100
-NAMES = [construct.name for construct in CONSTRUCTS]
 
 
 def parse_arguments():
@@ -25,10 +25,16 @@ def parse_arguments():
     parser.add_argument("count", type=int, help="how many programs")
     parser.add_argument("--seed", type=int, default=0, help="the first program's")
     parser.add_argument("-j", type=int, default=1, help="batches at once")
-    parser.add_argument("--harmful", choices=NAMES, metavar="NAME", help="only this construct")
+    parser.add_argument("--rewrites", action="store_true", help="rewrite slow kernels instead")
+    parser.add_argument("--harmful", metavar="NAME", help="only this construct, or this trap")
     parser.add_argument("--keep", type=Path, default=BUILD / "differential", help="for failures")
     parser.add_argument("--unfixed", action="store_true", help="also keep unfixed plain programs")
-    return parser.parse_args()
+    arguments = parser.parse_args()
+    arguments.grammar = slow_grammar if arguments.rewrites else grammar
+    names = [c.name for c in arguments.grammar.CONSTRUCTS if not arguments.rewrites or c.is_trap]
+    if arguments.harmful and arguments.harmful not in names:
+        parser.error(f"--harmful takes one of {', '.join(names)}")
+    return arguments
 
 
 def keep(outcome, folder):
@@ -39,17 +45,38 @@ def keep(outcome, folder):
         write(folder, {"results.txt": outcome.describe()})
 
 
-def print_table(title, outcomes, keys_of):
+def print_table(title, outcomes, keys_of, fixed_keys_of=None, verb="fixed"):
     """Generated, fixed and changed programs for each key."""
-    columns = [outcomes, [o for o in outcomes if o.is_fixed], [o for o in outcomes if o.is_changed]]
-    counts = [Counter(key for o in column for key in keys_of(o.program)) for column in columns]
-    print(f"\n{title:36} generated  fixed  changed")
-    for key in sorted(counts[0]):
-        print(f"{key:36} {counts[0][key]:9} {counts[1][key]:6} {counts[2][key]:8}")
+    fixed_keys_of = fixed_keys_of or (lambda outcome: keys_of(outcome.program))
+    generated = Counter(key for o in outcomes for key in keys_of(o.program))
+    fixed = Counter(key for o in outcomes if o.is_fixed for key in fixed_keys_of(o))
+    changed = Counter(key for o in outcomes if o.is_changed for key in fixed_keys_of(o))
+    print(f"\n{title:36} generated {verb:>9}  changed")
+    for key in sorted(generated | fixed):
+        print(f"{key:36} {generated[key]:9} {fixed[key]:9} {changed[key]:8}")
+
+
+def print_fixes(outcomes):
+    print_table("Harmful construct", outcomes, lambda program: program.harmful)
+    print_table("Mood and family", outcomes, lambda program: [f"{program.mood} {program.family}"])
+
+
+def print_rewrites(outcomes):
+    print_table("Construct", outcomes, lambda program: program.harmless, verb="rewritten")
+    print_table("Trap", outcomes, lambda program: program.harmful, verb="rewritten")
+    # A program is generated for one transform, and counts as rewritten by those that it got.
+    print_table(
+        "Transform",
+        outcomes,
+        lambda program: [slow_grammar.AIMS[program.family]],
+        lambda outcome: outcome.transforms or ["(another fix)"],
+        verb="rewritten",
+    )
 
 
 def main():
     arguments = parse_arguments()
+    generate = arguments.grammar.generate
     seeds = itertools.count(arguments.seed)
     if arguments.harmful:
         seeds = (seed for seed in seeds if arguments.harmful in generate(seed).harmful)
@@ -58,7 +85,7 @@ def main():
     outcomes = []
     with tempfile.TemporaryDirectory() as folder, ThreadPoolExecutor(arguments.j) as pool:
         simulator = Simulator(Path(folder))
-        for batch in pool.map(lambda batch: compare(batch, simulator), batches):
+        for batch in pool.map(lambda batch: compare(map(generate, batch), simulator), batches):
             outcomes += batch
             for outcome in batch:
                 if outcome.is_changed or outcome.is_invalid:
@@ -67,8 +94,7 @@ def main():
                     keep(outcome, arguments.keep / "unfixed")
             print(f"{len(outcomes)} of {len(seeds)}", end="\r", file=sys.stderr)
 
-    print_table("Harmful construct", outcomes, lambda program: program.harmful)
-    print_table("Mood and family", outcomes, lambda program: [f"{program.mood} {program.family}"])
+    (print_rewrites if arguments.rewrites else print_fixes)(outcomes)
     fixed = sum(outcome.is_fixed for outcome in outcomes)
     changed = sum(outcome.is_changed for outcome in outcomes)
     invalid = [outcome.program.seed for outcome in outcomes if outcome.is_invalid]

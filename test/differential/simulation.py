@@ -23,7 +23,7 @@ class Simulator:
         run(*COMPILER, "-O2", "-c", "simulator.cpp", cwd=folder)
 
     def results(self, programs):
-        """For each program by name: what it prints, then a hash of its memory or its fault."""
+        """For each program by name: what it prints, with a hash of memory a run, up to a fault."""
         if not programs:
             return {}
         with tempfile.TemporaryDirectory(dir=self.folder) as scratch:

@@ -2,6 +2,7 @@
 // would cost more than compiling a program.
 #pragma once
 
+#include <limits.h>
 #include <new>
 #include <stddef.h>
 
@@ -9,6 +10,7 @@
 #define __global__
 #define __device__
 #define __host__
+#define __forceinline__ inline
 #define __CUDA_ARCH__ 900
 
 struct dim3 {
@@ -16,10 +18,10 @@ struct dim3 {
   constexpr dim3(unsigned x = 1, unsigned y = 1, unsigned z = 1) : x(x), y(y), z(z) {}
 };
 extern dim3 threadIdx, blockIdx, blockDim, gridDim;
+constexpr int warpSize = 32;
 
 enum cudaMemcpyKind : unsigned char { cudaMemcpyHostToDevice };
 enum cudaDeviceAttr : unsigned char { cudaDevAttrMaxSharedMemoryPerBlock };
-int cudaMalloc(unsigned **pointer, size_t bytes);
 int cudaMemset(void *to, int value, size_t bytes);
 int cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind);
 int cudaDeviceGetAttribute(int *value, cudaDeviceAttr, int device);
@@ -28,16 +30,16 @@ inline int cudaDeviceSynchronize() { return 0; }
 void __syncthreads();
 [[noreturn]] void __trap();
 unsigned __clusterRelativeBlockRank();
-unsigned __shfl_xor_sync(unsigned mask, unsigned value, int lanes);
-unsigned atomicAdd(unsigned *address, unsigned value);
-unsigned atomicExch(unsigned *address, unsigned value);
 // NOLINTEND(bugprone-reserved-identifier, readability-identifier-naming)
 
-inline int min(int a, int b) { return a < b ? a : b; }
-inline int max(int a, int b) { return a < b ? b : a; }
-
-/// Programs declare this and never define it, so that the linter knows nothing of their data.
+/// Programs declare these and never define them, so that the linter knows nothing of their data.
 const void *readInput(size_t bytes);
+void readValues(void *to, size_t count, size_t width, long long least, long long most);
+/// Where each row of a sparse matrix starts.
+void readOffsets(int *to, size_t count, int longest);
+
+/// For the simulator's own code in a program, whose accesses are not the program's.
+#define UNCHECKED __attribute__((no_sanitize("thread")))
 
 /// What CUDA's own syntax is rewritten to.
 namespace sim {
@@ -55,12 +57,18 @@ void runGrid(const Shape &shape, void (*thread)(void *), void *context);
 void requireCluster(dim3 cluster);
 void requireThreads(unsigned most);
 unsigned lane();
+void *allocateGlobal(size_t bytes);
+void accessAtomically(const void *address, size_t bytes);
 void *dynamicShared();
 void *staticShared(int declaration, size_t bytes);
 
+enum class WarpCall : unsigned char { Sync, Shuffle, ShuffleDown, ShuffleXor };
+/// Waits for the lanes of the mask, and returns the value that the lane `source` gave.
+unsigned long long meet(WarpCall call, unsigned mask, unsigned long long value, unsigned source);
+
 template <class Kernel, class... Arguments>
 void launch(const Shape &shape, Kernel kernel, Arguments... arguments) {
-  auto thread = [&] { kernel(arguments...); };
+  auto thread = [&]() UNCHECKED { kernel(arguments...); };
   runGrid(shape, [](void *context) { (*static_cast<decltype(thread) *>(context))(); }, &thread);
 }
 
@@ -72,9 +80,16 @@ template <class Array> Array &shared(int declaration) {
 
 struct Program {
   const char *name;
-  int (*run)();
+  int (*main)(int, char **);
+  /// The command line of each run, with " ; " after it.
+  const char *commands;
 };
 /// Ends with a null name.
 extern const Program kPrograms[];
 
 } // namespace sim
+
+template <class T> int cudaMalloc(T **pointer, size_t bytes) {
+  *pointer = static_cast<T *>(sim::allocateGlobal(bytes));
+  return 0;
+}

@@ -1,4 +1,4 @@
-// Runs each program in a process of its own, and prints its name and then its result.
+// Runs each program in a process of its own, and prints its name and then its results.
 #include "Cuda.h"
 #include "Device.h"
 
@@ -9,13 +9,28 @@
 #include <sys/resource.h>
 #include <sys/wait.h>
 #include <unistd.h>
+#include <vector>
 
-const void *readInput(size_t bytes) {
-  auto *words = static_cast<uint32_t *>(std::malloc(bytes));
-  for (size_t word = 0; word < bytes / 4; ++word)
-    words[word] = word * 0x9E3779B97F4A7C15U >> 54;
-  return words;
+namespace {
+
+/// All runs share the process, since a new one would cost more than most runs do.
+void runAll(const sim::Program &program) {
+  std::vector<char *> words;
+  for (char *word = std::strtok(strdup(program.commands), " "); word;
+       word = std::strtok(nullptr, " ")) {
+    if (*word != ';') {
+      words.push_back(word);
+      continue;
+    }
+    if (program.main(static_cast<int>(words.size()), words.data()) != 0)
+      sim::fault("the exit status is not 0");
+    std::printf("memory %" PRIx64 "\n", sim::hashOfGlobalMemory());
+    sim::freeMemory(sim::Space::Global);
+    words.clear();
+  }
 }
+
+} // namespace
 
 void sim::fault(const char *reason) {
   std::printf("fault: %s\n", reason);
@@ -32,9 +47,7 @@ int main() {
     if (child == 0) {
       setrlimit(RLIMIT_CPU, &seconds);
       setrlimit(RLIMIT_CORE, &noCoreFile);
-      if (program->run() != 0)
-        sim::fault("the exit status is not 0");
-      std::printf("memory %" PRIx64 "\n", sim::hashOfGlobalMemory());
+      runAll(*program);
       return 0;
     }
     int status = 0;

@@ -11,48 +11,46 @@
 namespace sim {
 namespace {
 
-enum Kind : uint8_t { Load, Store, Atomic };
-
 struct Buffer {
   Space space;
   size_t bytes;
-  /// For each word and kind of access, the stamp of a thread that made one.
-  std::array<uint32_t, 3> *history;
+  /// One for each word.
+  History *history;
 };
 
 // Each buffer lies in the middle of a slot, so that an overrun lands in no other.
-constexpr size_t kSlots = 16, kSlotBytes = size_t{1} << 26, kMargin = kSlotBytes / 2;
+constexpr size_t kSlots = 32, kSlotBytes = size_t{1} << 26, kMargin = kSlotBytes / 2;
 std::array<Buffer, kSlots> buffers;
 char *const arena = static_cast<char *>(mmap(nullptr, kSlots *kSlotBytes, PROT_READ | PROT_WRITE,
                                              MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0));
 
 char *startOf(size_t slot) { return arena + slot * kSlotBytes + kMargin; }
 
-bool isConcurrent(uint32_t stamp, Space space) {
-  if (stamp >= stamps.block)
-    return stamp >= stamps.phase && stamp != stamps.thread;
-  return stamp >= stamps.launch && space == Space::Global;
+void scramble(size_t slot) {
+  auto *words = reinterpret_cast<uint32_t *>(startOf(slot));
+  for (size_t word = 0; word < buffers[slot].bytes / 4; ++word)
+    words[word] = (word + 1) * 0x9E3779B9U;
 }
 
-void access(const void *address, size_t bytes, Kind kind) {
-  const size_t place = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(arena);
+[[gnu::noinline]] void accessArena(size_t place, size_t bytes, Kind kind) {
   // A program's static constructors may run before there is an arena.
-  if (!arena || place >= kSlots * kSlotBytes || bytes == 0)
+  if (!arena || bytes == 0)
     return;
   const Buffer &buffer = buffers[place / kSlotBytes];
   const size_t offset = place % kSlotBytes - kMargin;
   if (offset >= buffer.bytes || bytes > buffer.bytes - offset)
     fault("out of bounds");
-  if (stamps.thread == 0)
+  if (stamps.warp == 0)
     return;
-  for (size_t word = offset / 4; word * 4 < offset + bytes; ++word) {
-    std::array<uint32_t, 3> &history = buffer.history[word];
-    for (const Kind earlier : {Load, Store, Atomic})
-      if ((earlier != kind || kind == Store) && isConcurrent(history[earlier], buffer.space))
-        fault("race");
-    if (!isConcurrent(history[kind], buffer.space))
-      history[kind] = stamps.thread;
-  }
+  for (size_t word = offset / 4; word * 4 < offset + bytes; ++word)
+    checkForRace(buffer.history[word], kind, buffer.space);
+}
+
+/// Most accesses are to a thread's own variables, and must cost next to nothing.
+void access(const void *address, size_t bytes, Kind kind) {
+  const size_t place = reinterpret_cast<uintptr_t>(address) - reinterpret_cast<uintptr_t>(arena);
+  if (place < kSlots * kSlotBytes)
+    accessArena(place, bytes, kind);
 }
 
 } // namespace
@@ -61,20 +59,28 @@ void *allocate(Space space, size_t bytes) {
   for (size_t slot = 0; slot < kSlots && bytes <= kMargin; ++slot) {
     if (buffers[slot].history)
       continue;
-    void *history = std::calloc(bytes / 4 + 1, sizeof *buffers[slot].history);
-    buffers[slot] = {space, bytes, static_cast<std::array<uint32_t, 3> *>(history)};
+    void *history = std::calloc(bytes / 4 + 1, sizeof(History));
+    buffers[slot] = {space, bytes, static_cast<History *>(history)};
+    if (space == Space::Shared)
+      scramble(slot);
     return startOf(slot);
   }
   fault("out of memory");
 }
 
-void freeSharedMemory() {
+void freeMemory(Space space) {
   for (Buffer &buffer : buffers) {
-    if (buffer.space == Space::Shared) {
+    if (buffer.space == space) {
       std::free(buffer.history);
       buffer = {};
     }
   }
+}
+
+void scrambleSharedMemory() {
+  for (size_t slot = 0; slot < kSlots; ++slot)
+    if (buffers[slot].space == Space::Shared)
+      scramble(slot);
 }
 
 uint64_t hashOfGlobalMemory() {
@@ -87,12 +93,11 @@ uint64_t hashOfGlobalMemory() {
   return hash;
 }
 
-} // namespace sim
+void *allocateGlobal(size_t bytes) { return allocate(Space::Global, bytes); }
 
-int cudaMalloc(unsigned **pointer, size_t bytes) {
-  *pointer = static_cast<unsigned *>(sim::allocate(sim::Space::Global, bytes));
-  return 0;
-}
+void accessAtomically(const void *address, size_t bytes) { access(address, bytes, Atomic); }
+
+} // namespace sim
 
 int cudaMemset(void *to, int value, size_t bytes) {
   sim::access(to, bytes, sim::Store);
@@ -105,17 +110,6 @@ int cudaMemcpy(void *to, const void *from, size_t bytes, cudaMemcpyKind) {
   sim::access(to, bytes, sim::Store);
   std::memmove(to, from, bytes);
   return 0;
-}
-
-unsigned atomicExch(unsigned *address, unsigned value) {
-  sim::access(address, sizeof value, sim::Atomic);
-  const unsigned old = *address;
-  *address = value;
-  return old;
-}
-
-unsigned atomicAdd(unsigned *address, unsigned value) {
-  return atomicExch(address, *address + value);
 }
 
 // NOLINTBEGIN(bugprone-reserved-identifier, readability-identifier-naming): the compiler's names.
