@@ -70,7 +70,7 @@ void checkColumnMajorAccess(const LaunchContext &launch, Findings &findings) {
             change && change->kind == Candidate::Kind::SwapAxes
                 ? "swap the roles of threadIdx.x and threadIdx.y"
                 : remedy(launch, cost)));
-    recommend(pending, launch, change);
+    recommendRewrite(pending, launch, uncoalesced.access->location, change);
   }
 }
 

@@ -62,10 +62,10 @@ std::optional<Diagnosis> diagnose(const Instance &launch, int axis, const AxisCo
   // A thread that moves a vector, or several elements, is often guarded by a looser bound.
 
   if (divides(bound))
-    return Diagnosis{likelyIf(coverage.isOneEach),
-                     llvm::formatv("the grid is divided by {0}, but a block takes {1}",
-                                   toString(quotient->divisor.toExpr()),
-                                   toString(coverage.perBlock))};
+    return Diagnosis{
+        likelyIf(coverage.isOneEach && !llvm::is_contained(toString(coverage.perBlock), '?')),
+        llvm::formatv("the grid is divided by {0}, but a block takes {1}",
+                      toString(quotient->divisor.toExpr()), toString(coverage.perBlock))};
   const std::vector<Expr> inGrid = symbolsOf({&blocks, 1}),
                           inBound = symbolsOf({&coverage.bound, 1});
   if (!llvm::all_of(inGrid, [&](const Expr &one) { return llvm::is_contained(inBound, one); }) ||

@@ -14,7 +14,8 @@ void checkHostPointerArgument(const LaunchContext &launch, Findings &findings) {
       const Access &access = *found;
       // Some systems let a GPU reach pageable memory, and a program for them asks the device.
       const bool isReached =
-          !variant.launch.asksDevice && !mayExitBefore(variant.kernel, access) &&
+          !variant.launch.asksDevice && !variant.launch.isDispatchedByLibrary &&
+          !mayExitBefore(variant.kernel, access) &&
           llvm::all_of(conjunctsOf(access.context.condition),
                        [](const Expr &term) { return term.uses(kUsesGeometry | kUsesCounter); });
       PendingFinding &pending = findings.atLaunch(

@@ -141,9 +141,22 @@ bool isCapOnHiddenValue(const Launch &variant) {
   });
 }
 
+/// Whether the shape comes from a caller, whose values a library may lead past the launch.
+bool isCallersChoice(const LaunchContext &launch, const Launch &variant) {
+  const LaunchSyntax *syntax = launch.configuration.syntax;
+  if (!variant.isDispatchedByLibrary || !syntax)
+    return variant.isDispatchedByLibrary;
+  const bool isBlock = blockTooLarge(launch, extentsOf(variant.block)) ||
+                       emptyExtent("block", extentsOf(variant.block));
+  return llvm::any_of(isBlock ? syntax->block : syntax->grid,
+                      [](const Expr &extent) { return extent.uses(kUsesInput | kUsesData); });
+}
+
 /// Whether the code holds the launch against a limit that it does not show, or the limit is not the
 /// same everywhere.
 bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
+  if (isCallersChoice(launch, variant))
+    return true;
   // Nothing shows whether a try block throws, and its handler often picks a smaller launch.
   if (llvm::any_of(variant.path, [](const Expr &condition) {
         const Expr choice = condition.op() == Op::Not ? condition[0] : condition;
@@ -184,6 +197,8 @@ bool mayBeRuledOut(const LaunchContext &launch, const Launch &variant) {
 
   // Whoever can name the kernel can raise its limit.
   const Kernel &kernel = launch.kernel();
+  if (kernel.isExternal && kernel.isDeclaredElsewhere && !variant.isFromMain)
+    return true;
   return variant.followsUnknownCall && (kernel.isExternal || kernel.isAddressTaken ||
                                         kernel.location.file != launch.configuration.unit->path);
 }
@@ -283,7 +298,9 @@ void checkInvalidLaunch(const LaunchContext &launch, Findings &findings) {
                                                                            : Confidence::Certain,
              "the launch is refused: " + *refusal);
     else if (const Refusal zero = empty(variant))
-      report(confidenceOfEmpty(launch.configuration.launch, variant),
+      report(isCallersChoice(launch, variant)
+                 ? Confidence::Possible
+                 : confidenceOfEmpty(launch.configuration.launch, variant),
              "the launch is refused: " + *zero);
     else if (const Refusal allowed = allowedByOwnCheck(variant))
       report(Confidence::Likely, *allowed);

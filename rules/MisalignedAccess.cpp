@@ -74,7 +74,8 @@ bool check(const Instance &variant, const Access &access, const Expr &rest, Find
     if (!values.empty())
       confidence = std::min(
           confidence, likelyIf(!followsSize && (variant.block() || !rest.uses(kUsesBlockDim))));
-    if (mayExitBefore(variant.kernel, access))
+    if (mayExitBefore(variant.kernel, access) ||
+        (variant.launch.isDispatchedByLibrary && range->begin > 0))
       confidence = Confidence::Possible;
     report(variant, access, confidence,
            llvm::formatv(

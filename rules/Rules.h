@@ -40,7 +40,8 @@ LaunchCheck checkDim3Comma, checkSwappedLaunchArguments, checkInvalidLaunch,
     checkRegisterSpill, checkColumnMajorAccess, checkStridedAccess, checkBankConflict,
     checkHostPointerArgument, checkAllocationTooSmall, checkMisalignedAccess, checkDivergentBarrier,
     checkSharedMemoryRace, checkGlobalMemoryRace, checkWarpSyncAssumption,
-    checkUninitializedSharedMemory;
+    checkUninitializedSharedMemory, checkSerialLoop, checkGlobalAccumulator, checkAtomicContention,
+    checkDoublePrecisionMath;
 HostCheck checkUnsynchronizedTiming, checkTransferInLoop, checkDefaultStreamLaunch,
     checkUncheckedLaunch, checkMissingDeviceGuard;
 

@@ -1,4 +1,5 @@
 #include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 
@@ -18,7 +19,7 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
       remedy = "give each run at least 32 contiguous bytes";
     else if (cost.laneStride > kRecordBytes)
       remedy = "let the lanes run along a row of the array, or store it transposed";
-    findings.atAccess(
+    PendingFinding &pending = findings.atAccess(
         {slowIf(cost.sharedUse <= 1 - launch.settings.thresholds.wastedShare &&
                 !cost.hasFewLanes()),
          likelyIf(!mayBeUnitStride)},
@@ -29,6 +30,8 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
                 ? "the lanes fall into short runs far apart"
                 : llvm::formatv("adjacent lanes are {0} bytes apart", cost.laneStride).str(),
             describe(uncoalesced), remedy));
+    if (launch.kernel().outline)
+      recommendRewrite(pending, launch, uncoalesced.access->location, nullptr);
   }
 }
 

@@ -14,6 +14,8 @@ std::optional<Unit> unpackInPart(std::string_view packed, bool isInput) {
     kernel.work = std::vector<Work>();
     kernel.loops = std::vector<Loop>();
     kernel.axisLetters = std::vector<Excerpt>();
+    kernel.promotions = std::vector<Promotion>();
+    kernel.outline.reset();
     std::set<std::string> files;
     for (Operation &access : std::exchange(kernel.operations, {}))
       if (files.insert(pointOf(access).location.file).second)

@@ -20,16 +20,21 @@ std::vector<Measurement> measurementsIn(const Json &launch) {
   for (const char *list : {"candidates", "not_timed"}) {
     for (const Json &entry : launch.value(list, Json::array())) {
       const Triple block = entry.at("block");
-      // A measurement never makes a change safe, so an output that could not be compared will do.
-      const bool isSame = entry.value("output", "differs") != "differs";
+      // A measurement never makes a change safe, so an output that could not be compared will do,
+      // unless nothing else speaks for the change.
+      const bool isSame =
+          entry.value("output", "differs") != "differs" &&
+          (entry.at("output") != "unverified" || entry.at("kind") != nameOf(Kind::Rewrite));
       const bool failed =
           llvm::is_contained({"crashed", "hung", "refused"}, entry.value("status", ""));
-      for (const Kind kind : {Kind::Block, Kind::Grid, Kind::SwapAxes, Kind::PadTile})
+      for (const Kind kind : {Kind::Block, Kind::Grid, Kind::SwapAxes, Kind::PadTile, Kind::Rewrite,
+                              Kind::SinglePrecision})
         if (entry.at("kind") == nameOf(kind) && (failed || entry.contains("measured_speedup")) &&
             std::ranges::min(block) > 0 && std::ranges::max(block) <= kMaxBlockThreads)
           all.push_back(
               {kind, block, entry.at("grid").at(0),
-               isSame ? std::optional<double>(entry.at("measured_speedup")) : std::nullopt});
+               isSame ? std::optional<double>(entry.at("measured_speedup")) : std::nullopt,
+               entry.value("description", "")});
     }
   }
   return all;

@@ -27,6 +27,8 @@ public:
       one = withSizes(std::move(one), settings.sizes, report.usedSizes);
       if (one.site)
         bySite_[one.site].push_back(&one);
+      if (one.kernel)
+        byKernel_[one.kernel->location].push_back(&one);
     }
   }
 
@@ -146,11 +148,14 @@ private:
     LaunchFixes::SiblingCheck suitsSiblings;
     if (one.site && bySite_.at(one.site).size() > 1)
       suitsSiblings = [&](const Candidate &candidate) { return allAdmit(one, candidate); };
-    const LaunchContext launch(whole.configuration, settingsOf(one), resourcesFor(one),
-                               measured == measurements_.byConfiguration.end()
-                                   ? std::vector<Measurement>()
-                                   : measured->second,
-                               suitsSiblings);
+    const LaunchContext launch(
+        whole.configuration, settingsOf(one), resourcesFor(one),
+        measured == measurements_.byConfiguration.end() ? std::vector<Measurement>()
+                                                        : measured->second,
+        suitsSiblings, [&](LaunchViews::Visitor visit) {
+          for (const Configuration *other : byKernel_.at(one.kernel->location))
+            visit(wholeOf(*other).configuration);
+        });
     Verdict verdict{check(launch, std::bind_front(&AnalysisOptions::selects, &options_)),
                     reportOn(launch, launch.traffic())};
     if (options_.advisesAll)
@@ -172,6 +177,7 @@ private:
   KernelStore kernels_;
   llvm::DefaultThreadPool pool_;
   std::map<const Site *, std::vector<const Configuration *>> bySite_;
+  std::map<Location, std::vector<const Configuration *>> byKernel_;
   std::map<const FileFacts *, ResourcesByKernel> resources_;
   Measurements measurements_;
 };

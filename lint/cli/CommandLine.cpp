@@ -46,6 +46,8 @@ struct CommandLine {
   cl::opt<bool> reportUnused{"report-unused-suppressions",
                              cl::desc("Warn of NOLINT comments that hide nothing"), own};
   cl::opt<bool> lsp{"lsp", cl::desc("Serve an editor on stdin and stdout"), own};
+  cl::opt<bool> stdio{"stdio", cl::desc("With --lsp: the only transport, which some editors name"),
+                      own};
   cl::opt<bool> notes{"notes", cl::desc("Print notes too"), own};
   cl::opt<bool> showErrors{
       "show-errors",

@@ -102,8 +102,8 @@ int lint(Options options) {
     writeDiff(chooseFixes(report, options.fixes), llvm::outs(), report.failures);
   for (const std::string &name : options.sizeNames)
     if (!report.usedSizes.contains(name))
-      llvm::errs() << "cudalaunch-lint: warning: --set: no launch has a size named '" << printable(name)
-                   << "'; --format=json lists the open ones under \"missing\"\n";
+      llvm::errs() << "cudalaunch-lint: warning: --set: no launch has a size named '"
+                   << printable(name) << "'; --format=json lists the open ones under \"missing\"\n";
   tellFailures(report.failures);
   if (!options.newBaseline.empty())
     return recordBaseline(report, options);

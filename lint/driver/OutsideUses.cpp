@@ -7,13 +7,24 @@
 namespace cudalaunch {
 namespace {
 
-/// With a `main` beside it, the file is another program.
+std::string textOf(const std::string &file) {
+  const auto buffer = llvm::MemoryBuffer::getFile(file);
+  return buffer ? (*buffer)->getBuffer().str() : "";
+}
+
+bool definesMain(const std::string &file) {
+  return llvm::Regex("int[[:space:]]+main[[:space:]]*\\(").match(textOf(file));
+}
+
+llvm::StringRef unqualified(llvm::StringRef name) {
+  name = name.split('<').first;
+  return name.substr(name.rfind(':') + 1);
+}
+
 bool definesKernel(const std::string &file, llvm::StringRef name) {
   const llvm::Regex definition("__global__[^;{}]*[^[:alnum:]_]" + llvm::Regex::escape(name) +
                                "[[:space:]]*\\([^;{}]*\\{");
-  const auto buffer = llvm::MemoryBuffer::getFile(file);
-  return buffer && definition.match((*buffer)->getBuffer()) &&
-         llvm::Regex("int[[:space:]]+main[[:space:]]*\\(").match((*buffer)->getBuffer());
+  return definition.match(textOf(file));
 }
 
 } // namespace
@@ -31,12 +42,32 @@ std::optional<std::string> findOutsideUse(const Fix &fix, llvm::ArrayRef<PackedU
     return std::nullopt;
   // A launch in a unit that does not hold the kernel is compared with the kernel as it was.
   const auto &[place, qualified] = *fix.sharedKernel;
-  const llvm::StringRef name = llvm::StringRef(qualified).substr(qualified.rfind(':') + 1);
+  const llvm::StringRef name = unqualified(qualified);
   for (const std::string &file : project.findMentions(name))
-    if (!definesKernel(file, name) && llvm::none_of(units, [&](const PackedUnit &unit) {
+    // With a `main` beside its own kernel, the file is another program.
+    if (!(definesKernel(file, name) && definesMain(file)) &&
+        llvm::none_of(units, [&](const PackedUnit &unit) {
           return reads(unit, place.file) && reads(unit, realPath(file));
         }))
       return file;
+  return std::nullopt;
+}
+
+bool hasOtherDefinition(const Kernel &kernel, Disk &disk) {
+  const llvm::StringRef name = unqualified(kernel.name);
+  return llvm::any_of(disk.projectOf(kernel.location.file).findMentions(name),
+                      [&](const std::string &file) {
+                        return realPath(file) != kernel.location.file &&
+                               definesKernel(file, name) && !definesMain(file);
+                      });
+}
+
+std::optional<std::string> findRivalHeader(const PackedUnit &unit, Disk &disk) {
+  for (const std::string &header : unit.facts.includes)
+    for (const std::string &rival : disk.projectOf(unit.path).findNamesakes(header))
+      if (header != unit.path && distance(unit.path, rival) == distance(unit.path, header) &&
+          !reads(unit, realPath(rival)) && textOf(rival) != textOf(header))
+        return rival;
   return std::nullopt;
 }
 

@@ -9,4 +9,10 @@ namespace cudalaunch {
 std::optional<std::string> findOutsideUse(const Fix &fix, llvm::ArrayRef<PackedUnit> units,
                                           Disk &disk);
 
+/// Whether a build may link another file's kernel of that name.
+bool hasOtherDefinition(const Kernel &kernel, Disk &disk);
+
+/// A header that another include path would put in the place of one that the unit reads.
+std::optional<std::string> findRivalHeader(const PackedUnit &unit, Disk &disk);
+
 } // namespace cudalaunch

@@ -1,6 +1,8 @@
 #include "lint/driver/Remedies.h"
 
+#include "lint/driver/OutsideUses.h"
 #include "lint/report/Fixes.h"
+#include "lint/report/Sources.h"
 
 namespace cudalaunch {
 namespace {
@@ -9,19 +11,19 @@ bool isBug(const Finding &finding) {
   return finding.impact >= Impact::Wrong && finding.severity != Severity::Note;
 }
 
-/// An edit reaches all instances of a template.
-bool isOfOneKernel(const Finding &a, const Finding &b) {
-  return llvm::StringRef(a.kernel).split('<').first == llvm::StringRef(b.kernel).split('<').first;
-}
-
 bool concerns(const PackedUnit &unit, const Finding &finding) {
   return reads(unit, finding.location.file) ||
          llvm::any_of(finding.related,
                       [&](const Remark &remark) { return reads(unit, remark.location.file); });
 }
 
-void withdraw(Finding &finding) {
-  llvm::erase(finding.related, finding.recommendation);
+/// A rewrite is still described.
+void withdraw(Finding &finding, const std::string &reason) {
+  if (const auto remark = llvm::find(finding.related, finding.recommendation);
+      remark != finding.related.end() && finding.transform.empty())
+    finding.related.erase(remark);
+  else if (remark != finding.related.end() && !reason.empty())
+    remark->message += "; there is no fix, since " + reason;
   finding.recommendation.reset();
   finding.fix.reset();
 }
@@ -53,8 +55,13 @@ public:
     after_ = input.analyze(units);
   }
 
+  bool includes(const Finding &finding) const {
+    return llvm::all_of(finding.fix->edits,
+                        [&](const Edit &edit) { return edits_.contains(edit); });
+  }
+
   bool removes(const Finding &finding, const Report &before) const {
-    if (!after_ || !after_->failures.empty() || !edits_.contains(finding.fix->edits.front()))
+    if (!after_ || !after_->failures.empty() || !includes(finding))
       return false;
     for (const FileReport &file : after_->files)
       if (const auto old = std::ranges::find(before.files, file.path, &FileReport::path);
@@ -79,7 +86,7 @@ private:
     int64_t line = location.line;
     for (const Edit &edit : edits_)
       if (edit.target.location.file == location.file && edit.target.location.line <= location.line)
-        line += llvm::count(edit.replacement, '\n');
+        line += llvm::count(edit.replacement, '\n') - llvm::count(edit.target.text, '\n');
     return static_cast<int>(line);
   }
 
@@ -92,29 +99,39 @@ private:
 void verifyRemedies(Report &report, const VerificationInput &input) {
   constexpr int kMaxPasses = 3;
   std::vector<Finding *> open;
-  for (Finding &finding : report.findings)
-    if (finding.fix && finding.fix->mustRemoveFinding) {
-      if (finding.severity == Severity::Note)
-        withdraw(finding);
-      else
-        open.push_back(&finding);
-    }
+  for (Finding &finding : report.findings) {
+    if (!finding.fix || !finding.fix->mustRemoveFinding)
+      continue;
+    if (finding.severity == Severity::Note)
+      withdraw(finding, "");
+    else if (const std::optional<std::string> file =
+                 finding.fix->sharedKernel || finding.fix->rewrites.isValid()
+                     ? findOutsideUse(*finding.fix, input.units, input.disk)
+                     : std::nullopt)
+      withdraw(finding, displayPath(*file) + " may launch the kernel too");
+    else
+      open.push_back(&finding);
+  }
   // They are applied together, so without one that fails the others must be tried again.
   for (int pass = 0; pass < kMaxPasses && !open.empty(); ++pass) {
     const Attempt attempt(open, input);
+    const auto waits = [&](const Finding *one) {
+      return one->fix && one->fix->rewrites.isValid() && !attempt.includes(*one);
+    };
     std::vector<Finding *> failed;
-    llvm::copy_if(open, std::back_inserter(failed),
-                  [&](const Finding *one) { return !attempt.removes(*one, report); });
+    llvm::copy_if(open, std::back_inserter(failed), [&](const Finding *one) {
+      return !waits(one) && !attempt.removes(*one, report);
+    });
     for (Finding *finding : failed)
-      withdraw(*finding);
+      withdraw(*finding, "the rewritten text draws an error or a warning of a bug");
     std::erase_if(open, [&](const Finding *one) {
-      return !one->fix || llvm::none_of(failed, [&](const Finding *other) {
+      return !one->fix || (!waits(one) && llvm::none_of(failed, [&](const Finding *other) {
         return isOfOneKernel(*other, *one);
-      });
+      }));
     });
   }
   for (Finding *finding : open)
-    withdraw(*finding);
+    withdraw(*finding, "the kernel's other fixes come first");
 }
 
 } // namespace cudalaunch

@@ -41,6 +41,10 @@ public:
       if (const std::optional<std::string> file =
               findOutsideUse(trial->fix, input_.units, input_.disk))
         trial->decide(Objection{false, "its use in " + displayPath(*file) + " allows it"});
+    for (Trial *trial : trials_)
+      for (const PackedUnit *unit : unitsOf(*trial))
+        if (const std::optional<std::string> rival = findRivalHeader(*unit, input_.disk))
+          trial->decide(Objection{false, "a build with " + displayPath(*rival) + " allows it"});
     for (int pass = 0; pass < kMaxPasses; ++pass)
       if (const std::vector<Trial *> batch = nextBatch(); !batch.empty())
         tryBatch(batch);
@@ -110,7 +114,7 @@ private:
           for (const Kernel &kernel :
                others.emplace_back(deserialize(other->facts.bytes).value()).kernels)
             if (kernel.key == key && kernel.isExternal)
-              return &kernel;
+              return hasOtherDefinition(kernel, input_.disk) ? nullptr : &kernel;
       return nullptr;
     };
     return compareFacts(deserialize(unit.facts.bytes).value(), deserialize(edited.bytes).value(),

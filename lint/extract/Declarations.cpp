@@ -125,16 +125,6 @@ std::vector<Excerpt> axisLettersOf(Program &program, Function kernel) {
   return letters;
 }
 
-int mentionsOf(Program &program, Function kernel) {
-  if (!kernel->getIdentifier())
-    return 0;
-  const Function pattern = kernel->getTemplateInstantiationPattern();
-  std::vector<clang::SourceLocation> mentions = program.text.mentionsAnywhere(kernel->getName());
-  for (const clang::FunctionDecl *declaration : (pattern ? pattern : kernel)->redecls())
-    llvm::erase(mentions, declaration->getLocation());
-  return static_cast<int>(mentions.size()) + (program.text.mayBePasted(kernel->getName()) ? 1 : 0);
-}
-
 /// The array that an expression reads or writes one element of, if it does.
 const clang::DeclRefExpr *indexedArray(const clang::Expr &element) {
   const clang::Expr *part = element.IgnoreParens();
@@ -179,6 +169,49 @@ bool isOnlyIndexed(Program &program, const clang::VarDecl &array) {
 
 } // namespace
 
+int mentionsOf(Program &program, Function function) {
+  if (!function->getIdentifier())
+    return 0;
+  const Function pattern = function->getTemplateInstantiationPattern();
+  std::vector<clang::SourceLocation> mentions = program.text.mentionsAnywhere(function->getName());
+  for (const clang::FunctionDecl *declaration : (pattern ? pattern : function)->redecls())
+    llvm::erase(mentions, declaration->getLocation());
+  // The driver API finds a kernel by its symbol.
+  const std::string name = function->getNameAsString();
+  const bool isInString = program.text.anyString([&](llvm::StringRef text) {
+    return function->isExternC()
+               ? text == name
+               : text.starts_with("_Z") && text.contains(std::to_string(name.size()) + name);
+  });
+  return static_cast<int>(mentions.size()) + (isInString ? 1 : 0) +
+         (program.text.mayBePasted(function->getName()) ? 1 : 0);
+}
+
+std::optional<Op> builtInNamed(const clang::ValueDecl &declaration) {
+  const auto *found = declaration.getIdentifier() && llvm::isa<clang::VarDecl>(declaration)
+                          ? llvm::find(kBuiltIns, declaration.getName())
+                          : kBuiltIns.end();
+  return found == kBuiltIns.end()
+             ? std::nullopt
+             : std::optional(std::array{Op::ThreadIdx, Op::BlockIdx, Op::BlockDim,
+                                        Op::GridDim}[found - kBuiltIns.begin()]);
+}
+
+std::string spellingOf(Program &program, clang::QualType type) {
+  if (const auto *argument = dyn_cast<clang::SubstTemplateTypeParmType>(type.getTypePtr());
+      argument &&
+      llvm::isa<clang::FunctionTemplateDecl, clang::FunctionDecl>(argument->getAssociatedDecl()) &&
+      program.file.sources.isUser(argument->getAssociatedDecl()->getLocation()))
+    return argument->getReplacedParameter()->getNameAsString();
+  // A name from a class or a namespace may mean nothing here.
+  const auto *alias = dyn_cast<clang::TypedefType>(type.getTypePtr());
+  const clang::DeclContext *scope = alias ? alias->getDecl()->getDeclContext() : nullptr;
+  if (scope && (scope->getRedeclContext()->isTranslationUnit() || scope->isFunctionOrMethod()))
+    return alias->getDecl()->getNameAsString();
+  return type.getCanonicalType().getUnqualifiedType().getAsString(
+      program.context.getPrintingPolicy());
+}
+
 void describeKernel(Program &program, Function definition, Kernel &kernel) {
   const Program::Assumption assumption = program.assumptionOf(definition);
   kernel.key = program.keyOf(definition);
@@ -192,6 +225,9 @@ void describeKernel(Program &program, Function definition, Kernel &kernel) {
   kernel.maxThreads = maxThreadsOf(program.context, definition);
   kernel.hasCluster = livesIn(*definition->getMostRecentDecl(), "cluster");
   kernel.isAddressTaken = program.isAddressTaken(definition);
+  kernel.isDeclaredElsewhere = llvm::any_of(definition->redecls(), [&](Function declaration) {
+    return program.file.sources.locate(declaration->getLocation()).file != kernel.location.file;
+  });
   kernel.mentions = mentionsOf(program, definition);
   kernel.buildDependence = program.variants().dependenceOf(definition);
   kernel.axisLetters = axisLettersOf(program, definition);

@@ -256,6 +256,11 @@ private:
     event.isOnOwnStream = !isDefaultStream(event.subject);
   }
 
+  static bool staysOnDevice(const Ast *argument) {
+    const auto *name = dyn_cast<clang::DeclRefExpr>(argument->IgnoreParenImpCasts());
+    return name && name->getDecl()->getNameAsString() == kCopyWithinDevice;
+  }
+
   void addLibraryCall(const clang::CallExpr &call, const lib::HostCall &model,
                       const std::string &target) {
     const int count = static_cast<int>(call.getNumArgs());
@@ -264,6 +269,8 @@ private:
     const std::string name = call.getDirectCallee()->getNameAsString();
     if (model.kind == Kind::Clock)
       add(model.kind, call, name, argument ? variableIn(argument) : target);
+    else if (model.kind == Kind::Copy && llvm::any_of(call.arguments(), staysOnDevice))
+      add(Kind::StreamWork, call, name);
     else
       setStream(add(model.kind, call, name), argument);
   }

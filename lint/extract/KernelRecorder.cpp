@@ -2,6 +2,7 @@
 
 #include "lint/extract/Declarations.h"
 #include "lint/extract/Insertion.h"
+#include "lint/extract/Promotions.h"
 #include "lint/facts/Address.h"
 #include "lint/facts/Substitution.h"
 
@@ -59,6 +60,7 @@ void KernelRecorder::push(Operation operation) {
   if (!std::holds_alternative<WarpOp>(operation) &&
       (!effect || effect->kind == op::Effect::Kind::Memory))
     startVersion();
+  mayBeRewritten_ &= effect && effect->kind == op::Effect::Kind::Trap;
   kernel_.operations.push_back(std::move(operation));
 }
 
@@ -85,6 +87,7 @@ Access *KernelRecorder::addAccess(AccessKind kind, const Expr &address, clang::Q
   access.width = at_.layout.widthOf(type);
   access.isVolatile = type.isVolatileQualified();
   access.needsAlignment = !isInPackedStruct(where, access.width, at_.program.context);
+  mayBeRewritten_ &= access.space != Space::Shared && !access.isVolatile;
   if (access.space == Space::Shared) {
     ++sharedAccesses_;
     if (kind == AccessKind::Load) {
@@ -176,6 +179,26 @@ void KernelRecorder::addNarrowing(const clang::Expr &expression, const Expr &val
   }
 }
 
+void KernelRecorder::addPromotion(const clang::Expr &value, clang::QualType type) {
+  if (type.isNull() || !type->isFloat32Type() || !at_.state.live ||
+      !at_.program.file.sources.isUser(value.getExprLoc()))
+    return;
+  if (std::optional<Promotion> promotion = promotionOf(at_.program, value)) {
+    promotion->point = pointOf(&value);
+    tally(&Work::doubles, promotion->extraDoubles);
+    kernel_.promotions.push_back(std::move(*promotion));
+  }
+}
+
+void KernelRecorder::noteValue(const clang::Expr &expression, const Expr &value) {
+  // A kernel with more is too long for a patch that someone will read.
+  constexpr size_t kMaxValues = 4096;
+  mayBeRewritten_ &= values_.size() < kMaxValues;
+  if (mayBeRewritten_ && value.type() != Type::Float && value.type() != Type::Pointer &&
+      value.type() != Type::Bool && expression.isPRValue())
+    values_.emplace_back(&expression, value);
+}
+
 void KernelRecorder::tally(double Work::*kind, double instructions) {
   if (!at_.state.live)
     return;
@@ -251,7 +274,7 @@ KernelRecorder::Mark KernelRecorder::mark() const {
   return {kernel_.operations.size(),   kernel_.loops.size(),      kernel_.columns.size(),
           kernel_.localIndices.size(), kernel_.narrowings.size(), kernel_.work.size(),
           kernel_.exits.size(),        kernel_.statements.size(), kernel_.casts.size(),
-          provenance.sources.size()};
+          provenance.sources.size(),   kernel_.promotions.size(), values_.size()};
 }
 
 void KernelRecorder::rollBack(const Mark &mark) {
@@ -265,6 +288,8 @@ void KernelRecorder::rollBack(const Mark &mark) {
   kernel_.statements.resize(mark.statements);
   kernel_.casts.resize(mark.casts);
   provenance.sources.resize(mark.sources);
+  kernel_.promotions.resize(mark.promotions);
+  values_.resize(mark.values);
   workPlace_ = 0;
 }
 
@@ -288,6 +313,10 @@ void KernelRecorder::rewriteSince(const Mark &mark, Substitution &substitution) 
     apply(statement.point.context.condition);
   for (PointerCast &conversion : llvm::drop_begin(kernel_.casts, mark.casts))
     apply(conversion.address);
+  for (Promotion &promotion : llvm::drop_begin(kernel_.promotions, mark.promotions))
+    apply(promotion.point.context.condition);
+  if (mayBeRewritten_)
+    llvm::for_each(llvm::make_second_range(llvm::drop_begin(values_, mark.values)), apply);
   llvm::for_each(llvm::drop_begin(provenance.sources, mark.sources), apply);
 }
 
@@ -369,6 +398,9 @@ Kernel KernelRecorder::finish() {
   });
   dropRepeats(kernel_.casts, [](const PointerCast &one) { return one.address; });
   describeKernel(program, at_.entryFunction, kernel_);
+  if (mayBeRewritten_ && !kernel_.has<Opaque>() && kernel_.assumption.empty() &&
+      !kernel_.hasCluster)
+    kernel_.outline = outlineOf(program, at_.entryFunction, values_);
   return std::move(kernel_);
 }
 

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/extract/Cursor.h"
+#include "lint/extract/Outlining.h"
 #include "lint/extract/Provenance.h"
 
 namespace cudalaunch {
@@ -28,6 +29,10 @@ public:
   void addSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base,
                     const Expr &index);
   void addNarrowing(const clang::Expr &expression, const Expr &value);
+
+  /// The value is about to become one of the type.
+  void addPromotion(const clang::Expr &value, clang::QualType type);
+  void noteValue(const clang::Expr &expression, const Expr &value);
 
   void addExit(const clang::Stmt &where) { kernel_.exits.push_back(pointOf(&where)); }
   void addCast(const clang::CastExpr &conversion, const Expr &address);
@@ -58,7 +63,7 @@ public:
   /// How many facts there were at some moment.
   struct Mark {
     size_t operations = 0, loops = 0, columns = 0, localIndices = 0, narrowings = 0, work = 0,
-           exits = 0, statements = 0, casts = 0, sources = 0;
+           exits = 0, statements = 0, casts = 0, sources = 0, promotions = 0, values = 0;
   };
   Mark mark() const;
   void rollBack(const Mark &mark);
@@ -73,6 +78,8 @@ private:
 
   Cursor &at_;
   Kernel kernel_;
+  ExpressionValues values_;
+  bool mayBeRewritten_ = true;
   std::map<Expr, Space> spaces_;
   /// The last store to each array, by the type that was stored, with the version that it began.
   std::map<std::pair<Expr, Type>, std::pair<op::Access, int64_t>> written_;

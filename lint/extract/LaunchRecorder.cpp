@@ -26,6 +26,14 @@ std::vector<Expr> relevantTo(Launch &launch, const std::vector<Expr> &path) {
   return relevant;
 }
 
+bool isDeterministic(const CallSite &call) {
+  const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(call.callee);
+  return meaningAs<lib::Pure>(call.meaning) || call.callee->hasAttr<clang::PureAttr>() ||
+         call.callee->hasAttr<clang::ConstAttr>() ||
+         (method ? method->isConst() && method->getParent()->isInStdNamespace()
+                 : call.callee->isInStdNamespace());
+}
+
 } // namespace
 
 Dim3 LaunchRecorder::dim3Of(const Ast *expression) {
@@ -147,6 +155,11 @@ void LaunchRecorder::addChecks(Launch &launch) const {
       least = std::max(least, *size + ((test.op() == Op::Lt) == (test == condition) ? 1 : 0));
       return false;
     });
+    launch.isDispatchedByLibrary |= anyNode(whole, kUsesAnything, [&](const Expr &node) {
+      return libraryAnswers_.contains(node) ||
+             (node.op() == Op::Cast && node[0].type() == Type::Pointer &&
+              node.type() != Type::Bool);
+    });
     forEachNode(whole, kUsesUnknown, [&](const Expr &node) {
       for (const auto &[result, size] : llvm::make_range(askedAbout_.equal_range(node)))
         launch.checkedSizes.insert(size);
@@ -163,11 +176,13 @@ void LaunchRecorder::addChecks(Launch &launch) const {
 void LaunchRecorder::noteRetries(const Launch &retry) {
   for (const auto &[status, index] : statuses_) {
     const auto isFailure = [&](const Expr &condition) {
-      return condition.op() == Op::Not && condition[0].op() == Op::Eq && withoutCasts(condition[0][0]) == status && condition[0][1].is(0);
+      return condition.op() == Op::Not && condition[0].op() == Op::Eq &&
+             withoutCasts(condition[0][0]) == status && condition[0][1].is(0);
     };
     const auto follows = [&](const Expr &size) { return contains(size, status); };
-    if (index >= facts_.launches.size() || !(llvm::any_of(w_.state.path, isFailure) || follows(retry.sharedBytes) ||
-                                             llvm::any_of(llvm::concat<const Expr>(retry.grid, retry.block), follows)))
+    if (index >= facts_.launches.size() ||
+        !(llvm::any_of(w_.state.path, isFailure) || follows(retry.sharedBytes) ||
+          llvm::any_of(llvm::concat<const Expr>(retry.grid, retry.block), follows)))
       continue;
     Launch &tried = facts_.launches[index];
     tried.asksDevice = true;
@@ -227,7 +242,8 @@ void LaunchRecorder::noteCall(const CallSite &call) {
   }
   hostMemory.noteCall(call);
   // Each device has limits of its own.
-  if (const auto *model = meaningAs<lib::HostCall>(call.meaning); model && model->kind == HostEvent::Kind::SetDevice)
+  if (const auto *model = meaningAs<lib::HostCall>(call.meaning);
+      model && model->kind == HostEvent::Kind::SetDevice)
     setSharedLimit(nullptr, Expr());
   if (!meaningAs<lib::DeviceQuery>(call.meaning) || !hasSources)
     return;
@@ -257,8 +273,11 @@ void LaunchRecorder::noteResult(const CallSite &call, const Expr &result) {
   if (const auto *model = meaningAs<lib::HostCall>(call.meaning);
       model && model->kind == HostEvent::Kind::ErrorCheck && facts_.launches.size() > firstLaunch_)
     statuses_.emplace(result, facts_.launches.size() - 1);
+  if (call.callee && w_.frames.size() > 1 && isDeterministic(call))
+    libraryAnswers_.insert(result);
   // A library's status says nothing of a size, unless it is that of an opt-in.
-  if (call.callee && !meaningAs<lib::KernelAttribute>(call.meaning) && !w_.program.file.sources.isUser(call.callee->getLocation()))
+  if (call.callee && !meaningAs<lib::KernelAttribute>(call.meaning) &&
+      !w_.program.file.sources.isUser(call.callee->getLocation()))
     return;
   for (const Argument &argument : call.arguments)
     if (const std::optional<int64_t> size = argument.value.known())
@@ -337,6 +356,10 @@ void LaunchRecorder::endLoop(const Mark &mark, const Loop &loop, Substitution &s
   for (Launch &launch : llvm::drop_begin(facts_.launches, mark.launches)) {
     forEachExpr(launch, [&](Expr &value) { substitution.apply(value); });
     launch.loops.push_back(loop);
+    // A loop that ends with the first launch to succeed asks the device for its limits.
+    launch.asksDevice |= llvm::any_of(llvm::make_first_range(statuses_), [&](const Expr &status) {
+      return contains(loop.continues, status);
+    });
   }
   for (Call &call : llvm::drop_begin(facts_.calls, mark.calls))
     for (auto &[slot, argument] : call.arguments)

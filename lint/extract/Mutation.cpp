@@ -74,42 +74,4 @@ bool mayWrite(const clang::Stmt *root, const clang::VarDecl &variable) {
   return found;
 }
 
-std::optional<Op>
-reductionOf(const clang::Stmt &loop, const clang::VarDecl &variable,
-            llvm::function_ref<std::optional<Op>(const clang::FunctionDecl &)> operationOf) {
-  const auto isIt = [&](const clang::Stmt *part) {
-    const auto *value = dyn_cast<clang::Expr>(part);
-    const auto *name = value ? dyn_cast<clang::DeclRefExpr>(value->IgnoreParenImpCasts()) : nullptr;
-    return name && name->getDecl() == &variable;
-  };
-  std::set<std::optional<Op>> operations;
-  int others = 0;
-  forEachPart(&loop, [&](const clang::Stmt &part) {
-    others += llvm::isa<clang::DeclRefExpr>(part) && isIt(&part) ? 1 : 0;
-    const auto *update = dyn_cast<clang::BinaryOperator>(&part);
-    if (!update || !update->isAssignmentOp() || !isIt(update->getLHS()))
-      return true;
-    const clang::Expr *value = update->getRHS()->IgnoreParenImpCasts();
-    const auto *binary = dyn_cast<clang::BinaryOperator>(value);
-    const auto *call = dyn_cast<clang::CallExpr>(value);
-    std::optional<Op> operation;
-    if (update->isCompoundAssignmentOp())
-      operation =
-          arithmeticOp(clang::BinaryOperator::getOpForCompoundAssignment(update->getOpcode()));
-    else if (binary && (isIt(binary->getLHS()) ||
-                        (binary->getOpcode() != clang::BO_Sub && isIt(binary->getRHS()))))
-      operation = arithmeticOp(binary->getOpcode());
-    else if (call && call->getDirectCallee() && llvm::any_of(call->arguments(), isIt))
-      operation = operationOf(*call->getDirectCallee());
-    operations.insert(operation == Op::Sub ? Op::Add : operation);
-    others -= update->isCompoundAssignmentOp() ? 1 : 2;
-    return true;
-  });
-  const std::optional<Op> only =
-      operations.size() == 1 && others == 0 ? *operations.begin() : std::nullopt;
-  return llvm::is_contained({Op::Add, Op::Mul, Op::Min, Op::Max, Op::And, Op::Or, Op::Xor}, only)
-             ? only
-             : std::nullopt;
-}
-
 } // namespace cudalaunch

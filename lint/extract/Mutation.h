@@ -15,12 +15,6 @@ void forEachMutableUse(const clang::Stmt *root,
 
 bool mayWrite(const clang::Stmt *root, const clang::VarDecl &variable);
 
-/// The operation, if the loop only ever folds a value into the variable, as in `sum += x` or
-/// `best = fmaxf(best, x)`. `operationOf` tells what a function computes.
-std::optional<Op>
-reductionOf(const clang::Stmt &loop, const clang::VarDecl &variable,
-            llvm::function_ref<std::optional<Op>(const clang::FunctionDecl &)> operationOf);
-
 /// The operation behind an arithmetic or bitwise operator.
 std::optional<Op> arithmeticOp(clang::BinaryOperatorKind kind);
 

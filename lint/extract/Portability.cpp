@@ -64,7 +64,10 @@ const char *Portability::dependenceOf(const clang::Stmt &node) {
     return kSignOfChar;
   if (followsOrder(node))
     return "the order of evaluation";
-  return isAssertion(node, program_.context) && effects_.areIn(llvm::cast<clang::ConditionalOperator>(node).getCond()) ? "the side effect in an assertion" : nullptr;
+  return isAssertion(node, program_.context) &&
+                 effects_.areIn(llvm::cast<clang::ConditionalOperator>(node).getCond())
+             ? "the side effect in an assertion"
+             : nullptr;
 }
 
 bool Portability::followsSignOfChar(const clang::Stmt &node) {
@@ -163,7 +166,8 @@ bool variesWithToolchain(Program &program, llvm::StringRef name) {
 bool isAssertion(const clang::Stmt &node, const clang::ASTContext &context) {
   const auto *test = dyn_cast<clang::ConditionalOperator>(&node);
   return test && test->getQuestionLoc().isMacroID() &&
-         clang::Lexer::getImmediateMacroName(test->getQuestionLoc(), context.getSourceManager(), context.getLangOpts()) == "assert";
+         clang::Lexer::getImmediateMacroName(test->getQuestionLoc(), context.getSourceManager(),
+                                             context.getLangOpts()) == "assert";
 }
 
 } // namespace cudalaunch

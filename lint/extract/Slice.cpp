@@ -79,6 +79,7 @@ public:
                                               program_.text.isOperand(*argument)
                                           ? excerptOf(argument)
                                           : Excerpt());
+    result_.forms = {formOf(configuration.getArg(0)), formOf(configuration.getArg(1))};
     result_.gridTexts = textsOf(configuration.getArg(0));
     result_.blockTexts = textsOf(configuration.getArg(1));
     if (result_.configurationTexts.size() > 2)
@@ -105,6 +106,17 @@ private:
 
   Excerpt excerptOf(const clang::Stmt *node) const {
     return program_.text.excerptOf(node->getSourceRange());
+  }
+
+  LaunchSyntax::Form formOf(const Ast *argument) const {
+    const Ast *written = argument->IgnoreUnlessSpelledInSource();
+    const clang::QualType type = written->getType();
+    if (type.isNull() || !program_.text.isOperand(*written) ||
+        excerptOf(written) != excerptOf(argument))
+      return LaunchSyntax::Form::Other;
+    if (isDim3(type))
+      return LaunchSyntax::Form::Dim3;
+    return type->isIntegerType() ? LaunchSyntax::Form::Integer : LaunchSyntax::Form::Other;
   }
 
   void noteAssignment(const clang::Stmt &statement) {

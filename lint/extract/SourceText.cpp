@@ -115,6 +115,20 @@ std::vector<clang::SourceLocation> SourceText::mentionsAnywhere(llvm::StringRef 
   return entry->second;
 }
 
+bool SourceText::anyString(llvm::function_ref<bool(llvm::StringRef)> test) {
+  if (!strings_) {
+    strings_.emplace();
+    for (const clang::FileID id : map_.userFiles())
+      if (const llvm::StringRef text = sources_.getBufferData(id);
+          text.contains("\"_Z") || text.contains("GetFunction") || text.contains("GetKernel"))
+        for (const clang::Token &token : tokensOf(id))
+          if (token.is(tok::string_literal))
+            strings_->push_back(
+                llvm::StringRef(token.getLiteralData(), token.getLength()).trim('"'));
+  }
+  return llvm::any_of(*strings_, test);
+}
+
 bool SourceText::mayBePasted(llvm::StringRef name) {
   if (!pasteOperands_) {
     pasteOperands_.emplace();

@@ -22,6 +22,8 @@ public:
                                                      clang::SourceLocation declaration);
   /// The same over all of the user's files. `#ifndef` and `#undef` do not count.
   std::vector<clang::SourceLocation> mentionsAnywhere(llvm::StringRef name);
+  /// Whether the test holds for what one of the user's string literals has between its quotes.
+  bool anyString(llvm::function_ref<bool(llvm::StringRef)> test);
   /// Whether `##` could make the name from tokens of the user's files.
   bool mayBePasted(llvm::StringRef name);
   /// Its text, if that is short enough to stand for its value in a message.
@@ -38,6 +40,7 @@ private:
   const SourceMap &map_;
   std::map<clang::FileID, std::vector<clang::Token>> tokens_;
   llvm::StringMap<std::vector<clang::SourceLocation>> mentions_;
+  std::optional<std::vector<llvm::StringRef>> strings_;
   /// Empty when nothing is pasted.
   std::optional<llvm::StringSet<>> pasteOperands_;
 };

@@ -267,6 +267,8 @@ public:
     if (w_.kernel &&
         llvm::is_contained({clang::CK_BitCast, clang::CK_LValueBitCast}, conversion->getCastKind()))
       w_.kernel->addCast(*conversion, value);
+    if (w_.kernel && conversion->getCastKind() == clang::CK_FloatingCast)
+      w_.kernel->addPromotion(*source, conversion->getType());
     if (conversion->getCastKind() == clang::CK_Dependent)
       return conversion->isGLValue() ? w_.havoc(Type::Pointer, {value})
                                      : w_.havoc(conversion->getType(), {value});
@@ -337,8 +339,10 @@ public:
       if (const auto *compound = dyn_cast<clang::CompoundAssignOperator>(operation)) {
         const clang::QualType type = compound->getComputationLHSType();
         const Expr old = w_.load(target, left->getType(), left);
-        if (w_.kernel)
+        if (w_.kernel) {
           w_.kernel->tally(*operation, value);
+          w_.kernel->addPromotion(*right, left->getType());
+        }
         value = arithmetic(
             clang::BinaryOperator::getOpForCompoundAssignment(operation->getOpcode()),
             w_.convert(old, w_.layout.scalarType(type).value_or(old.type())), type, value);
@@ -470,6 +474,8 @@ Expr Walker::eval(const Ast *expression) {
     return expression->isGLValue() ? unknown(Type::Pointer) : unknown(expression->getType());
   const Ast *inner = wrappedBy(*expression);
   const Expr value = inner ? eval(inner) : Expressions(*this).evaluate(*expression);
+  if (kernel)
+    kernel->noteValue(*expression, value);
   return constants_ ? constants_->symbolFor(*expression, value) : value;
 }
 

@@ -1,5 +1,5 @@
+#include "lint/extract/Folds.h"
 #include "lint/extract/Induction.h"
-#include "lint/extract/Mutation.h"
 #include "lint/extract/Walker.h"
 #include "lint/facts/Substitution.h"
 
@@ -294,12 +294,8 @@ private:
       return carried;
     for (const Scalar &scalar : w_.layout.scalarsOf(variable->getType()))
       carried.name += scalar.offset == offset ? scalar.path : "";
-    const auto operationOf = [&](const clang::FunctionDecl &function) {
-      const auto *model = meaningAs<lib::Arithmetic>(w_.program.meaningOf(&function));
-      return model ? std::optional(model->op) : std::nullopt;
-    };
     if (const std::optional<Op> op = kind == CarriedVariable::Kind::Other
-                                         ? reductionOf(*parts_.loop, *variable, operationOf)
+                                         ? reductionOf(w_.program, *parts_.loop, *variable)
                                          : std::nullopt) {
       carried.kind = CarriedVariable::Kind::Reduction;
       carried.op = *op;

@@ -16,6 +16,8 @@ namespace cudalaunch {
 template <class T>
 concept IsOptional = std::same_as<T, std::optional<typename T::value_type>>;
 template <class T>
+concept IsShared = std::same_as<T, std::shared_ptr<typename T::element_type>>;
+template <class T>
 concept IsWhole = std::is_integral_v<T> || std::is_enum_v<T>;
 template <class T>
 concept IsVariant = requires { std::variant_size<T>::value; };
@@ -35,8 +37,8 @@ public:
       writeNumber(std::bit_cast<int64_t>(double{value}));
     } else if constexpr (std::is_convertible_v<T, std::string_view>) {
       writeText(value);
-    } else if constexpr (IsOptional<T>) {
-      write(value.has_value());
+    } else if constexpr (IsOptional<T> || IsShared<T>) {
+      write(static_cast<bool>(value));
       if (value)
         write(*value);
     } else if constexpr (IsVariant<T>) {
@@ -80,6 +82,9 @@ public:
       value = readText();
     } else if constexpr (IsOptional<T>) {
       value = readNumber() != 0 ? T(next<typename T::value_type>()) : std::nullopt;
+    } else if constexpr (IsShared<T>) {
+      using Held = std::remove_const_t<typename T::element_type>;
+      value = readNumber() != 0 ? std::make_shared<Held>(next<Held>()) : nullptr;
     } else if constexpr (IsVariant<T>) {
       readAlternative(value, readAtMost(std::variant_size_v<T> - 1));
     } else if constexpr (HasBases<T>) {

@@ -86,6 +86,9 @@ struct Launch {
   bool asksDevice = false;
   /// If all that it asks is whether a block can opt in to so much shared memory: that much.
   int64_t leastSharedLimit = 0;
+  /// Whether the way here tests the bits of a pointer, or what a library makes of a caller's
+  /// values.
+  bool isDispatchedByLibrary = false;
   /// Whether a function whose definition is not available ran before it.
   bool followsUnknownCall = false;
   /// By axis: whether the host works out what is left over when the grid is rounded down.

@@ -52,6 +52,8 @@ void forEachExpr(Kernel &kernel, const ExprVisitor &visit) {
     visit(statement.point.context.condition);
   for (PointerCast &conversion : kernel.casts)
     visit(conversion.address);
+  for (Promotion &promotion : kernel.promotions)
+    visit(promotion.point.context.condition);
 }
 
 bool readsIndex(const Kernel &kernel, Uses mask) {

@@ -2,6 +2,7 @@
 #pragma once
 
 #include "lint/facts/Operation.h"
+#include "lint/facts/Outline.h"
 
 #include <llvm/ADT/STLExtras.h>
 #include <set>
@@ -94,6 +95,15 @@ struct Work {
   double indices = 0, others = 0;
 };
 
+/// Arithmetic on floats that only its literals make run in double precision.
+struct Promotion {
+  ProgramPoint point = {};
+  /// Without text where a macro hides them.
+  std::vector<Excerpt> literals = {};
+  /// What it takes in single precision, and how many more of the Work's doubles it takes now.
+  double instructions = 0, extraDoubles = 0;
+};
+
 struct SharedArray {
   Expr root;
   std::string name;
@@ -157,6 +167,8 @@ struct Kernel {
   bool assumesSize = false;
   /// Whether a compiler error or a limit of the analysis hides a part of it.
   bool isIncomplete = false;
+  /// Whether a header declares it for other files, and does not define it.
+  bool isDeclaredElsewhere = false;
   /// Whether the code names it other than to launch it.
   bool isAddressTaken = false;
   /// How often the text names it besides its declarations, be that text active or not.
@@ -183,6 +195,9 @@ struct Kernel {
   std::vector<ProgramPoint> exits;
   std::vector<Statement> statements;
   std::vector<PointerCast> casts;
+  std::vector<Promotion> promotions;
+  /// Null for a kernel that is not rewritten: one whose threads work together, or that has a gap.
+  std::shared_ptr<const Outline> outline;
   KernelDigest digest;
 
   /// The operations of one kind.

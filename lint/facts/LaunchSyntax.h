@@ -46,6 +46,10 @@ struct LaunchSyntax {
 
   /// Between `<<<` and `>>>`, and the integers between the parentheses.
   std::vector<Excerpt> configurationTexts = {}, argumentTexts = {};
+  /// What the first two of the former are. Other is such as a `double`, or a macro that needs
+  /// parentheses.
+  enum class Form : uint8_t { Integer, Dim3, Other };
+  std::array<Form, 2> forms = {};
   std::array<AxisText, 3> gridTexts = {}, blockTexts = {};
   /// The shared size, followed through a variable that only this launch uses.
   Excerpt sharedText = {};

@@ -167,15 +167,6 @@ bool keepGridInStep(ConstantEditor &editor, const LaunchSyntax &syntax, int axis
 
 } // namespace
 
-std::string asOperand(const std::string &text) {
-  int depth = 0;
-  const bool isSingle = llvm::all_of(text, [&](char letter) {
-    depth += (letter == '(' ? 1 : 0) - (letter == ')' ? 1 : 0);
-    return depth > 0 || llvm::isAlnum(letter) || llvm::is_contained("_.:)", letter);
-  });
-  return isSingle ? text : "(" + text + ")";
-}
-
 std::vector<Edit> editsForBlock(const Configuration &configuration, const Shape &from,
                                 const Shape &to) {
   if (!configuration.syntax || configuration.syntax->constants.empty())

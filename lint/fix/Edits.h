@@ -5,6 +5,7 @@
 #include "lint/model/bounds/BlockIndependence.h"
 #include "lint/model/launch/Configurations.h"
 #include "lint/report/Report.h"
+#include "lint/rewrite/Words.h"
 
 namespace cudalaunch {
 
@@ -17,8 +18,5 @@ std::vector<Edit> editsForGrid(const Configuration &configuration, int64_t block
 
 /// Exchanges x and y in the kernel and in the launch, after the edits `first`.
 std::vector<Edit> editsForSwap(const Configuration &configuration, std::vector<Edit> first);
-
-/// The text, in parentheses unless it is a single name, number, member or call.
-std::string asOperand(const std::string &text);
 
 } // namespace cudalaunch

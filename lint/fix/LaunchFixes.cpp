@@ -8,7 +8,8 @@
 namespace cudalaunch {
 namespace {
 
-constexpr std::array kTransforms{&kChangeBlock, &kChangeGrid, &kSwapAxes, &kPadTile};
+constexpr std::array kTransforms{&kChangeBlock, &kChangeGrid,    &kSwapAxes,
+                                 &kPadTile,     &kRewriteKernel, &kSinglePrecision};
 
 const Transform &transformOf(const Candidate &candidate) {
   return **std::ranges::find(kTransforms, candidate.kind, &Transform::kind);
@@ -29,7 +30,8 @@ std::string conditionOnUnseenCode(const BoundLaunch &launch, const Transform &tr
     return "the code that reads or sets the parameters of kernel nodes allows it";
   if (kernel.isAddressTaken)
     return "the code that takes the kernel's address allows it";
-  return transform.editsKernel && kernel.mentions > (site.unit == site.kernelUnit ? 1 : 0)
+  return transform.editsKernel && transform.kind != Candidate::Kind::Rewrite &&
+                 kernel.mentions > (site.unit == site.kernelUnit ? 1 : 0)
              ? "the kernel's other uses allow it"
              : "";
 }
@@ -39,6 +41,8 @@ void applyMeasurements(Proposals &proposals, const std::vector<Measurement> &mea
   for (const Measurement &measured : measurements) {
     const auto isIt = [&](const auto &entry) {
       return entry.second.kind == measured.kind && entry.second.block == measured.block &&
+             (measured.kind != Candidate::Kind::Rewrite ||
+              entry.second.description == measured.description) &&
              (measured.kind != Candidate::Kind::Grid || entry.second.grid[0] == measured.blocks);
     };
     if (measured.speedup < kMinAdvisedSpeedup) {
@@ -78,6 +82,7 @@ const std::vector<Candidate> &LaunchFixes::candidates() const {
   for (const Transform *transform : matching)
     transform->propose(proposals);
   applyMeasurements(proposals, measurements_);
+  refusals_ = std::move(proposals.refusals);
   // Measured ones come first. The order within a kind already prefers the usual shapes.
   std::ranges::stable_sort(proposals.ranked, {}, [](const auto &entry) {
     return std::pair(-entry.second.measuredSpeedup.value_or(0), entry.first);
@@ -89,13 +94,19 @@ const std::vector<Candidate> &LaunchFixes::candidates() const {
     if (suitsSiblings_ && candidate.condition.empty() && !candidate.edits.empty() &&
         !suitsSiblings_(candidate))
       candidate.condition = "it suits the other configurations of this launch too";
-    if (const Kernel &kernel = launch.kernel();
-        transformOf(candidate).editsKernel && kernel.isExternal)
+    if (const Kernel &kernel = launch.kernel(); transformOf(candidate).editsKernel &&
+                                                kernel.isExternal &&
+                                                candidate.transform != "keep-in-register")
       candidate.sharedKernel = {kernel.location,
                                 llvm::StringRef(kernel.name).split('<').first.str()};
     candidates_->push_back(std::move(candidate));
   }
   return *candidates_;
+}
+
+std::string LaunchFixes::refusalAt(const Location &place) const {
+  candidates();
+  return refusals_.contains(place) ? refusals_.at(place) : "";
 }
 
 bool LaunchFixes::admits(const Candidate &candidate) const {

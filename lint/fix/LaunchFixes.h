@@ -18,6 +18,8 @@ public:
 
   /// The changes that are worth making, best first.
   const std::vector<Candidate> &candidates() const;
+  /// Why no rewrite of the loop or access would keep the result. Empty if none was tried.
+  std::string refusalAt(const Location &place) const;
   /// Whether the edits that another configuration of the site proposes are safe for this one too.
   bool admits(const Candidate &candidate) const;
 
@@ -25,6 +27,7 @@ private:
   std::vector<Measurement> measurements_;
   SiblingCheck suitsSiblings_;
   mutable std::optional<std::vector<Candidate>> candidates_;
+  mutable std::map<Location, std::string> refusals_;
 };
 
 } // namespace cudalaunch

@@ -40,6 +40,14 @@ bool keepsWork(const Reshaping &change, const AxisIndependence &independence, in
   if (change.usesFloat && !blocks.known() && independence.kind != Kind::Strided &&
       (!std::has_single_bit(static_cast<uint64_t>(to)) || to % from != 0))
     return false;
+  // More blocks may not fit the narrow type that holds their number.
+  if (to < from && anyNode(
+                       blocks, kUsesSize,
+                       [](const Expr &node) {
+                         return node.op() == Op::Cast && node.type() != Type::Bool &&
+                                bitsOf(node.type()) < 32;
+                       }))
+    return false;
   const std::optional<Quotient> before = quotientOf(blocksBefore), after = quotientOf(blocks);
   switch (independence.kind) {
   case Kind::Fixed:
@@ -55,6 +63,25 @@ bool keepsWork(const Reshaping &change, const AxisIndependence &independence, in
     });
   }
   return false;
+}
+
+/// Whether the code lets a stride loop's bound come so near the end of its type that only the old
+/// stride stays within it.
+bool overflowsStride(const Reshaping &change, const AxisIndependence &independence, int axis) {
+  const Instance &before = change.before;
+  const auto loop = std::ranges::find(before.kernel.loops, independence.loop, &Loop::id);
+  const std::optional<int64_t> from =
+                                   (before.launch.grid[axis] * before.launch.block[axis]).known(),
+                               to = (change.grid[axis] * change.block[axis]).known();
+  if (independence.kind != Kind::Strided || !from || to <= from)
+    return false;
+  return llvm::any_of(conjunctsOf(loop->test), [&](const Expr &term) {
+    if (term.operands().size() != 2 || bitsOf(term[0].type()) != 32)
+      return false;
+    const int64_t end = isSigned(term[0].type()) ? INT32_MAX : UINT32_MAX;
+    const std::optional<int64_t> most = UpperBounds(before.launch.path).of(term[1]);
+    return most && *most + *from <= end && *most + to.value_or(0) > end;
+  });
 }
 
 /// Whether the thread with that global index surely does nothing.
@@ -123,6 +150,9 @@ std::optional<Objection> compareThreads(const Reshaping &change) {
     for (int axis = 0; axis < 3; ++axis)
       if (!keepsWork(change, independence.axes[axis], axis))
         return Objection{true, "the grid then no longer matches the block"};
+    for (int axis = 0; axis < 3; ++axis)
+      if (overflowsStride(change, independence.axes[axis], axis))
+        return Objection{true, "the stride loop's index then overflows"};
   }
 
   std::vector<Expr> values(change.grid.begin(), change.grid.end());

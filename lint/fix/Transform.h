@@ -16,6 +16,14 @@ struct LaunchViews {
   const LaunchTraffic &traffic;
   const LaunchBounds &bounds;
   const LaunchCost &cost;
+  /// Visits each configuration of each launch of the kernel, and of its template's other instances.
+  using Visitor = llvm::function_ref<void(const Configuration &)>;
+  using KernelLaunches = std::function<void(Visitor)>;
+  KernelLaunches launchesOfKernel = {};
+
+  void forEachLaunchOfKernel(Visitor visit) const {
+    launchesOfKernel ? launchesOfKernel(visit) : visit(launch.configuration);
+  }
 };
 
 /// Collects the candidates for a launch whose work can be counted.
@@ -31,6 +39,8 @@ public:
   int64_t safeThreads;
   /// Each with its rank.
   std::vector<std::pair<double, Candidate>> ranked;
+  /// For a loop or an access: why no rewrite would keep the result.
+  std::map<Location, std::string> refusals;
 
   double timeOf(const Workload &workload) const {
     return costOf(workload, needs, launch.gpu()).microseconds;
@@ -62,7 +72,8 @@ struct Transform {
   bool (*admits)(const Proposals &, const Candidate &) = nullptr;
 };
 
-extern const Transform kChangeBlock, kChangeGrid, kSwapAxes, kPadTile;
+extern const Transform kChangeBlock, kChangeGrid, kSwapAxes, kPadTile, kRewriteKernel,
+    kSinglePrecision;
 
 /// Proposes one block, for which the launch must have a grid.
 void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid, double microseconds);

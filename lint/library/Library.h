@@ -45,6 +45,9 @@ template <class T> const T *meaningAs(const Meaning *meaning) { return std::get_
 constexpr int64_t kSharedOptInAttribute = 97;
 constexpr llvm::StringLiteral kSharedOptInProperty = "sharedMemPerBlockOptin";
 
+/// The kind of a copy that the host does not wait for.
+constexpr llvm::StringLiteral kCopyWithinDevice = "cudaMemcpyDeviceToDevice";
+
 /// Whether it is the member of a launch's configuration that holds the stream.
 inline bool isStreamMember(llvm::StringRef name) { return name == "stream" || name == "hStream"; }
 

@@ -20,7 +20,8 @@ std::span<const Model> mathModels() {
       {"__umulhi", lib::Formula{MulHigh}},
       {"cuda::ceil_div", lib::Formula{CeilDiv}},
 
-      {"fabs fabsf fma fmaf", lib::Pure{1}},
+      {"fabs fabsf", lib::Pure{1}},
+      {"fma fmaf __fma_rn __fmaf_rn", lib::Pure{1, true}},
       {"exp expf", lib::Pure{8}},
       {"{sin,cos,log,log2,tanh,erf}{,f}", lib::Pure{22}},
       {"{tan,sincos,atan,atan2,asin,acos}{,f}", lib::Pure{35}},

@@ -12,6 +12,7 @@ namespace lib {
 struct Pure {
   /// Roughly what nvcc emits for it.
   double instructions = 4;
+  bool addsLastArgument = false;
 };
 /// Pure, and on integers, or on the host, the operation itself.
 struct Arithmetic {

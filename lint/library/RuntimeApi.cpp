@@ -27,7 +27,8 @@ std::span<const Model> runtimeModels() {
        lib::KernelAttribute{0, 1, 2}},
       {"cuKernelSetAttribute", lib::KernelAttribute{2, 0, 1}},
       {"cudaGetDeviceProperties* cudaDeviceGetAttribute cuDeviceGetAttribute cudaFuncGetAttributes "
-       "cuFuncGetAttribute cuDeviceComputeCapability cudaOccupancy* cuOccupancy*",
+       "cuFuncGetAttribute cuDeviceComputeCapability cudaOccupancy* cuOccupancy* "
+       "cudaPointerGetAttributes cuPointerGetAttribute*",
        lib::DeviceQuery{}},
 
       {"cu*Graph*KernelNode[GS]etParams* cu*Graph*Node[GS]etParams", lib::KernelNodeAccess{}},

@@ -11,7 +11,7 @@ namespace cudalaunch {
 void Precompiler::expect(const std::string &file, std::string_view text,
                          const ParseOptions &options) {
   const auto [entry, isNew] = plans_.try_emplace(file);
-  if (!isNew)
+  if (!isNew && entry->second.keys.front() == fingerprintOf(options))
     return;
   Plan &plan = entry->second = {scanPreamble(text), {fingerprintOf(options)}, options.cudaArch};
   const std::string_view folder = llvm::sys::path::parent_path(file);

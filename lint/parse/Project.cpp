@@ -107,13 +107,23 @@ std::vector<std::string> Project::findIncluders(const std::string &file) {
   return sources;
 }
 
+std::vector<std::string> Project::findNamesakes(const std::string &file) {
+  listFiles();
+  std::vector<std::string> others = files_.lookup(nameKey(file));
+  std::erase_if(others, [&](const std::string &other) { return realPath(other) == file; });
+  return others;
+}
+
 std::vector<std::string> Project::findMentions(llvm::StringRef name) {
   listFiles();
-  const llvm::Regex word("(^|[^[:alnum:]_])" + llvm::Regex::escape(name) + "([^[:alnum:]_]|$)");
+  const std::string escaped = llvm::Regex::escape(name);
+  const llvm::Regex word("(^|[^[:alnum:]_])" + escaped + "([^[:alnum:]_]|$)|_Z[[:alnum:]_]*" +
+                         std::to_string(name.size()) + escaped);
   std::vector<std::string> found;
   for (const auto &[key, files] : files_)
-    if (llvm::is_contained({".cu", ".cuh", ".h", ".hh", ".hpp", ".hxx", ".inl", ".inc", ".c", ".cc",
-                            ".cpp", ".cxx"},
+    if (llvm::is_contained({".cu", ".cuh",  ".h",   ".hh",  ".hpp", ".hxx", ".inl", ".inc",
+                            ".c",  ".cc",   ".cpp", ".cxx", ".py",  ".pyx", ".rs",  ".go",
+                            ".jl", ".java", ".cs",  ".m",   ".f90", ".cuf"},
                            path::extension(key)))
       llvm::copy_if(files, std::back_inserter(found), [&](const std::string &file) {
         const auto buffer = llvm::MemoryBuffer::getFile(file);

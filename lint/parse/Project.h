@@ -24,8 +24,11 @@ public:
   /// The `.cu` files that include `file`, directly or through headers, nearest first.
   std::vector<std::string> findIncluders(const std::string &file);
 
-  /// The C, C++ and CUDA files in which the name stands as a word of its own.
+  /// The source files, of any language, in which the name stands as a word of its own or mangled.
   std::vector<std::string> findMentions(llvm::StringRef name);
+
+  /// The other files of the same name.
+  std::vector<std::string> findNamesakes(const std::string &file);
 
   /// The searches call it when they need it.
   void listFiles();

@@ -23,4 +23,7 @@ Fingerprint fingerprintOf(const Finding &finding, const std::string &folder, Sou
 std::vector<std::string> uniqueHashes(llvm::ArrayRef<Finding> findings, const std::string &folder,
                                       SourceLines &sources);
 
+/// For each line of the file, the hash by which GitHub's code scanning follows an alert.
+std::vector<std::string> lineHashesOf(const std::string &file);
+
 } // namespace cudalaunch

@@ -115,13 +115,11 @@ void writeHunks(const Change &change, llvm::raw_ostream &out) {
                          successors[first].begin() - after.data() + 1,
                          successors[end - 1].end() - successors[first].begin());
     for (size_t line = first; line < end; ++line) {
-      const bool stays = !successors[line].empty() && successors[line].back() == before[line];
-      if (!stays)
+      const auto *kept = llvm::find(successors[line], before[line]);
+      if (kept == successors[line].end())
         write('-', before[line]);
-      for (const llvm::StringRef added : successors[line].drop_back(stays ? 1 : 0))
-        write('+', added);
-      if (stays)
-        write(' ', before[line]);
+      for (const llvm::StringRef &successor : successors[line])
+        write(&successor == kept ? ' ' : '+', successor);
     }
   }
 }
@@ -129,24 +127,38 @@ void writeHunks(const Change &change, llvm::raw_ostream &out) {
 } // namespace
 
 std::vector<Fix> chooseFixes(const Report &report, const FixOptions &options) {
+  std::vector<const Finding *> findings;
+  for (const Finding &finding : report.findings)
+    if (finding.fix && (finding.fix->isSafe || options.unsafe) &&
+        (finding.severity != Severity::Note || options.notes))
+      findings.push_back(&finding);
+  std::ranges::stable_sort(findings, std::greater(), [](const Finding *one) {
+    const bool isRewrite = !one->transform.empty();
+    return std::tuple(one->severity, isRewrite, isRewrite ? one->speedup() : std::nullopt);
+  });
   std::vector<Fix> chosen;
-  std::map<std::string, std::vector<Edit>> taken;
-  for (const Severity severity : {Severity::Error, Severity::Warning, Severity::Note}) {
-    for (const Finding &finding : report.findings) {
-      const std::optional<Fix> &fix = finding.fix;
-      if (!fix || finding.severity != severity || !(fix->isSafe || options.unsafe) ||
-          (severity == Severity::Note && !options.notes) ||
-          llvm::any_of(fix->edits, [&](const Edit &edit) {
-            return llvm::any_of(taken[edit.target.location.file],
-                                [&](const Edit &other) { return collide(edit, other); });
-          }))
-        continue;
-      chosen.push_back(*fix);
-      for (const Edit &edit : fix->edits)
-        taken[edit.target.location.file].push_back(edit);
-    }
+  std::map<std::string, std::vector<const Finding *>> taken;
+  for (const Finding *finding : findings) {
+    const Fix &fix = finding->fix.value_or(Fix());
+    if (llvm::any_of(fix.edits, [&](const Edit &edit) {
+          return llvm::any_of(taken[edit.target.location.file], [&](const Finding *other) {
+            return collide(fix, other->fix.value_or(Fix())) ||
+                   (!(finding->transform.empty() && other->transform.empty()) &&
+                    isOfOneKernel(*finding, *other));
+          });
+        }))
+      continue;
+    chosen.push_back(fix);
+    for (const Edit &edit : fix.edits)
+      if (auto &others = taken[edit.target.location.file];
+          others.empty() || others.back() != finding)
+        others.push_back(finding);
   }
   return chosen;
+}
+
+bool isOfOneKernel(const Finding &a, const Finding &b) {
+  return llvm::StringRef(a.kernel).split('<').first == llvm::StringRef(b.kernel).split('<').first;
 }
 
 size_t applyFixes(std::vector<Fix> fixes, std::vector<Remark> &failures) {
@@ -185,9 +197,10 @@ void addFixHints(Report &report) {
 }
 
 bool collide(const Fix &a, const Fix &b) {
-  return llvm::any_of(a.edits, [&](const Edit &edit) {
-    return llvm::any_of(b.edits, [&](const Edit &other) { return collide(edit, other); });
-  });
+  return (a.rewrites.isValid() && a.rewrites == b.rewrites) ||
+         llvm::any_of(a.edits, [&](const Edit &edit) {
+           return llvm::any_of(b.edits, [&](const Edit &other) { return collide(edit, other); });
+         });
 }
 
 std::optional<std::string> edited(const std::string &file, std::string text,

@@ -14,7 +14,7 @@ struct FixOptions {
 };
 
 /// The fixes that the options admit, each once. Of two that overlap, the more severe finding's is
-/// kept.
+/// kept, and then a rewrite.
 std::vector<Fix> chooseFixes(const Report &report, const FixOptions &options);
 
 /// Replaces each file atomically, and returns how many fixes were applied. A file that cannot be
@@ -28,6 +28,9 @@ void writeDiff(std::vector<Fix> fixes, llvm::raw_ostream &out, std::vector<Remar
 /// Ends each recommendation with the command that applies it. That depends on the finding's
 /// severity and the fix's safety, so it comes after all that changes either.
 void addFixHints(Report &report);
+
+/// An edit reaches all instances of a template.
+bool isOfOneKernel(const Finding &a, const Finding &b);
 
 /// Whether the two cannot both be applied.
 bool collide(const Fix &a, const Fix &b);

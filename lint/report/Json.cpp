@@ -57,7 +57,8 @@ Json fileJson(const FileReport &file) {
 Json editJson(const Edit &edit) {
   return at(edit.target.location, {{"offset", edit.target.offset},
                                    {"length", edit.target.text.size()},
-                                   {"text", edit.replacement}});
+                                   {"text", edit.replacement},
+                                   {"old_text", edit.target.text}});
 }
 
 Json fixJson(const Fix &fix) {
@@ -81,7 +82,8 @@ Json findingJson(const Finding &finding, std::optional<size_t> rank) {
                                     {"minor_because", orNull(finding.minorBecause)},
                                     {"speedup_range", rangeJson(finding.speedupRange)},
                                     {"time_share", rounded(finding.timeShare)},
-                                    {"rank", orNull(rank)}}));
+                                    {"rank", orNull(rank)},
+                                    {"transform", orNull(finding.transform)}}));
   return json;
 }
 
@@ -105,7 +107,11 @@ Json candidateJson(const Candidate &candidate) {
           {"speedup_range", rangeJson(candidate.speedupRange)},
           {"safe", candidate.condition.empty()},
           {"condition", orNull(candidate.condition)},
-          {"edits", listOf(candidate.edits, editJson)}};
+          {"edits", listOf(candidate.edits, editJson)},
+          {"transform", orNull(candidate.transform)},
+          {"grid_factor", orNull(candidate.gridFactor)},
+          {"reorders_floats", candidate.reordersFloats},
+          {"obstacle", orNull(candidate.obstacle)}};
 }
 
 Json parameterJson(const ParameterReport &entry) {

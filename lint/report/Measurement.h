@@ -13,6 +13,8 @@ struct Measurement {
   int64_t blocks = 0;
   /// Nothing when it changed the output, or failed.
   std::optional<double> speedup;
+  /// Tells the variants of a rewrite apart.
+  std::string description = {};
 };
 
 } // namespace cudalaunch

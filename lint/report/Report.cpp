@@ -37,7 +37,9 @@ const char *nameOf(Limiter limiter) {
 }
 
 const char *nameOf(Candidate::Kind kind) {
-  return std::array{"block", "grid", "swap-axes", "pad-tile"}[static_cast<size_t>(kind)];
+  return std::array{
+      "block", "grid", "swap-axes", "pad-tile", "rewrite", "single-precision"}[static_cast<size_t>(
+      kind)];
 }
 
 const char *nameOf(Parameter::Kind kind) {

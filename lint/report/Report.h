@@ -48,6 +48,9 @@ struct Fix {
   std::optional<Remark> sharedKernel = {};
   /// Whether it is offered only if the edited text no longer has the finding.
   bool mustRemoveFinding = false;
+  /// For a rewrite: its kernel. It was made for the launches as they are, so it goes with no other
+  /// fix of them.
+  Location rewrites = {};
 };
 
 /// The least and the most that a change gains over the plausible sizes.
@@ -92,6 +95,8 @@ struct Finding {
   std::optional<double> timeShare = {};
   /// Whether it would be true of most launches, so that once a file is enough to say it.
   bool isCommon = false;
+  /// The kind of rewrite that it recommends.
+  std::string transform = {};
 
   /// The least gain that is known.
   std::optional<double> speedup() const {
@@ -112,7 +117,7 @@ struct AccessReport {
 
 /// Another way to launch, or a change to the kernel.
 struct Candidate {
-  enum class Kind : uint8_t { Block, Grid, SwapAxes, PadTile };
+  enum class Kind : uint8_t { Block, Grid, SwapAxes, PadTile, Rewrite, SinglePrecision };
   Kind kind = Kind::Block;
   /// Such as "block 128x2".
   std::string description = {};
@@ -128,6 +133,15 @@ struct Candidate {
   /// For PadTile: the array's root.
   Expr array = {};
   SpeedupRange speedupRange = {};
+  /// For a Rewrite: its kind, and the loops and accesses whose cost it takes away.
+  std::string transform = {};
+  std::vector<Location> places = {};
+  /// What it multiplies grid.x by. Nothing if it sets that.
+  std::optional<int64_t> gridFactor = {};
+  /// Whether floats are rounded otherwise.
+  bool reordersFloats = false;
+  /// Why it has no edits, if that is known.
+  std::string obstacle = {};
 
   std::optional<double> speedup() const {
     return leastOf(measuredSpeedup, predictedSpeedup, speedupRange);

@@ -94,6 +94,11 @@ private:
                 {"locations", Json::array({locationOf(finding.location)})},
                 {"relatedLocations", std::move(related)},
                 {"partialFingerprints", Json{{"cudalaunch/v1", hash}}}};
+    const auto [lines, isNew] = lineHashes_.try_emplace(finding.location.file);
+    if (isNew)
+      lines->second = lineHashesOf(finding.location.file);
+    if (const int line = finding.location.line; line >= 1 && line <= std::ssize(lines->second))
+      result["partialFingerprints"]["primaryLocationLineHash"] = lines->second[line - 1];
     // In SARIF, 100 is the highest priority.
     if (ranks_.contains(&finding))
       result["rank"] = 100.0 * static_cast<double>(ranks_.size() + 1 - ranks_.at(&finding)) /
@@ -136,6 +141,7 @@ private:
   const Report &report_;
   const ReviewOptions &options_;
   SourceLines sources_;
+  std::map<std::string, std::vector<std::string>> lineHashes_;
   const std::map<const Finding *, size_t> ranks_ = ranksOf(report_);
 };
 

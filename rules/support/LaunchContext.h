@@ -12,10 +12,11 @@ class LaunchContext : public BoundLaunch {
 public:
   LaunchContext(const Configuration &given, const Settings &chosen,
                 std::optional<Resources> compiled = {}, std::vector<Measurement> measurements = {},
-                LaunchFixes::SiblingCheck suitsSiblings = {})
+                LaunchFixes::SiblingCheck suitsSiblings = {},
+                LaunchViews::KernelLaunches launchesOfKernel = {})
       : BoundLaunch(given, chosen, compiled),
-        fixes_({*this, traffic_, bounds_, cost_}, std::move(measurements),
-               std::move(suitsSiblings)) {}
+        fixes_({*this, traffic_, bounds_, cost_, std::move(launchesOfKernel)},
+               std::move(measurements), std::move(suitsSiblings)) {}
 
   const LaunchTraffic &traffic() const { return traffic_; }
   const LaunchBounds &bounds() const { return bounds_; }

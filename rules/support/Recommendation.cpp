@@ -73,26 +73,53 @@ void recommend(PendingFinding &pending, const LaunchContext &launch, const Candi
   finding.predictedSpeedup = candidate->predictedSpeedup;
   finding.measuredSpeedup = candidate->measuredSpeedup;
   finding.speedupRange = candidate->speedupRange;
+  finding.transform = candidate->transform;
 
   std::string message =
       (changesBlock(*candidate) ? blockOf(*candidate).text() : candidate->description) + " " +
       gainOf(launch, *candidate);
   if (!candidate->condition.empty())
     message += ", and keeps the result if " + candidate->condition;
-  Location place = launch.configuration.launch.blockRange;
+  if (!candidate->obstacle.empty())
+    message += "; there is no fix, since " + candidate->obstacle;
+  const bool isRewrite = candidate->kind == Candidate::Kind::Rewrite;
+  Location place = isRewrite ? launch.kernel().location : launch.configuration.launch.blockRange;
   if (!candidate->edits.empty()) {
     // Without a figure, nothing shows that the change pays.
     const bool isSafe = candidate->condition.empty() && candidate->speedup();
 
     finding.fix = {
-        (candidate->kind == Candidate::Kind::Block || candidate->kind == Candidate::Kind::Grid
-             ? "use "
-             : "fix by ") +
+        (candidate->kind == Candidate::Kind::SwapAxes || candidate->kind == Candidate::Kind::PadTile
+             ? "fix by "
+             : "use ") +
             candidate->description,
-        isSafe, candidate->edits, candidate->sharedKernel};
-    place = candidate->edits.front().target.location;
+        isSafe,
+        candidate->edits,
+        candidate->sharedKernel,
+        isRewrite,
+        isRewrite ? place : Location()};
+    place = isRewrite ? place : candidate->edits.front().target.location;
   }
   finding.recommendation = {place.isValid() ? place : finding.location, message};
+}
+
+void recommendRewrite(PendingFinding &pending, const LaunchContext &launch, const Location &access,
+                      const Candidate *other) {
+  constexpr double kClearlyMore = 1.5;
+  if (other && isSafeFix(*other))
+    return recommend(pending, launch, other);
+  const auto addresses = [&](const Candidate &one) {
+    return llvm::is_contained(one.places, access) && one.transform != "keep-in-register";
+  };
+  const Candidate *rewrite =
+      bestOf(launch, [&](const Candidate &one) { return addresses(one) && !one.edits.empty(); });
+  rewrite = rewrite ? rewrite : bestOf(launch, addresses);
+  if (rewrite && (!other || rewrite->speedup() >= kClearlyMore * other->speedup().value_or(1)))
+    return recommend(pending, launch, rewrite);
+  recommend(pending, launch, other);
+  if (const std::string refusal = launch.fixes().refusalAt(access); !other && !refusal.empty())
+    pending.finding.recommendation = {launch.kernel().location,
+                                      "the kernel is not rewritten, since " + refusal};
 }
 
 void recommendBlock(PendingFinding &pending, const LaunchContext &launch) {

@@ -27,4 +27,9 @@ void recommend(PendingFinding &pending, const LaunchContext &launch, const Candi
 /// The best block, or else what ties the kernel to this one.
 void recommendBlock(PendingFinding &pending, const LaunchContext &launch);
 
+/// Recommends the best rewrite of the access, or else says why there is none. The `other` change
+/// goes first if it is safe, or gains about as much.
+void recommendRewrite(PendingFinding &pending, const LaunchContext &launch, const Location &access,
+                      const Candidate *other);
+
 } // namespace cudalaunch

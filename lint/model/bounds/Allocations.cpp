@@ -8,11 +8,13 @@ namespace {
 /// Whether each axis that the address follows is tested with `<`, so that the bounds are counts.
 bool isStrictlyGuarded(const Access &access) {
   std::vector<Expr> terms = conjunctsOf(access.context.condition);
-  std::erase_if(
-      terms, [](const Expr &term) { return !term.uses(kUsesThread | kUsesBlock | kUsesCounter) || term.op() == Op::Eq; });
+  std::erase_if(terms, [](const Expr &term) {
+    return !term.uses(kUsesThread | kUsesBlock | kUsesCounter) || term.op() == Op::Eq;
+  });
   for (int axis = 0; axis < 3; ++axis)
-    if (access.address.uses(usesThread(axis)) && (!allOf(terms).uses(usesThread(axis)) ||
- (access.address.uses(usesBlock(axis)) && !allOf(terms).uses(usesBlock(axis)))))
+    if (access.address.uses(usesThread(axis)) &&
+        (!allOf(terms).uses(usesThread(axis)) ||
+         (access.address.uses(usesBlock(axis)) && !allOf(terms).uses(usesBlock(axis)))))
       return false;
   return llvm::all_of(terms, [](const Expr &term) {
     // A test of a rounded index, such as that of a warp's first lane, lets spare threads pass.

@@ -48,17 +48,6 @@ std::optional<Expr> argumentOf(const Launch &launch, const Access &access) {
   return found == launch.arguments.end() ? std::nullopt : std::optional(found->second);
 }
 
-/// Whether each lies in an allocation or a variable of its own.
-bool areApart(const Launch &launch, const Access &a, const Access &b) {
-  const auto objectOf = [&](const Access &access) -> std::optional<Expr> {
-    const Expr root = rootOf(access.address);
-    if (root.op() == Op::Param && launch.allocations.contains(root.value()))
-      return rootOf(launch.arguments.at(root.value()));
-    return root.op() == Op::Object ? std::optional(root) : std::nullopt;
-  };
-  return objectOf(a) && objectOf(b) && objectOf(a) != objectOf(b);
-}
-
 /// Whether their offsets count from one address. Binding has added the offsets that are known.
 bool shareBase(const Launch &launch, const Access &a, const Access &b) {
   const std::optional<Expr> first = argumentOf(launch, a), second = argumentOf(launch, b);
@@ -117,6 +106,16 @@ bool staysWithOwnElement(const Access &a, const Access &b, const std::vector<Str
 }
 
 } // namespace
+
+bool areApart(const Launch &launch, const Access &a, const Access &b) {
+  const auto objectOf = [&](const Access &access) -> std::optional<Expr> {
+    const Expr root = rootOf(access.address);
+    if (root.op() == Op::Param && launch.allocations.contains(root.value()))
+      return rootOf(launch.arguments.at(root.value()));
+    return root.op() == Op::Object ? std::optional(root) : std::nullopt;
+  };
+  return objectOf(a) && objectOf(b) && objectOf(a) != objectOf(b);
+}
 
 std::string conditionForRestriding(const Instance &launch, const BlockIndependence &independence) {
   std::vector<Stride> strides;

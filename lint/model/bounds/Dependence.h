@@ -6,6 +6,9 @@
 
 namespace cudalaunch {
 
+/// Whether each lies in an allocation or a variable of its own.
+bool areApart(const Launch &launch, const Access &a, const Access &b);
+
 /// What must hold, and is not proven, for other threads to take over the iterations of the kernel's
 /// grid-stride loops. Empty without such a loop.
 std::string conditionForRestriding(const Instance &launch, const BlockIndependence &independence);

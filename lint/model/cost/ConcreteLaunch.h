@@ -24,6 +24,10 @@ public:
   Workload workload(const Shape &otherBlock, const Shape &otherGrid) const {
     return workloadOf(kernel, otherBlock, otherGrid, spans_);
   }
+  /// Of another kernel that touches the same elements.
+  Workload workload(const Kernel &other, const Shape &otherBlock, const Shape &otherGrid) const {
+    return workloadOf(other, otherBlock, otherGrid, spans_);
+  }
   /// The same problem with the kernel's and the launch's x and y exchanged.
   ConcreteLaunch swapped() const;
   /// The same problem with each row of a shared array longer by `bytes`.

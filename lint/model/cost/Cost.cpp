@@ -18,7 +18,7 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const double blocksPerSm = std::ceil(load.blocks / gpu.sms);
   const double warpsPerSm = blocksPerSm * warps;
 
-  constexpr double kPrologue = 10;
+  constexpr double kPrologue = 10, kAtomicCycles = 3.5;
   const double lanes = gpu.schedulers * kWarpSize;
   const double instructions = kPrologue + load.floats + load.doubles + load.others + load.requests +
                               k.indexWeight * load.indices;
@@ -39,12 +39,13 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
       k.loadLineCycles * load.loadLines + k.loadSectorCycles * load.loadSectors +
       k.storeLineCycles * load.storeLines + k.partialSectorCycles * load.partialSectors;
 
-  const std::array<std::pair<double, const char *>, 5> terms{{
+  const std::array<std::pair<double, const char *>, 6> terms{{
       {missed * load.dramBytes / (gpu.bandwidthGbs * k.dramEfficiency), "DRAM bandwidth"},
       {blocksPerSm * l2Cycles * cycleNs, "requests to L2"},
       {warpsPerSm * load.passes * k.l1Cycles * cycleNs, "passes through L1 and shared memory"},
       {std::ceil(warpsPerSm / gpu.schedulers) * issueCycles * cycleNs, "instruction issue"},
       {std::max(blocksPerSm / resident, 1.0) * lifeNs, "latency, with too few warps to hide it"},
+      {load.queuedAtomics * kAtomicCycles * cycleNs, "atomics that queue for one address"},
   }};
   const auto [longest, bottleneck] =
       *std::ranges::max_element(terms, {}, &std::pair<double, const char *>::first);

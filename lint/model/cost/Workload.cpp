@@ -85,6 +85,11 @@ public:
       const bool fillsSectors = array.usefullyWritten >= 0.9 * written;
       load_.dramBytes += written + std::max(read, fillsSectors ? 0 : written);
       load_.footprintBytes += std::max(read, written);
+      if (const double queued = array.atomics / std::max(written / kSectorBytes, 1.0);
+          queued > load_.queuedAtomics) {
+        load_.queuedAtomics = queued;
+        load_.busiestAtomic = array.firstAtomic;
+      }
     }
     return load_;
   }
@@ -92,6 +97,9 @@ public:
 private:
   struct ArrayBytes {
     double read = 0, written = 0, usefullyWritten = 0;
+    /// How many times L2 updates one of its sectors.
+    double atomics = 0;
+    Location firstAtomic = {};
   };
 
   double repeatsOf(const Context &context) {
@@ -164,6 +172,17 @@ private:
       written.add(request, access.width);
       load_.storeLines += requests * footprint.lines;
       load_.partialSectors += requests * written.partial();
+    }
+    if (access.kind == AccessKind::Atomic && access.space == Space::Global) {
+      ArrayBytes &array = arrays_[rootOf(access.address)];
+      // The compiler folds the integers of a warp that go to one address.
+      const bool isFolded =
+          access.type != Type::Float && !access.address.uses(kUsesThread | kUsesData);
+      array.atomics += load_.blocks * requests *
+                       (isFolded ? 1.0
+                                 : footprint.sectors * std::popcount(request.active) /
+                                       std::max(1.0 * footprint.addresses, 1.0));
+      array.firstAtomic = array.firstAtomic.isValid() ? array.firstAtomic : access.location;
     }
   }
 

@@ -25,6 +25,9 @@ struct Workload {
 
   // For the launch.
   double dramBytes = 0, footprintBytes = 0;
+  /// The atomics that one sector gets, one after the other, and the access that most come from.
+  double queuedAtomics = 0;
+  Location busiestAtomic = {};
   /// What had to be made up, if anything. No figure may be given then.
   std::string unknownReason = {};
   bool guessesTrips = false;

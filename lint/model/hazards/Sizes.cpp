@@ -67,10 +67,23 @@ int64_t Sizes::valueOf(const Expr &symbol) {
   const bool isAligned = trial_ % 2 == 1 && !isArbitrary(symbol);
   const int64_t aligned = kWarpSize * (35 + 2 * rank);
   const std::array<int64_t, 4> ladder{isAligned ? aligned : 1101 + 70 * rank, 32, 8, 2};
-  std::vector<int64_t> wishes{ladder[std::min(level, ladder.size() - 1)], aligned, 2048, 1024, 512, 256, 128, 64, 32, 16, 8, 2, 1};
+  std::vector<int64_t> wishes{ladder[std::min(level, ladder.size() - 1)],
+                              aligned,
+                              2048,
+                              1024,
+                              512,
+                              256,
+                              128,
+                              64,
+                              32,
+                              16,
+                              8,
+                              2,
+                              1};
   if (isAligned)
     llvm::append_values(wishes, 4096, 8192, 16384, 65536);
-  return value = wrap(allowedValue(launch_, symbol, wishes).value_or(wishes.front()), symbol.type());
+  return value =
+             wrap(allowedValue(launch_, symbol, wishes).value_or(wishes.front()), symbol.type());
 }
 
 int64_t Sizes::loadedFrom(const Expr &root, int64_t offset) {

@@ -1,0 +1,49 @@
+#include "rules/Rules.h"
+#include "rules/support/Recommendation.h"
+
+namespace cudalaunch {
+
+void checkAtomicContention(const LaunchContext &launch, Findings &findings) {
+  // The queue is modelled roughly, so it must be most of the time.
+  constexpr double kLeastGain = 2, kFewAtomics = 1 << 10;
+  const Kernel &kernel = launch.traffic().sampled();
+  if (llvm::none_of(kernel.accesses(),
+                    [](const Access &one) {
+                      return one.kind == AccessKind::Atomic && one.space == Space::Global;
+                    }) ||
+      !launch.configuration.site || !launch.cost().concrete())
+    return;
+  const auto gainOf = [&](Workload load) {
+    const double now = costOf(load, launch.needs(), launch.gpu()).microseconds;
+    load.queuedAtomics = 0;
+    return now / costOf(load, launch.needs(), launch.gpu()).microseconds;
+  };
+  const Workload &load = launch.cost().workload();
+  const auto accesses = kernel.accesses();
+  const auto atomic = llvm::find_if(accesses, [&](const Access &one) {
+    return one.kind == AccessKind::Atomic && one.location == load.busiestAtomic;
+  });
+  if (atomic == accesses.end() || load.queuedAtomics < kFewAtomics || gainOf(load) < kLeastGain)
+    return;
+  const Access &access = *atomic;
+  // How many threads pass a test of their data is not known.
+  const bool isSure =
+      llvm::none_of(conjunctsOf(access.context.condition),
+                    [](const Expr &term) { return term.uses(kUsesData | kUsesLoad); }) &&
+      llvm::all_of(llvm::make_second_range(launch.cost().alternatives()),
+                   [&](const Workload &other) { return gainOf(other) >= kLeastGain; });
+  const Launch &written = launch.configuration.launch;
+  const bool isOneAddress = !access.address.uses(kUsesThread | kUsesData);
+  PendingFinding &pending = findings.inKernel(
+      {slowIf(!access.usesResult && !written.isUnreached && !written.isUncalled), likelyIf(isSure)},
+      access.location, written,
+      isOneAddress
+          ? "the threads all apply this atomic to one address, and queue for it; reduce "
+            "within each block, and apply one atomic a block"
+          : "the threads apply this atomic to a few addresses, and queue for them; collect "
+            "in shared memory, and apply each block's results once");
+  pending.point(access);
+  recommendRewrite(pending, launch, access.location, nullptr);
+}
+
+} // namespace cudalaunch
