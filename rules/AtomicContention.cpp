@@ -13,7 +13,8 @@ void checkAtomicContention(const LaunchContext &launch, Findings &findings) {
                     }) ||
       !launch.configuration.site || !launch.cost().concrete())
     return;
-  const auto gainOf = [&](Workload load) {
+  const auto gainOf = [&](Workload load, double share = 1) {
+    load.queuedAtomics *= share;
     const double now = costOf(load, launch.needs(), launch.gpu()).microseconds;
     load.queuedAtomics = 0;
     return now / costOf(load, launch.needs(), launch.gpu()).microseconds;
@@ -27,11 +28,11 @@ void checkAtomicContention(const LaunchContext &launch, Findings &findings) {
     return;
   const Access &access = *atomic;
   // How many threads pass a test of their data is not known.
+  const double share = access.context.condition.uses(kUsesData | kUsesLoad) ? kFewPass : 1;
   const bool isSure =
-      llvm::none_of(conjunctsOf(access.context.condition),
-                    [](const Expr &term) { return term.uses(kUsesData | kUsesLoad); }) &&
+      gainOf(load, share) >= kLeastGain &&
       llvm::all_of(llvm::make_second_range(launch.cost().alternatives()),
-                   [&](const Workload &other) { return gainOf(other) >= kLeastGain; });
+                   [&](const Workload &other) { return gainOf(other, share) >= kLeastGain; });
   const Launch &written = launch.configuration.launch;
   const bool isOneAddress = !access.address.uses(kUsesThread | kUsesData);
   PendingFinding &pending = findings.inKernel(

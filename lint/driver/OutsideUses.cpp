@@ -27,6 +27,15 @@ bool definesKernel(const std::string &file, llvm::StringRef name) {
   return definition.match(textOf(file));
 }
 
+/// Whether the file has a `main`, and either a kernel of its own or no way to the one in `home`,
+/// which cannot be linked with it.
+bool isOtherProgram(const std::string &file, const std::string &home, llvm::StringRef name) {
+  return definesMain(file) &&
+         (definesKernel(file, name) ||
+          (definesMain(home) &&
+           !llvm::Regex("cu(da)?(Module|Library)|dlopen").match(textOf(file))));
+}
+
 } // namespace
 
 std::optional<std::string> findOutsideUse(const Fix &fix, llvm::ArrayRef<PackedUnit> units,
@@ -44,8 +53,7 @@ std::optional<std::string> findOutsideUse(const Fix &fix, llvm::ArrayRef<PackedU
   const auto &[place, qualified] = *fix.sharedKernel;
   const llvm::StringRef name = unqualified(qualified);
   for (const std::string &file : project.findMentions(name))
-    // With a `main` beside its own kernel, the file is another program.
-    if (!(definesKernel(file, name) && definesMain(file)) &&
+    if (!isOtherProgram(file, place.file, name) &&
         llvm::none_of(units, [&](const PackedUnit &unit) {
           return reads(unit, place.file) && reads(unit, realPath(file));
         }))

@@ -176,6 +176,8 @@ int mentionsOf(Program &program, Function function) {
   std::vector<clang::SourceLocation> mentions = program.text.mentionsAnywhere(function->getName());
   for (const clang::FunctionDecl *declaration : (pattern ? pattern : function)->redecls())
     llvm::erase(mentions, declaration->getLocation());
+  if (mentions.size() > 1)
+    std::erase_if(mentions, [&](clang::SourceLocation one) { return program.isVariableAt(one); });
   // The driver API finds a kernel by its symbol.
   const std::string name = function->getNameAsString();
   const bool isInString = program.text.anyString([&](llvm::StringRef text) {

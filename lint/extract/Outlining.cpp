@@ -4,6 +4,8 @@
 #include "lint/extract/Folds.h"
 #include "lint/extract/Mutation.h"
 
+#include <clang/AST/TypeLoc.h>
+#include <clang/Basic/CharInfo.h>
 #include <clang/Basic/SourceManager.h>
 #include <clang/Lex/Lexer.h>
 
@@ -119,10 +121,26 @@ private:
       typed.type = program_.layout.scalarType(type);
   }
 
+  /// The macro that stands for just the number type of the variable, or of its elements. Another
+  /// build may define it otherwise.
+  std::optional<std::string> macroForType(const clang::VarDecl &variable) const {
+    clang::TypeLoc type = variable.getTypeSourceInfo() ? variable.getTypeSourceInfo()->getTypeLoc()
+                                                       : clang::TypeLoc();
+    while (type && type.getNextTypeLoc())
+      type = type.getNextTypeLoc();
+    const TextRange range = type && type.getBeginLoc().isMacroID() && type.getType()->isRealType()
+                                ? rangeOf(type.getSourceRange())
+                                : TextRange();
+    const llvm::StringRef text = sources_.getBufferData(file_).slice(range.begin, range.end);
+    return clang::isValidAsciiIdentifier(text) ? std::optional(text.str()) : std::nullopt;
+  }
+
   int declare(const clang::VarDecl &variable, int node) {
     SourceVariable &added = outline_.variables.emplace_back(variable.getNameAsString());
     added.declaration = node;
     setType(added, variable.getType());
+    if (variable.getType()->isRealType())
+      added.typeText = macroForType(variable).value_or(added.typeText);
     return variables_[&variable] = static_cast<int>(outline_.variables.size()) - 1;
   }
 
@@ -233,6 +251,9 @@ private:
     node.target = rangeOf(&target);
     node.subject = numberOf(variableNamedBy(&target));
     setType(node, target.getType());
+    if (const auto *element = dyn_cast<clang::ArraySubscriptExpr>(&target))
+      if (const clang::VarDecl *array = variableNamedBy(element->getBase()->IgnoreImpCasts()))
+        node.typeText = macroForType(*array).value_or(node.typeText);
   }
 
   Kind describe(const clang::Expr &expression, SourceNode &node) const {

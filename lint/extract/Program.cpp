@@ -144,6 +144,29 @@ bool Program::isAssignedAt(clang::SourceLocation mention) const {
           buffer.slice(span.begin, end).contains('='));
 }
 
+bool Program::isVariableAt(clang::SourceLocation word) {
+  if (variableWords_)
+    return variableWords_->contains(word);
+  llvm::DenseSet<clang::SourceLocation> &words = variableWords_.emplace();
+  for (const Function function : functions_) {
+    if (function->isTemplateInstantiation())
+      continue;
+    for (const clang::ParmVarDecl *parameter : function->parameters())
+      words.insert(parameter->getLocation());
+    forEachPart(function->getBody(), [&](const clang::Stmt &part) {
+      if (const auto *name = llvm::dyn_cast<clang::DeclRefExpr>(&part);
+          name && llvm::isa<clang::VarDecl>(name->getDecl()))
+        words.insert(name->getLocation());
+      if (const auto *declarations = llvm::dyn_cast<clang::DeclStmt>(&part))
+        for (const clang::Decl *one : declarations->decls())
+          if (llvm::isa<clang::VarDecl>(one))
+            words.insert(one->getLocation());
+      return true;
+    });
+  }
+  return words.contains(word);
+}
+
 BuildVariants &Program::variants() {
   if (!variants_)
     variants_ = std::make_unique<BuildVariants>(*this);

@@ -58,6 +58,8 @@ public:
 
   /// Whether the code names the kernel other than to launch it.
   bool isAddressTaken(Function kernel) { return addressTaken_.contains(keyOf(kernel)); }
+  /// Whether the word there declares or names a variable.
+  bool isVariableAt(clang::SourceLocation word);
   BuildVariants &variants();
 
   const Summary &summaryOf(Function function);
@@ -134,6 +136,7 @@ private:
   llvm::DenseSet<const clang::VarDecl *> written_, beforeMain_;
   std::vector<const clang::VarDecl *> globals_, managed_;
   llvm::StringSet<> addressTaken_;
+  std::optional<llvm::DenseSet<clang::SourceLocation>> variableWords_;
   llvm::DenseSet<const clang::Stmt *> launched_;
   std::unique_ptr<BuildVariants> variants_;
   bool isWholeProgram_ = false;

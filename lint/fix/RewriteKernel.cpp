@@ -109,6 +109,10 @@ private:
       if (own == all.end() || own->edits != rewrite_.edits || !own->refusal.empty() ||
           !own->obstacle.empty())
         return "needs another rewrite";
+      if (!launch.sharedBytes.is(0) && llvm::any_of(own->edits, [](const Edit &edit) {
+            return llvm::StringRef(edit.replacement).contains("__shared__");
+          }))
+        return "asks for shared memory, which the rewrite needs too";
       llvm::append_range(conditions_, own->conditions);
       llvm::Expected<std::vector<Edit>> edits = editsFor(own->relaunch, one);
       if (!edits)
@@ -144,6 +148,11 @@ void propose(Proposals &proposals) {
              time && proposals.now >= kMinGain * *time)
       paying.emplace_back(*time, &rewrite);
   }
+  // Another transform's precondition is not what stands in the way of one that fits.
+  for (const Rewrite &rewrite : all)
+    if (rewrite.refusal.empty() && rewrite.remedy != Rewrite::Remedy::Other)
+      for (const Location &place : rewrite.places)
+        proposals.refusals.erase(place);
   // The variants that come first are the simpler ones, and win a near tie.
   constexpr double kTie = 0.02;
   const auto rankOf = [&](const std::pair<double, const Rewrite *> &one) {
@@ -160,6 +169,16 @@ void propose(Proposals &proposals) {
     proposals.ranked.back().first = rankOf(entry);
     candidate.transform = rewrite.transform;
     candidate.places = rewrite.places;
+    if (const std::optional<double> gain = candidate.predictedSpeedup;
+        gain && llvm::any_of(concrete.kernel.accesses(), [&](const Access &one) {
+          return one.kind == AccessKind::Atomic &&
+                 llvm::is_contained(rewrite.places, one.location) &&
+                 one.context.condition.uses(kUsesData | kUsesLoad);
+        })) {
+      candidate.predictedSpeedup.reset();
+      candidate.speedupRange = {std::max(1.0, *gain * kFewPass), *gain};
+      candidate.dependsOn = "how many threads pass the test";
+    }
     candidate.reordersFloats = rewrite.reordersFloats;
     candidate.obstacle = rewrite.obstacle;
     if (rewrite.relaunch.blocks == 0)

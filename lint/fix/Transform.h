@@ -10,6 +10,9 @@ namespace cudalaunch {
 /// The least gain that is worth advising.
 constexpr double kMinAdvisedSpeedup = 1.03;
 
+/// The least share of the threads that is taken to pass a test of their data.
+constexpr double kFewPass = 1.0 / 16;
+
 /// The views of one launch that a transform reads.
 struct LaunchViews {
   const BoundLaunch &launch;

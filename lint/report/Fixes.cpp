@@ -114,13 +114,21 @@ void writeHunks(const Change &change, llvm::raw_ostream &out) {
     out << llvm::formatv("@@ -{0},{1} +{2},{3} @@\n", first + 1, end - first,
                          successors[first].begin() - after.data() + 1,
                          successors[end - 1].end() - successors[first].begin());
+    // Between two lines that stay, all the old ones come first.
+    const llvm::StringRef *added = successors[first].begin();
+    const auto addUpTo = [&](const llvm::StringRef *stop) {
+      for (; added != stop; ++added)
+        write('+', *added);
+    };
     for (size_t line = first; line < end; ++line) {
       const auto *kept = llvm::find(successors[line], before[line]);
-      if (kept == successors[line].end())
-        write('-', before[line]);
-      for (const llvm::StringRef &successor : successors[line])
-        write(&successor == kept ? ' ' : '+', successor);
+      if (kept != successors[line].end()) {
+        addUpTo(kept);
+        ++added;
+      }
+      write(kept == successors[line].end() ? '-' : ' ', before[line]);
     }
+    addUpTo(successors[end - 1].end());
   }
 }
 
@@ -139,7 +147,7 @@ std::vector<Fix> chooseFixes(const Report &report, const FixOptions &options) {
   std::vector<Fix> chosen;
   std::map<std::string, std::vector<const Finding *>> taken;
   for (const Finding *finding : findings) {
-    const Fix &fix = finding->fix.value_or(Fix());
+    const Fix fix = finding->fix.value_or(Fix());
     if (llvm::any_of(fix.edits, [&](const Edit &edit) {
           return llvm::any_of(taken[edit.target.location.file], [&](const Finding *other) {
             return collide(fix, other->fix.value_or(Fix())) ||

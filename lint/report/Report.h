@@ -133,6 +133,8 @@ struct Candidate {
   /// For PadTile: the array's root.
   Expr array = {};
   SpeedupRange speedupRange = {};
+  /// What the range depends on, unless that is the assumed sizes.
+  std::string dependsOn = {};
   /// For a Rewrite: its kind, and the loops and accesses whose cost it takes away.
   std::string transform = {};
   std::vector<Location> places = {};

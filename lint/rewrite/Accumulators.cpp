@@ -43,6 +43,18 @@ std::optional<Op> foldOf(const Source &source, const Accumulator &accumulator, i
   return operations.size() == 1 ? *operations.begin() : std::nullopt;
 }
 
+/// The statement before the loop, apart from declarations such as `int i;`.
+int lastActionBefore(const Source &source, int loop) {
+  const auto onlyDeclares = [&](int node) {
+    return source[node].kind == Kind::Declarations &&
+           source.textOf(source[node].range).find_first_of("=({") == llvm::StringRef::npos;
+  };
+  int node = source.predecessorOf(loop);
+  while (node != kAbsent && onlyDeclares(node))
+    node = source.predecessorOf(node);
+  return node;
+}
+
 } // namespace
 
 std::vector<Accumulator> accumulatorsOf(const Source &source, int loop) {
@@ -76,7 +88,7 @@ std::vector<Accumulator> accumulatorsOf(const Source &source, int loop) {
                      [&](const Access *one) { return isGuarded(*one, *facts); }))
       continue;
     accumulator.fold = foldOf(source, accumulator, loop);
-    if (const int before = source.predecessorOf(loop);
+    if (const int before = lastActionBefore(source, loop);
         before != kAbsent && source[before].kind == Kind::Expression &&
         source[before].writes.empty() && llvm::StringRef(source[before].op).ends_with("=") &&
         !source[before].value.isEmpty() && source.textOf(source[before].target) == accumulator.text)

@@ -74,10 +74,11 @@ bool Editor::mentions(int node, llvm::StringRef name) const {
              changes_,
              [&](const Change &one) { return isBeside(one.range.begin) && hasName(one.text); }) ||
          llvm::any_of(surroundings_, [&](const auto &entry) {
-           const auto &[before, after, atStart, atEnd, guard] = entry.second;
+           const Surroundings &one = entry.second;
            return isBeside(source_[entry.first].range.begin) &&
-                  (hasName(guard) ||
-                   llvm::any_of(llvm::concat<const std::string>(before, after, atStart, atEnd),
+                  (hasName(one.guard) ||
+                   llvm::any_of(llvm::concat<const std::string>(one.before, one.after, one.atStart,
+                                                                one.atEnd, one.guardedAfter),
                                 hasName));
          });
 }
@@ -109,6 +110,11 @@ void Editor::addAtEnd(int block, const Lines &lines) {
 
 void Editor::guard(int node, std::string condition) {
   surroundings_[node].guard = std::move(condition);
+}
+
+void Editor::addGuardedAfter(int node, std::string condition, const std::string &statement) {
+  guard(node, std::move(condition));
+  surroundings_[node].guardedAfter.push_back("\t" + statement);
 }
 
 void Editor::remove(int node) { removed_.insert(node); }
@@ -279,6 +285,29 @@ void Editor::applyRemovals() {
   }
 }
 
+void Editor::joinGuards() {
+  for (auto &[node, around] : surroundings_) {
+    const auto last =
+        node == 0 ? surroundings_.end() : surroundings_.find(source_.predecessorOf(node));
+    if (last != surroundings_.end() && !around.guard.empty() &&
+        last->second.guard == around.guard && around.before.empty() &&
+        around.guardedAfter.empty() &&
+        (last->second.after.empty() || !last->second.guardedAfter.empty()))
+      around.joinsLast = last->second.joinsNext = true;
+  }
+  for (Surroundings &around : llvm::make_second_range(surroundings_)) {
+    if (around.joinsLast && !around.joinsNext)
+      around.after.insert(around.after.begin(), "}");
+    if (around.guardedAfter.empty())
+      continue;
+    const bool hasBraces = around.joinsNext || around.guardedAfter.size() > 1;
+    around.after.push_back("if (" + std::exchange(around.guard, "") + (hasBraces ? ") {" : ")"));
+    llvm::append_range(around.after, around.guardedAfter);
+    if (hasBraces && !around.joinsNext)
+      around.after.emplace_back("}");
+  }
+}
+
 void Editor::applySurroundings(int node, const Surroundings &around) {
   const SourceNode &statement = source_[node];
   if (!edits(node))
@@ -307,7 +336,11 @@ void Editor::applySurroundings(int node, const Surroundings &around) {
   if (!around.guard.empty()) {
     if (statement.role != Role::Plain && statement.role < Role::Body)
       return giveUp(llvm::formatv("the head of line {0} stores", source_.lineOf(node)));
-    add(begin, "if (" + around.guard + ")" + laidOut({"\t"}, indentation), node);
+    add(begin,
+        around.joinsLast ? level_
+                         : "if (" + around.guard + (around.joinsNext ? ") {" : ")") +
+                               laidOut({"\t"}, indentation),
+        node);
     shifts_.emplace_back(statement.range, true);
   }
   add(endOfLine(node), laidOut(around.after, indentation), -node);
@@ -346,6 +379,7 @@ void Editor::applyShifts() {
 std::vector<Edit> Editor::finish() {
   removeUnused();
   applyRemovals();
+  joinGuards();
   for (const auto &[node, around] : surroundings_)
     applySurroundings(node, around);
   applyShifts();

@@ -28,8 +28,10 @@ public:
   void addAfter(int node, const Lines &lines);
   void addAtStart(int block, const Lines &lines);
   void addAtEnd(int block, const Lines &lines);
-  /// Puts the statement under an `if`.
+  /// Puts the statement under an `if`, which it shares with neighbours under the same condition.
   void guard(int node, std::string condition);
+  /// Adds a statement under such an `if`, after all else that follows the node.
+  void addGuardedAfter(int node, std::string condition, const std::string &statement);
   /// A statement, or one declarator.
   void remove(int node);
   bool isRemoved(int node) const;
@@ -53,8 +55,11 @@ private:
     int rank = 0;
   };
   struct Surroundings {
-    Lines before, after, atStart, atEnd;
+    Lines before, after, atStart, atEnd, guardedAfter;
+    /// Of the node, or else of `guardedAfter`.
     std::string guard;
+    /// Whether the `if` also holds what comes before, and what comes next.
+    bool joinsLast = false, joinsNext = false;
   };
 
   bool edits(int node);
@@ -69,6 +74,7 @@ private:
   void erase(TextRange range);
   void removeUnused();
   void applyRemovals();
+  void joinGuards();
   void applySurroundings(int node, const Surroundings &around);
   void applyShifts();
 

@@ -6,6 +6,7 @@
 #include "lint/rewrite/Liveness.h"
 #include "lint/rewrite/ThreadIndex.h"
 
+#include <bit>
 #include <llvm/Support/FormatVariadic.h>
 
 namespace cudalaunch {
@@ -74,6 +75,28 @@ public:
     requireDistinctArrays(source_, source_.accessesWithin(node_), rewrite);
     if ((rewrite.reordersFloats |= counted_.hasFloatAtomics))
       rewrite.conditions.emplace_back("floats may be added in another order");
+  }
+
+  /// After `run`: whether any grid now gives the same result.
+  bool suitsAnyGrid() const {
+    std::set<int> derived;
+    for (const int node : source_.within(0)) {
+      const SourceNode &statement = source_[node];
+      if ((statement.parent == node_ && statement.role != Role::Body) || node == counted_.start ||
+          editor_.isRemoved(node) ||
+          (llvm::none_of(statement.reads, [&](int one) { return derived.contains(one); }) &&
+           llvm::none_of(source_.outline.mentions, [&](const IndexMention &one) {
+             return one.node == node && one.index.op() == Op::GridDim;
+           })))
+        continue;
+      if (node > node_ || statement.subject == kAbsent || statement.op != "=" ||
+          !source_.accessesWithin(node).empty())
+        return false;
+      derived.insert(statement.subject);
+    }
+    return coversLimit_ && startsAtIndex_ && llvm::none_of(limits_, [](const Polynomial &limit) {
+             return limit.toExpr().uses(kUsesGridDim);
+           });
   }
 
 private:
@@ -157,6 +180,7 @@ private:
     editor_.replace(source_[test].range, llvm::join(tests, " && "));
     editor_.replace(step.range, name + " += " + threads_);
     edited_ = {start.value, source_[test].range};
+    startsAtIndex_ = offset.known() == 0;
   }
 
   /// For a loop that counts from 0, and adds the start of the chunk wherever it needs an element.
@@ -291,7 +315,7 @@ private:
   /// The number of the element that an iteration takes, and what that stays under.
   Polynomial element_;
   std::vector<Polynomial> limits_;
-  bool coversLimit_ = false, skipsThreads_ = false;
+  bool coversLimit_ = false, skipsThreads_ = false, startsAtIndex_ = false;
   std::string index_, threads_;
   std::vector<TextRange> edited_;
 };
@@ -307,19 +331,27 @@ std::optional<Polynomial> chunkOf(const Access &access, const Loop &loop) {
   return chunk && chunk->known().value_or(2) > 1 ? chunk : std::nullopt;
 }
 
-Kernel interleaved(const ConcreteLaunch &launch, int64_t id) {
-  Kernel kernel = launch.kernel;
+/// The loop on a grid that is `factor` times as long.
+void interleave(Kernel &kernel, const ConcreteLaunch &launch, int64_t id, int64_t factor) {
   const Expr counter = Expr::leaf(Op::Counter, Type::I64, id);
-  const Expr chunk =
-      Expr::constant(executionOf(kernel, launch.block, launch.grid).tripsOf(id).count);
-  const Expr element = counter * Expr::constant(launch.grid.x * launch.block.x) + globalIndex();
+  const int64_t trips = executionOf(kernel, launch.block, launch.grid).tripsOf(id).count;
+  const Expr chunk = Expr::constant(std::max<int64_t>(trips, 1));
+  const Expr element =
+      counter * Expr::constant(launch.grid.x * launch.block.x * factor) + globalIndex();
   Values values = valuesForIndex(binary(Op::Div, element, chunk), launch.block, launch.grid);
   values.emplace_back(counter, binary(Op::Rem, element, chunk));
-  Substitution substitution(values);
-  for (Access &access : kernel.accesses())
-    if (llvm::is_contained(access.context.loops, id))
-      substitution.apply(access.address);
-  return kernel;
+  Substitution moved(values);
+  Values fewer = valuesForIndex(binary(Op::Div, globalIndex(), Expr::constant(factor, Type::U32)),
+                                launch.block, launch.grid);
+  fewer.emplace_back(counter, counter * Expr::constant(factor));
+  std::vector<Expr> addresses;
+  for (const Access &access : kernel.accesses())
+    addresses.push_back(llvm::is_contained(access.context.loops, id) ? moved(access.address)
+                                                                     : access.address);
+  Substitution shortened(fewer);
+  forEachExpr(kernel, [&](Expr &value) { shortened.apply(value); });
+  for (const auto [access, address] : llvm::zip(kernel.accesses(), addresses))
+    access.address = address;
 }
 
 } // namespace
@@ -337,12 +369,28 @@ void proposeInterleaving(const Source &source, std::vector<Rewrite> &rewrites) {
     }
     if (!chunk)
       continue;
-    return attempt(source, std::move(proposal), rewrites, [&](Rewrite &rewrite, Editor &editor) {
-      Interleaving(source, node, *chunk, editor).run(rewrite);
-      rewrite.model = [id = loop->id](const ConcreteLaunch &launch) {
-        return interleaved(launch, id);
-      };
-    });
+    const auto propose = [&](int64_t factor) {
+      attempt(source, proposal, rewrites, [&](Rewrite &rewrite, Editor &editor) {
+        Interleaving interleaving(source, node, *chunk, editor);
+        interleaving.run(rewrite);
+        if (factor > 1 && !interleaving.suitsAnyGrid())
+          throw Refusal("its result depends on the grid");
+        rewrite.relaunch.factor = factor;
+        rewrite.extendModel([id = loop->id, factor](Kernel &kernel, const ConcreteLaunch &launch) {
+          interleave(kernel, launch, id, factor);
+        });
+      });
+    };
+    propose(1);
+    // Threads that had chunks are often too few to fill a GPU.
+    constexpr int64_t kEnoughThreads = 1 << 18;
+    if (const int64_t blocks = source.launch.grid[0].known().value_or(0);
+        blocks > 0 && blocks <= kEnoughThreads / 2 / source.block.threads()) {
+      proposal.description = "a stride of a larger grid in place of chunks";
+      propose(static_cast<int64_t>(
+          std::bit_floor(static_cast<uint64_t>(kEnoughThreads / blocks / source.block.threads()))));
+    }
+    return;
   }
 }
 

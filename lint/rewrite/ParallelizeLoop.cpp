@@ -17,8 +17,7 @@ constexpr int64_t kBlocks = 1024, kThreads = 256;
 
 Expr zero() { return Expr::constant(0, Type::U32); }
 
-void planForThread(const Source &source, Rewrite &rewrite, Editor &editor) {
-  const std::vector<int> loops = loopsToShare(source, false);
+void dropIndices(const Source &source, Editor &editor) {
   // Tests such as `threadIdx.x == 0` are left from when it had more threads.
   for (const IndexMention &mention : source.outline.mentions) {
     const Op op = mention.index.op();
@@ -30,8 +29,26 @@ void planForThread(const Source &source, Rewrite &rewrite, Editor &editor) {
       editor.giveUp(llvm::formatv("line {0} tests which thread runs", source.lineOf(parent)));
     editor.replace(mention.range, op == Op::ThreadIdx || op == Op::BlockIdx ? "0" : "1");
   }
-  shareLoops(source, {kIndex, kCount, globalIndex(), threadCount(), zero()}, loops, rewrite,
-             editor);
+}
+
+void planForThread(const Source &source, Rewrite &rewrite, Editor &editor) {
+  dropIndices(source, editor);
+  shareLoops(source, {kIndex, kCount, globalIndex(), threadCount(), zero()},
+             loopsToShare(source, false), rewrite, editor);
+}
+
+/// The blocks share the outer loop, and the threads of each the loops inside it.
+void planForNest(const Source &source, Rewrite &rewrite, Editor &editor) {
+  const int outer = loopsToShare(source, false).front();
+  const std::vector<int> inner = loopsToShare(source, true, source.childOf(outer, Role::Body));
+  for (const Access *access : source.accessesWithin(0))
+    if (access->kind != AccessKind::Load && !source.isWithin(source.nodeOf(*access), outer))
+      throw Refusal(llvm::formatv("line {0} stores outside the loops", access->location.line));
+  dropIndices(source, editor);
+  shareLoops(source,
+             {"blockIdx.x", "gridDim.x", builtInX(Op::BlockIdx), builtInX(Op::GridDim), zero()},
+             outer, rewrite, editor);
+  shareLoops(source, blockTeam(kThreads, std::nullopt, editor), inner, rewrite, editor);
 }
 
 /// Whether the loop starts at the thread's index and steps by the size of the block.
@@ -133,15 +150,23 @@ void proposeParallelLoop(const Source &source, std::vector<Rewrite> &rewrites) {
       proposal.places.push_back(source.loopAt(strided.emplace_back(node))->point.location);
   if (proposal.places.empty() || (strided.empty() && source.block.x != 1))
     return;
-  attempt(source, std::move(proposal), rewrites, [&](Rewrite &rewrite, Editor &editor) {
-    rewrite.relaunch = {.block = Shape{kThreads}, .blocks = kBlocks};
-    allowBlock(source, Shape{kThreads}, editor);
-    if (source.block.x == 1 && (strided.empty() || source.outline.mentions.empty()))
-      planForThread(source, rewrite, editor);
-    else
+  const auto propose = [&](const auto &plan) {
+    attempt(source, proposal, rewrites, [&](Rewrite &rewrite, Editor &editor) {
+      rewrite.relaunch = {.block = Shape{kThreads}, .blocks = kBlocks};
+      allowBlock(source, Shape{kThreads}, editor);
+      plan(source, rewrite, editor);
+      rewrite.conditions.emplace_back("its counter stays 2^18 short of overflowing");
+    });
+  };
+  if (source.block.x != 1 || (!strided.empty() && !source.outline.mentions.empty()))
+    return propose([&](const Source &, Rewrite &rewrite, Editor &editor) {
       planForBlock(source, strided, rewrite, editor);
-    rewrite.conditions.emplace_back("its counter stays 2^18 short of overflowing");
-  });
+    });
+  propose(planForThread);
+  proposal.description = "blocks for the outer loop and threads for the inner";
+  if (llvm::any_of(source.kernel.loops,
+                   [](const Loop &loop) { return !loop.point.context.loops.empty(); }))
+    propose(planForNest);
 }
 
 } // namespace cudalaunch

@@ -1,4 +1,5 @@
-// Threads that apply an atomic to one address fold their values first, and each block applies one.
+#include "lint/rewrite/ReduceAtomics.h"
+
 #include "lint/rewrite/Team.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -48,7 +49,7 @@ int scopeOf(const Source &source, const Access &atomic) {
 int removeReturns(const Source &source, Editor &editor) {
   int first = source[0].end;
   for (const int node : source.within(0)) {
-    if (source[node].kind != Kind::Return ||
+    if (source[node].kind != Kind::Return || editor.isRemoved(node) ||
         &source.functionAt(source[node].range.begin) != &source.outline.functions.front())
       continue;
     const int parent = source[node].parent;
@@ -92,9 +93,11 @@ void reduce(const Source &source, const Access &atomic, int firstReturn, Editor 
                     {llvm::formatv("{0} {1} = {2};", partial.typeText, partial.name, identity)});
   // The call converted its argument.
   const std::optional<Expr> folded = source.valueOf(call.value);
+  const bool isCast = asOperand(value) == value && value.starts_with("(" + partial.typeText + ")");
   const bool converts =
-      partial.op == Op::Min || partial.op == Op::Max ||
-      (call.type != Type::Float && folded && withoutCasts(*folded).type() == Type::Float);
+      !isCast &&
+      (partial.op == Op::Min || partial.op == Op::Max ||
+       (call.type != Type::Float && folded && withoutCasts(*folded).type() == Type::Float));
   editor.replace(call.range,
                  partial.fold(converts ? "(" + partial.typeText + ")" + asOperand(value) : value));
 
@@ -125,53 +128,61 @@ void reduce(const Source &source, const Access &atomic, int firstReturn, Editor 
 
 } // namespace
 
-void proposeAtomicReduction(const Source &source, std::vector<Rewrite> &rewrites) {
-  Rewrite proposal{"reduce-atomics", Rewrite::Remedy::Other, "one atomic for each block"};
+std::vector<const Access *> reducibleAtomics(const Source &source) {
   std::vector<const Access *> atomics;
   for (const Access *access : source.accessesWithin(0))
     if (access->kind == AccessKind::Atomic && isUniform(access->address) && !access->usesResult &&
         kFolds.contains(access->atomicOp))
-      proposal.places.push_back(atomics.emplace_back(access)->location);
-  if (atomics.empty())
-    return;
-  attempt(source, std::move(proposal), rewrites, [&](Rewrite &rewrite, Editor &editor) {
-    if (source.block.threads() % kWarpSize != 0)
-      editor.giveUp("the block has a partial warp");
-    const int firstReturn = removeReturns(source, editor);
-    for (const Access *atomic : atomics) {
-      for (const Access *other : source.accessesWithin(0))
-        if (const std::optional<int64_t> apart = (Polynomial::of(offsetOf(other->address)) -
-                                                  Polynomial::of(offsetOf(atomic->address)))
-                                                     .known();
-            conflict(*atomic, *other) &&
-            std::abs(apart.value_or(0)) < std::max(atomic->bytes, other->bytes))
-          throw Refusal(llvm::formatv("line {0} may touch the same address", other->location.line));
-      reduce(source, *atomic, firstReturn, editor);
-      rewrite.reordersFloats |= atomic->type == Type::Float;
-    }
-    requireDistinctArrays(source, source.accessesWithin(0), rewrite);
-    if (rewrite.reordersFloats)
-      rewrite.conditions.emplace_back("floats may be added in another order");
-    rewrite.model = [places = rewrite.places](const ConcreteLaunch &launch) {
-      // Five shuffles and additions, and the trip through shared memory.
-      constexpr double kReducing = 16;
-      Kernel kernel = launch.kernel;
-      Expr isFirst = Expr::boolean(true);
-      for (int axis = 0; axis < 3; ++axis)
-        isFirst = binary(Op::And, isFirst,
-                         binary(Op::Eq, Expr::leaf(Op::ThreadIdx, Type::U32, axis),
-                                Expr::constant(0, Type::U32)));
-      for (Access &access : kernel.accesses())
-        if (llvm::is_contained(places, access.location) && access.kind == AccessKind::Atomic) {
-          std::erase_if(access.context.loops, [&](int64_t loop) {
-            return !contains(access.address, Expr::leaf(Op::Counter, Type::I64, loop));
-          });
-          kernel.work.push_back({.context = {.loops = access.context.loops}, .others = kReducing});
-          access.context.condition = isFirst;
-        }
-      return kernel;
-    };
+      atomics.push_back(access);
+  return atomics;
+}
+
+void reduceAtomics(const Source &source, Rewrite &rewrite, Editor &editor) {
+  const std::vector<const Access *> atomics = reducibleAtomics(source);
+  for (const Access *atomic : atomics)
+    rewrite.places.push_back(atomic->location);
+  if (source.block.threads() % kWarpSize != 0)
+    editor.giveUp("the block has a partial warp");
+  const int firstReturn = removeReturns(source, editor);
+  for (const Access *atomic : atomics) {
+    for (const Access *other : source.accessesWithin(0))
+      if (const std::optional<int64_t> apart =
+              (Polynomial::of(offsetOf(other->address)) - Polynomial::of(offsetOf(atomic->address)))
+                  .known();
+          conflict(*atomic, *other) &&
+          std::abs(apart.value_or(0)) < std::max(atomic->bytes, other->bytes))
+        throw Refusal(llvm::formatv("line {0} may touch the same address", other->location.line));
+    reduce(source, *atomic, firstReturn, editor);
+    rewrite.reordersFloats |= atomic->type == Type::Float;
+  }
+  requireDistinctArrays(source, source.accessesWithin(0), rewrite);
+  if (rewrite.reordersFloats)
+    rewrite.conditions.emplace_back("floats may be added in another order");
+  rewrite.extendModel([places = rewrite.places](Kernel &kernel, const ConcreteLaunch &) {
+    // Five shuffles and additions, and the trip through shared memory.
+    constexpr double kReducing = 16;
+    Expr isFirst = Expr::boolean(true);
+    for (int axis = 0; axis < 3; ++axis)
+      isFirst = binary(
+          Op::And, isFirst,
+          binary(Op::Eq, Expr::leaf(Op::ThreadIdx, Type::U32, axis), Expr::constant(0, Type::U32)));
+    for (Access &access : kernel.accesses())
+      if (llvm::is_contained(places, access.location) && access.kind == AccessKind::Atomic &&
+          isUniform(access.address)) {
+        std::erase_if(access.context.loops, [&](int64_t loop) {
+          return !contains(access.address, Expr::leaf(Op::Counter, Type::I64, loop));
+        });
+        kernel.work.push_back({.context = {.loops = access.context.loops}, .others = kReducing});
+        access.context.condition = isFirst;
+      }
   });
+}
+
+void proposeAtomicReduction(const Source &source, std::vector<Rewrite> &rewrites) {
+  if (!reducibleAtomics(source).empty())
+    attempt(source, {"reduce-atomics", Rewrite::Remedy::Other, "one atomic for each block"},
+            rewrites,
+            [&](Rewrite &rewrite, Editor &editor) { reduceAtomics(source, rewrite, editor); });
 }
 
 } // namespace cudalaunch

@@ -50,6 +50,9 @@ struct Rewrite {
   /// Those of the kernel, or else why there are none.
   std::vector<Edit> edits = {};
   std::string obstacle = {};
+
+  /// Adds a change to the kernel that `model` gives so far.
+  void extendModel(std::function<void(Kernel &, const ConcreteLaunch &)> change);
 };
 
 /// Thrown by a transform whose precondition fails.
@@ -60,6 +63,7 @@ struct Refusal : std::runtime_error {
 class Editor;
 
 /// Adds the rewrite once `plan` has filled it in and edited the kernel, or else with its refusal.
+/// One that only moves accesses is also added together with a reduction of the kernel's atomics.
 void attempt(const Source &source, Rewrite rewrite, std::vector<Rewrite> &rewrites,
              llvm::function_ref<void(Rewrite &, Editor &)> plan);
 

@@ -72,33 +72,8 @@ void planRows(const Source &source, int64_t threads, Rewrite &rewrite, Editor &e
   const std::vector<int> loops = loopsToShare(source, true);
   rewrite.relaunch = {block, source.block.x, 1};
   allowBlock(source, block, editor);
-  const std::string warp = editor.freshName({"warp", "part"}),
-                    offset = editor.freshName({"offset", "distance"});
-  const auto combine = [&](const Partial &partial, bool) {
-    const std::string array = editor.freshName({partial.name + "Parts"});
-    const int64_t warps = block.warps();
-    Editor::Lines lines = partial.shuffled("0xffffffff", kWarpSize, offset);
-    llvm::append_values(
-        lines, llvm::formatv("__shared__ {0} {1}[{2}];", partial.typeText, array, warps).str(),
-        "if (threadIdx.x % 32 == 0)",
-        llvm::formatv("\t{0}[threadIdx.x / 32] = {1};", array, partial.name).str(), kBarrier,
-        llvm::formatv("{0} = {1}[0];", partial.name, array).str(),
-        llvm::formatv("for (int {0} = 1; {0} < {1}; ++{0})", warp, warps).str(),
-        "\t" + partial.fold(llvm::formatv("{0}[{1}]", array, warp)));
-    return lines;
-  };
   reindex(source, {"0", "1"}, editor);
-  shareLoops(source,
-             {"threadIdx.x", std::to_string(threads), builtInX(Op::ThreadIdx),
-              Expr::constant(threads), builtInX(Op::BlockIdx), kBarrier,
-              [&](const Partial &partial, bool isInLoop) {
-                Editor::Lines lines = combine(partial, isInLoop);
-                // The next iteration stores to the array again.
-                if (isInLoop)
-                  lines.emplace_back(kBarrier);
-                return lines;
-              }},
-             loops, rewrite, editor);
+  shareLoops(source, blockTeam(threads, builtInX(Op::BlockIdx), editor), loops, rewrite, editor);
 }
 
 } // namespace

@@ -77,6 +77,16 @@ private:
     return llvm::any_of(loops_, [&](int loop) { return source_.isWithin(loop, node); });
   }
 
+  /// Whether it is an `if` that one member can run alone.
+  bool onlyStores(int node) const {
+    return source_[node].kind == Kind::If && source_[node].role == Role::Plain &&
+           !holdsSharedLoop(node) && llvm::all_of(source_.within(node), [&](int inner) {
+             return source_[inner].writes.empty() &&
+                    llvm::is_contained({Kind::If, Kind::Block, Kind::Expression, Kind::Atomic},
+                                       source_[inner].kind);
+           });
+  }
+
   Use useOf(const Access &access) const {
     int node = source_.nodeOf(access);
     for (const int loop : loops_) {
@@ -90,6 +100,8 @@ private:
     for (int outer = node; outer != 0; outer = source_[outer].parent)
       if (source_[outer].role == Role::Callee && !holdsSharedLoop(outer))
         node = source_[outer].parent;
+      else if (onlyStores(outer))
+        node = outer;
     const bool stores = llvm::any_of(source_.accessesWithin(node), [&](const Access *one) {
       return one->kind != AccessKind::Load &&
              (!holdsSharedLoop(node) || source_.nodeOf(*one) == node);
@@ -160,7 +172,8 @@ private:
     const auto refuse = [&] {
       throw Refusal(llvm::formatv("line {0} both stores and computes", source_.lineOf(node)));
     };
-    if ((statement.kind != Kind::Expression && statement.kind != Kind::Atomic) ||
+    if ((statement.kind != Kind::Expression && statement.kind != Kind::Atomic &&
+         !onlyStores(node)) ||
         (statement.role != Role::Plain && statement.role < Role::Body) || !statement.writes.empty())
       refuse();
     if (editor_.isRemoved(node))
@@ -218,11 +231,9 @@ private:
         rewrite_.conditions.push_back(conditionFor(sum));
       editor_.addBefore(counted.node, {declaration + " = 0;"});
       combine(counted, partial, sum.type);
-      editor_.addAfter(
-          counted.node,
-          {"if (" + isFirst() + ")",
-           "\t" + (startsAtZero ? sum.text + " = " + partial.name + ";"
-                                : Partial{sum.text, "", partial.op}.fold(partial.name))});
+      editor_.addGuardedAfter(counted.node, isFirst(),
+                              startsAtZero ? sum.text + " = " + partial.name + ";"
+                                           : Partial{sum.text, "", partial.op}.fold(partial.name));
     }
     restride(counted);
   }
@@ -274,13 +285,12 @@ private:
     for (const Use &use : uses_)
       if (use.who == Who::First)
         guarded.push_back(use.access->location);
-    rewrite_.model = [shared, guarded, rank = cast(team_.rank, Type::I64),
-                      size = cast(team_.size, Type::I64),
-                      index = team_.index](const ConcreteLaunch &launch) {
+    rewrite_.extendModel([shared, guarded, rank = cast(team_.rank, Type::I64),
+                          size = cast(team_.size, Type::I64),
+                          index = team_.index](Kernel &kernel, const ConcreteLaunch &launch) {
       // A reduction takes five shuffles and as many additions.
       constexpr double kCombining = 10;
-      Kernel kernel = launch.kernel;
-      Values values = valuesForIndex(index, launch.block, launch.grid);
+      Values values = index ? valuesForIndex(*index, launch.block, launch.grid) : Values();
       for (const auto &[sums, loop] : shared) {
         hoist(kernel, sums, loop);
         const Expr counter = Expr::leaf(Op::Counter, Type::I64, loop);
@@ -295,8 +305,7 @@ private:
         if (llvm::is_contained(guarded, access.location))
           access.context.condition =
               binary(Op::And, access.context.condition, binary(Op::Eq, rank, Expr::constant(0)));
-      return kernel;
-    };
+    });
   }
 
   const Source &source_;
@@ -316,6 +325,7 @@ std::string Partial::fold(const std::string &value) const {
       {Op::Add, "+"}, {Op::Mul, "*"}, {Op::And, "&"}, {Op::Or, "|"}, {Op::Xor, "^"}};
   if (kSigns.contains(op))
     return llvm::formatv("{0} {1}= {2};", name, kSigns.at(op), value);
+  // `min` and `max` take any other type, a template's or a macro's too.
   const bool isReal = typeText == "float" || typeText == "double";
   return llvm::formatv("{0} = {1}{2}{3}({0}, {4});", name, isReal ? "f" : "",
                        op == Op::Min ? "min" : "max", typeText == "float" ? "f" : "", value);
@@ -325,6 +335,34 @@ Editor::Lines Partial::shuffled(const std::string &mask, int64_t lanes,
                                 const std::string &offset) const {
   return {llvm::formatv("for (int {0} = {1}; {0} > 0; {0} /= 2)", offset, lanes / 2),
           "\t" + fold(llvm::formatv("__shfl_xor_sync({0}, {1}, {2})", mask, name, offset))};
+}
+
+Team blockTeam(int64_t threads, std::optional<Expr> index, Editor &editor) {
+  const std::string barrier = "__syncthreads();", warp = editor.freshName({"warp", "part"}),
+                    offset = editor.freshName({"offset", "distance"});
+  const auto combine = [=, &editor](const Partial &partial, bool isInLoop) {
+    const std::string array = editor.freshName({partial.name + "Parts"});
+    const int64_t warps = threads / kWarpSize;
+    Editor::Lines lines = partial.shuffled("0xffffffff", kWarpSize, offset);
+    llvm::append_values(
+        lines, llvm::formatv("__shared__ {0} {1}[{2}];", partial.typeText, array, warps).str(),
+        "if (threadIdx.x % 32 == 0)",
+        llvm::formatv("\t{0}[threadIdx.x / 32] = {1};", array, partial.name).str(), barrier,
+        llvm::formatv("{0} = {1}[0];", partial.name, array).str(),
+        llvm::formatv("for (int {0} = 1; {0} < {1}; ++{0})", warp, warps).str(),
+        "\t" + partial.fold(llvm::formatv("{0}[{1}]", array, warp)));
+    // The next iteration stores to the array again.
+    if (isInLoop)
+      lines.push_back(barrier);
+    return lines;
+  };
+  return {"threadIdx.x",
+          std::to_string(threads),
+          builtInX(Op::ThreadIdx),
+          Expr::constant(threads),
+          std::move(index),
+          barrier,
+          combine};
 }
 
 bool walksAlongRow(const Source &source, int loop) {
@@ -338,7 +376,7 @@ bool walksAlongRow(const Source &source, int loop) {
          });
 }
 
-std::vector<int> loopsToShare(const Source &source, bool alongRows) {
+std::vector<int> loopsToShare(const Source &source, bool alongRows, int within) {
   std::optional<Refusal> first;
   const auto isShareable = [&](int node) {
     const Loop *loop = source.loopAt(node);
@@ -353,7 +391,7 @@ std::vector<int> loopsToShare(const Source &source, bool alongRows) {
     }
   };
   std::vector<int> loops;
-  for (int node = 0; node < source[0].end; ++node)
+  for (int node = within; node < source[within].end; ++node)
     if (isShareable(node) &&
         !(alongRows && llvm::any_of(llvm::drop_begin(source.within(node)), [&](int inner) {
             return walksAlongRow(source, inner) && isShareable(inner);

@@ -22,8 +22,9 @@ struct Team {
   /// A member's number and the team's size: as the kernel writes them, and as values.
   std::string rankText, sizeText;
   Expr rank, size;
-  /// The global index of the thread whose work the team does.
-  Expr index;
+  /// The global index of the thread whose work the team does. Nothing if an earlier team has
+  /// replaced it.
+  std::optional<Expr> index;
   /// The statement that orders the members' accesses. Empty if there is none.
   std::string barrier = {};
   /// The statements that leave the whole in every member. Unset if the team cannot reduce.
@@ -32,9 +33,12 @@ struct Team {
   std::function<void(int node)> waitsAt = {};
 };
 
+/// All threads of a block of this size.
+Team blockTeam(int64_t threads, std::optional<Expr> index, Editor &editor);
+
 /// The loops worth sharing, outermost first. With `alongRows`, an inner loop that walks along a row
 /// goes before its outer one. Throws the Refusal of the first loop if there are none.
-std::vector<int> loopsToShare(const Source &source, bool alongRows);
+std::vector<int> loopsToShare(const Source &source, bool alongRows, int within = 0);
 
 /// The places of all loops that touch memory, and of their accesses.
 std::vector<Location> placesInLoops(const Source &source);

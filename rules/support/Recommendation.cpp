@@ -19,7 +19,8 @@ std::string gainOf(const LaunchContext &launch, const Candidate &candidate) {
   if (candidate.speedupRange)
     return llvm::formatv("is predicted to be {0} faster on {1}, depending on {2}",
                          timesText(*candidate.speedupRange), launch.gpu().name,
-                         launch.cost().assumedNames());
+                         candidate.dependsOn.empty() ? launch.cost().assumedNames()
+                                                     : candidate.dependsOn);
   if (!candidate.predictedSpeedup)
     return "should be faster, but there is no figure, as " + launch.cost().workload().unknownReason;
   const std::string assumed =
@@ -32,7 +33,6 @@ std::string gainOf(const LaunchContext &launch, const Candidate &candidate) {
 } // namespace
 
 const Candidate *bestOf(const LaunchContext &launch, CandidateFilter filter) {
-
   const Candidate *best = nullptr;
   for (const Candidate &candidate : llvm::make_filter_range(launch.fixes().candidates(), filter)) {
     best = best ? best : &candidate;

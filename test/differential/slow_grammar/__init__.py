@@ -24,6 +24,15 @@ AIMS = {
     ATOMIC: "reduce-atomics",
     ACCUMULATOR: "keep-in-register",
 }
+# Sizes at which a rewrite pays. It must still suit the small ones that the program is run with.
+LONG = ("--set=m=4000000",)
+SIZES = {
+    COLUMN: ("--set=n=3000", "--set=m=4000"),
+    ROW: ("--set=n=3000", "--set=m=4000"),
+    SERIAL: LONG,
+    BLOCK: LONG,
+    CHUNK: LONG,
+}
 RULES = "serial-loop,global-accumulator,atomic-contention,column-major-access,strided-access"
 OPTIONS = ("--fix", "--unsafe-fixes", f"--select={RULES}")
 
@@ -63,5 +72,6 @@ def generate(seed):
     others = tuple(construct.name for construct in chosen if not construct.is_trap)
     title = f"Seed {seed}, {family}. Trap: {list(traps)}. Also: {list(others)}."
     files = render(plan, seed, title)
+    options = OPTIONS + (SIZES.get(family, ()) if seed % 4 else ())
     mood = "harmful" if traps else "plain"
-    return Program(seed, family, mood, others, traps, files, ("main.cu",), OPTIONS)
+    return Program(seed, family, mood, others, traps, files, ("main.cu",), options)
