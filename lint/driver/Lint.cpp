@@ -8,6 +8,7 @@
 #include "lint/report/Ranking.h"
 #include "lint/support/Paths.h"
 #include "lint/workspace/Inputs.h"
+#include "rules/Rules.h"
 
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FileSystem.h>
@@ -125,6 +126,12 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
     again.nvcc.reset();
     again.measurements.clear();
     again.advisesAll = false;
+    // A fix may not bring in a bug whose rule is switched off.
+    for (const Rule &rule : allRules()) {
+      again.settings.rules.emplace(rule.name);
+      for (Settings &settings : llvm::make_second_range(again.settingsByFile))
+        settings.rules.emplace(rule.name);
+    }
     return llvm::expectedToOptional(reportOn(inputs, edited, again, options.workers, cache));
   };
   const VerificationInput verification{units,           parseAgain,   {}, extraction.disk(),

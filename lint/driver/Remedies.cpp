@@ -30,7 +30,7 @@ void withdraw(Finding &finding, const std::string &reason) {
 
 class Attempt {
 public:
-  Attempt(llvm::ArrayRef<Finding *> findings, const VerificationInput &input) {
+  Attempt(llvm::ArrayRef<Finding *> findings, const VerificationInput &input) : input_(input) {
     std::vector<const Fix *> fixes;
     for (const Finding *finding : findings)
       if (llvm::none_of(fixes, [&](const Fix *other) { return collide(*finding->fix, *other); })) {
@@ -50,6 +50,7 @@ public:
     std::map<std::string, PackedFacts> parsed = input.parse(sources, texts);
     if (parsed.size() != units.size())
       return;
+    unedited_ = units;
     for (PackedUnit &unit : units)
       unit.facts = std::move(parsed.at(unit.path));
     after_ = input.analyze(units);
@@ -77,11 +78,18 @@ public:
       // A race that only moves to other lines is not gone.
       return isBug(now) && (isSame(finding) || (isOfOneKernel(now, finding) &&
                                                 now.location.file == finding.location.file &&
-                                                llvm::none_of(before.findings, isSame)));
+                                                llvm::none_of(before.findings, isSame) &&
+                                                llvm::none_of(findingsOfAllRules(), isSame)));
     });
   }
 
 private:
+  const std::vector<Finding> &findingsOfAllRules() const {
+    if (!before_)
+      before_ = input_.analyze(unedited_).value_or(Report());
+    return before_->findings;
+  }
+
   int lineAfter(const Location &location) const {
     int64_t line = location.line;
     for (const Edit &edit : edits_)
@@ -90,8 +98,11 @@ private:
     return static_cast<int>(line);
   }
 
+  const VerificationInput &input_;
   std::set<Edit> edits_;
+  std::vector<PackedUnit> unedited_;
   std::optional<Report> after_;
+  mutable std::optional<Report> before_;
 };
 
 } // namespace
