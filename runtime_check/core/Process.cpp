@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cstring>
+#include <filesystem>
 #include <future>
 #include <spawn.h>
 #include <sys/mman.h>
@@ -55,12 +56,15 @@ Exit run(const Command &command) {
         STDOUT_FILENO);
   if (command.streams == Streams::CaptureBoth)
     posix_spawn_file_actions_adddup2(&actions, captured.descriptor, STDERR_FILENO);
+  std::vector<std::string> arguments = command.arguments;
+  // glibc 2.28 has no spawn action that changes the directory.
   if (!command.directory.empty())
-    posix_spawn_file_actions_addchdir_np(&actions, command.directory.c_str());
+    arguments.insert(arguments.begin(), {"/bin/sh", "-c", R"(cd -P "$0" && exec "$@")",
+                                         std::filesystem::absolute(command.directory)});
 
   pid_t child = 0;
-  const int error = posix_spawnp(&child, command.arguments.front().c_str(), &actions, nullptr,
-                                 pointersTo(command.arguments).data(),
+  const int error = posix_spawnp(&child, arguments.front().c_str(), &actions, nullptr,
+                                 pointersTo(arguments).data(),
                                  pointersTo(environmentWith(command.environment)).data());
   posix_spawn_file_actions_destroy(&actions);
   if (error == 0 && command.onStart)

@@ -3,6 +3,7 @@
 #include <ctime>
 #include <filesystem>
 #include <fstream>
+#include <sys/syscall.h>
 #include <thread>
 #include <unistd.h>
 
@@ -25,6 +26,9 @@ clockid_t cpuClockOf(pid_t thread) { return clockid_t(~unsigned(thread) << 3 | 6
 
 } // namespace
 
+// glibc 2.28 has no gettid.
+pid_t threadId() { return pid_t(syscall(SYS_gettid)); }
+
 bool ThreadWatch::awaitQuiet(milliseconds patience) {
   for (const auto start = steady_clock::now(); steady_clock::now() - start < patience;) {
     times_ = cpuTimes();
@@ -43,7 +47,7 @@ ThreadWatch::Times ThreadWatch::cpuTimes() const {
     const pid_t thread = std::stoi(task.path().filename());
     std::string name;
     std::getline(std::ifstream(task.path() / "comm"), name);
-    if (timespec time{}; thread != exempt_ && thread != gettid() && !isDrivers(name) &&
+    if (timespec time{}; thread != exempt_ && thread != threadId() && !isDrivers(name) &&
                          clock_gettime(cpuClockOf(thread), &time) == 0)
       times[thread] = seconds(time.tv_sec) + nanoseconds(time.tv_nsec);
   }

@@ -8,6 +8,9 @@
 
 namespace cudalaunch::check {
 
+/// The kernel's ID of the calling thread.
+pid_t threadId();
+
 class ThreadWatch {
 public:
   /// Watches all threads but `exempt`, the one that asks, and the CUDA driver's.

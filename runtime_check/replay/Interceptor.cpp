@@ -1,6 +1,7 @@
 #include "runtime_check/replay/Interceptor.h"
 
 #include "runtime_check/core/Serialize.h"
+#include "runtime_check/core/ThreadWatch.h"
 #include "runtime_check/core/Trials.h"
 #include "runtime_check/core/Turn.h"
 #include "runtime_check/replay/Callers.h"
@@ -196,7 +197,7 @@ void Interceptor::replay(const Request &request, int index, const std::vector<in
 
     note({Event::Started, index, toText(request.geometry.block)});
     Replay result;
-    const pid_t thread = gettid();
+    const pid_t thread = threadId();
     onReplayThread("loading the kernel", [&] {
       const auto findSymbols = [&](CUfunction function) { return symbolsOfModule(function); };
       // Loading a kernel can load its module, and the inventory must know that.
