@@ -40,36 +40,36 @@ find_package(CUDAToolkit 12.4 QUIET ${required})
 find_path(CUPTI_HEADERS cupti.h ${required}
           HINTS ${CUDAToolkit_INCLUDE_DIRS} "${CUDAToolkit_BIN_DIR}/../extras/CUPTI/include")
 
-if(TARGET CUDA::cupti AND TARGET CUDA::cuda_driver AND CUPTI_HEADERS)
+if(TARGET CUDA::cupti AND CUPTI_HEADERS)
   set(image "${CMAKE_CURRENT_BINARY_DIR}/Kernels")
   # In a conda environment it is not beside nvcc.
   find_program(BIN2C bin2c HINTS "${CUDAToolkit_BIN_DIR}" REQUIRED)
   add_custom_command(
     OUTPUT "${image}.inc"
     COMMAND "${CUDAToolkit_NVCC_EXECUTABLE}" -fatbin -arch=all-major -std=c++17 "-I${root}"
+            -Wno-deprecated-gpu-targets
             "${CMAKE_CURRENT_SOURCE_DIR}/gpu/Kernels.cu" -o "${image}.fatbin"
     COMMAND "${BIN2C}" --const --static --type longlong --name kKernelImage
             "${image}.fatbin" > "${image}.inc"
     DEPENDS gpu/Kernels.cu gpu/Chunk.h core/Element.h core/ValueError.h
     VERBATIM)
-  add_check_layer(gpu check_core CUDA::cuda_driver ${CMAKE_DL_LIBS})
+  add_check_layer(gpu check_core CUDA::toolkit ${CMAKE_DL_LIBS})
   target_sources(check_gpu PRIVATE "${image}.inc")
   target_include_directories(check_gpu SYSTEM PRIVATE "${CMAKE_CURRENT_BINARY_DIR}")
 
   file(GLOB sources CONFIGURE_DEPENDS helper/*.cpp)
   add_executable(gpu-helper ${sources})
   target_link_libraries(gpu-helper PRIVATE check_gpu)
-  # It must start on a driver that lacks newer functions, to say that the driver is too old.
-  target_link_options(gpu-helper PRIVATE LINKER:-z,lazy)
 
   file(GLOB sources CONFIGURE_DEPENDS record/*.cpp replay/*.cpp)
   add_library(cudalaunch-replay MODULE ${sources})
-  target_link_libraries(cudalaunch-replay PRIVATE check_gpu CUDA::cupti)
+  target_link_libraries(cudalaunch-replay PRIVATE check_gpu)
   target_include_directories(cudalaunch-replay SYSTEM PRIVATE "${CUPTI_HEADERS}")
   target_link_options(cudalaunch-replay PRIVATE LINKER:--no-undefined
                       "LINKER:--version-script=${CMAKE_CURRENT_SOURCE_DIR}/replay/exports.map")
 
-  # The build folder is laid out as a prefix is. CUPTI is seldom on the loader's path.
+  # The build folder is laid out as a prefix is. The library loads CUPTI by name, so the run path
+  # leads it to that of this toolkit.
   set(private lib/cudalaunch)
   cmake_path(GET CUDA_cupti_LIBRARY PARENT_PATH cupti)
   set_target_properties(
@@ -77,8 +77,7 @@ if(TARGET CUDA::cupti AND TARGET CUDA::cuda_driver AND CUPTI_HEADERS)
     PROPERTIES RUNTIME_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${private}"
                LIBRARY_OUTPUT_DIRECTORY "${PROJECT_BINARY_DIR}/${private}"
                BUILD_WITH_INSTALL_RPATH ON)
-  set_property(TARGET cudalaunch-replay PROPERTY INSTALL_RPATH
-               "${cupti}" /usr/local/cuda/lib64 /usr/local/cuda/extras/CUPTI/lib64)
+  set_property(TARGET cudalaunch-replay PROPERTY INSTALL_RPATH "${cupti}")
 
   add_executable(cudalaunch-check cli/Main.cpp)
   target_link_libraries(cudalaunch-check PRIVATE check_cli)
@@ -86,7 +85,7 @@ if(TARGET CUDA::cupti AND TARGET CUDA::cuda_driver AND CUPTI_HEADERS)
   install(TARGETS cudalaunch-check)
   install(TARGETS gpu-helper cudalaunch-replay DESTINATION ${private})
 elseif(required)
-  message(FATAL_ERROR "The CUDA Toolkit lacks CUPTI or the driver's stub library")
+  message(FATAL_ERROR "The CUDA Toolkit lacks CUPTI")
 else()
   message(NOTICE "cudalaunch-check is left out: it needs a CUDA Toolkit, 12.4 or later, with CUPTI")
 endif()

@@ -3,6 +3,7 @@
 #include "runtime_check/cli/Installation.h"
 #include "runtime_check/cli/Scratch.h"
 #include "runtime_check/cli/Sources.h"
+#include "runtime_check/core/DriverVersion.h"
 #include "runtime_check/core/Recording.h"
 #include "runtime_check/core/Serialize.h"
 #include "runtime_check/report/Formats.h"
@@ -67,7 +68,7 @@ int recordProgram(const Options &options) {
     if (std::error_code error; !fs::exists(fs::status(path, error)))
       throw Error("cannot read '" + path + "': " + error.message());
   // The helper starts CUDA, which takes long, so it is only asked to explain a failure.
-  if (!dlopen(library().c_str(), RTLD_NOW))
+  if (!dlopen(kDriverLibrary, RTLD_LAZY) || !dlopen(library().c_str(), RTLD_NOW))
     askHelper("probe");
 
   // The sources are read as the program starts, since they may be edited while it runs.

@@ -3,6 +3,8 @@
 
 namespace cudalaunch::check {
 
+constexpr const char *kDriverLibrary = "libcuda.so.1";
+
 /// Throws, naming what is needed, if `driver` is too old for a checker built with `toolkit`.
 void requireDriver(int driver, int toolkit);
 

@@ -4,8 +4,7 @@
 
 #include "runtime_check/core/Geometry.h"
 #include "runtime_check/core/Support.h"
-
-#include <cuda.h>
+#include "runtime_check/gpu/DriverApi.h"
 
 #include <memory>
 
@@ -15,7 +14,7 @@ std::string describe(CUresult result);
 /// Throws an `Error` that names `action` unless the call succeeded.
 void require(CUresult result, const char *action);
 
-template <auto Release> struct Releaser {
+template <auto &Release> struct Releaser {
   template <class T> void operator()(T *handle) const { Release(handle); }
 };
 using Stream = std::unique_ptr<CUstream_st, Releaser<cuStreamDestroy>>;

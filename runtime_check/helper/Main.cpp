@@ -1,6 +1,5 @@
 // probe LIBRARY | calibrate | launch SITE-FILE IMAGE...
 // Prints the result, or why there is none.
-#include "runtime_check/core/DriverVersion.h"
 #include "runtime_check/core/Serialize.h"
 #include "runtime_check/helper/Tasks.h"
 
@@ -24,9 +23,7 @@ Card describeCard(CUdevice device) {
 }
 
 void perform(const std::vector<std::string> &arguments) {
-  int driver = 0;
-  require(cuDriverGetVersion(&driver), "no usable GPU");
-  requireDriver(driver, CUDA_VERSION);
+  driverVersion();
   CUdevice device = 0;
   require(cuInit(0), "no usable GPU");
   require(cuDeviceGet(&device, 0), "no usable GPU");

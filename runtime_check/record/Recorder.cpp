@@ -147,6 +147,14 @@ void startRecording(const std::string &folder) {
   replaceFile(file, serialize(Part()));
   recorder = new Recorder(file);
   pthread_atfork(nullptr, nullptr, [] { recorder = nullptr; });
+  try {
+    loadCupti();
+  } catch (const Error &error) {
+    // The reason is told when the program ends, which may take long.
+    tell("cannot watch the program, which runs on unrecorded");
+    recorder->save(true, error.what());
+    return;
+  }
   if (const CUptiResult result = subscribe(); result != CUPTI_SUCCESS) {
     const char *reason = "unknown error";
     cuptiGetResultString(result, &reason);

@@ -41,6 +41,13 @@ void attach(const char *planFile) {
     return;
   interceptor = new Interceptor(planFile);
   pthread_atfork(beforeFork, nullptr, [] { interceptor = nullptr; });
+  try {
+    loadCupti();
+  } catch (const Error &error) {
+    // The reason is told when the program ends, which may take long.
+    tell("cannot watch the program, which runs on unchecked");
+    return interceptor->note({Event::Broken, 0, error.what()});
+  }
   CUpti_SubscriberHandle subscriber = nullptr;
   CUptiResult result = cuptiSubscribe(&subscriber, onCallback, nullptr);
   for (const auto domain : {CUPTI_CB_DOMAIN_RESOURCE, CUPTI_CB_DOMAIN_DRIVER_API})

@@ -5,7 +5,7 @@
 // known here thus ends in a skipped launch, and not in a wrong restore.
 #pragma once
 
-#include <cupti.h>
+#include "runtime_check/replay/Cupti.h"
 
 #include <map>
 #include <set>

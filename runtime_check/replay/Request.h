@@ -2,8 +2,7 @@
 #pragma once
 
 #include "runtime_check/gpu/Call.h"
-
-#include <cupti.h>
+#include "runtime_check/replay/Cupti.h"
 
 namespace cudalaunch::check {
 
