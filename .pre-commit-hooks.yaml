@@ -14,3 +14,18 @@
   language: python
   types_or: [cuda, python]
   require_serial: true
+# The same with the linter on the PATH, so nothing is compiled.
+- id: cudalaunch-lint-system
+  name: cudalaunch-lint
+  description: Find the CUDA launches and lines that waste the GPU, with the installed linter.
+  entry: cudalaunch-lint
+  language: system
+  types_or: [cuda, python]
+  require_serial: true
+- id: cudalaunch-fix-system
+  name: cudalaunch-lint --fix
+  description: Apply the safe fixes, and report what is left, with the installed linter.
+  entry: cudalaunch-lint --fix
+  language: system
+  types_or: [cuda, python]
+  require_serial: true

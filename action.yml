@@ -14,13 +14,24 @@ inputs:
     description: Also write a SARIF report to this file.
     default: ""
   executable:
-    description: An installed cudalaunch-lint. Without one, the action builds it and caches it.
+    description: An installed cudalaunch-lint.
+    default: ""
+  package:
+    description: >-
+      The path or URL of a wheel or an archive. With neither this nor `executable`, the action takes
+      the cudalaunch-lint on the PATH, or else builds it and caches it.
     default: ""
 runs:
   using: composite
   steps:
+    - id: built
+      shell: bash
+      env:
+        LINT_EXECUTABLE: ${{ inputs.executable }}
+        LINT_PACKAGE: ${{ inputs.package }}
+      run: '"$GITHUB_ACTION_PATH/scripts/action-program"'
     - id: sources
-      if: inputs.executable == ''
+      if: steps.built.outputs.path == ''
       shell: bash
       run: |
         cd "$GITHUB_ACTION_PATH"
@@ -28,18 +39,18 @@ runs:
           cat - /etc/os-release | sha256sum)
         echo "key=cudalaunch-lint-$RUNNER_ARCH-${hash%% *}" >>"$GITHUB_OUTPUT"
     - id: cache
-      if: inputs.executable == ''
+      if: steps.built.outputs.path == ''
       uses: actions/cache/restore@v4
       with:
         path: ${{ runner.temp }}/cudalaunch-lint
         key: ${{ steps.sources.outputs.key }}
-    - if: inputs.executable == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.built.outputs.path == '' && steps.cache.outputs.cache-hit != 'true'
       shell: bash
       run: |
         "$GITHUB_ACTION_PATH/scripts/setup" cudalaunch-lint
         cp "$GITHUB_ACTION_PATH/build/bin/cudalaunch-lint" "$RUNNER_TEMP"
     # Saved now, since a job that fails on a finding would save nothing at its end.
-    - if: inputs.executable == '' && steps.cache.outputs.cache-hit != 'true'
+    - if: steps.built.outputs.path == '' && steps.cache.outputs.cache-hit != 'true'
       uses: actions/cache/save@v4
       with:
         path: ${{ runner.temp }}/cudalaunch-lint
@@ -50,5 +61,5 @@ runs:
         LINT_OPTIONS: ${{ inputs.options }}
         LINT_CHANGED_SINCE: ${{ inputs.changed-since }}
         LINT_SARIF_FILE: ${{ inputs.sarif-file }}
-        LINT_EXECUTABLE: ${{ inputs.executable }}
+        LINT_EXECUTABLE: ${{ steps.built.outputs.path }}
       run: '"$GITHUB_ACTION_PATH/scripts/action"'

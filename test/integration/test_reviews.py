@@ -105,3 +105,15 @@ def test_the_action_reports_what_a_pull_request_changed(project):
     [annotation] = output.splitlines()
     assert "block of 101" in annotation
     assert len(json.loads((project / "out.sarif").read_text())["runs"][0]["results"]) == 1
+
+
+def test_the_action_builds_only_without_a_linter(tmp_path):
+    def choice(status=0, executable="", package="", path="/usr/bin:/bin"):
+        inputs = {"LINT_EXECUTABLE": executable, "LINT_PACKAGE": package, "PATH": path}
+        runner = {"RUNNER_TEMP": tmp_path, "GITHUB_OUTPUT": "/dev/stdout"}
+        return run(ROOT / "scripts/action-program", cwd=tmp_path, status=status, **inputs, **runner)
+
+    assert choice() == "path=\n"
+    assert choice(path=f"{LINT.parent}:/usr/bin:/bin") == f"path={LINT}\n"
+    assert choice(executable="given", package="a.whl") == "path=given\n"
+    assert "must name a .whl or a .tar.gz" in choice(status=2, package="a.zip")
