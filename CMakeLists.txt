@@ -1,9 +1,9 @@
 cmake_minimum_required(VERSION 3.25)
 project(cudalaunch-lint VERSION 0.1.0 LANGUAGES NONE)
 
-set(CUDALAUNCH_PREBUILT "" CACHE PATH "A finished build to install, in place of compiling")
+set(CUDALAUNCH_PREBUILT "" CACHE PATH "An installed prefix to copy, in place of compiling")
 if(CUDALAUNCH_PREBUILT)
-  install(SCRIPT "${CUDALAUNCH_PREBUILT}/cmake_install.cmake")
+  install(DIRECTORY "${CUDALAUNCH_PREBUILT}/" DESTINATION . USE_SOURCE_PERMISSIONS)
   return()
 endif()
 # The code needs Clang. pip would name the compiler that Python was built with.
@@ -18,6 +18,7 @@ endif()
 
 option(CUDALAUNCH_TESTS "Build the tests" ON)
 option(CUDALAUNCH_WERROR "Treat compiler warnings as errors" OFF)
+set(CUDALAUNCH_SYSROOT_FLAGS "" CACHE STRING "The flags that link against an older glibc")
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -36,7 +37,7 @@ include(cmake/Embed.cmake)
 
 find_package(nlohmann_json 3.11 REQUIRED)
 # Its CMake package would link a shared library, which the program must not need.
-find_path(TOMLPLUSPLUS_HEADERS toml++/toml.h REQUIRED)
+find_path(TOMLPLUSPLUS_HEADERS toml++/toml.h HINTS ENV CONDA_PREFIX PATH_SUFFIXES include REQUIRED)
 add_library(tomlplusplus INTERFACE)
 target_include_directories(tomlplusplus SYSTEM INTERFACE "${TOMLPLUSPLUS_HEADERS}")
 find_package(LLVM 22.1 REQUIRED CONFIG HINTS /usr/lib/llvm-22)
@@ -49,6 +50,9 @@ add_subdirectory(lint)
 add_subdirectory(rules)
 add_subdirectory(runtime_check)
 include(cmake/Packages.cmake)
+if(CUDALAUNCH_SYSROOT_FLAGS)
+  add_subdirectory(portable)
+endif()
 
 if(CUDALAUNCH_TESTS)
   add_subdirectory(calibration)

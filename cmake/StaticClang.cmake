@@ -4,8 +4,10 @@
 add_library(llvm_support INTERFACE)
 target_include_directories(llvm_support SYSTEM INTERFACE ${LLVM_INCLUDE_DIRS})
 target_link_libraries(llvm_support INTERFACE LLVMSupport)
-set_target_properties(LLVMSupport PROPERTIES
-                      INTERFACE_LINK_LIBRARIES "rt;dl;m;libz.a;libzstd.a;LLVMDemangle")
+find_library(ZLIB_ARCHIVE libz.a REQUIRED)
+find_library(ZSTD_ARCHIVE libzstd.a REQUIRED)
+set_target_properties(LLVMSupport PROPERTIES INTERFACE_LINK_LIBRARIES
+                      "rt;dl;m;${ZLIB_ARCHIVE};${ZSTD_ARCHIVE};LLVMDemangle")
 
 set(archives Driver Frontend Options Serialization Parse Sema APINotes Analysis
              AnalysisLifetimeSafety ASTMatchers Edit AST Lex Support Basic)

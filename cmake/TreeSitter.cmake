@@ -53,9 +53,9 @@ block()
   target_include_directories(tree_sitter SYSTEM PUBLIC "${core}/include" PRIVATE "${core}/src")
   target_compile_options(tree_sitter PRIVATE -w)
 
-  set(notices share/doc/cudalaunch/licenses)
-  install(FILES "${runtime}/LICENSE" DESTINATION ${notices} RENAME tree-sitter)
-  install(FILES "${grammar}/LICENSE" DESTINATION ${notices} RENAME tree-sitter-python)
-  install(FILES "${core}/src/unicode/LICENSE" DESTINATION ${notices} RENAME tree-sitter-unicode
+  set(notices DESTINATION share/doc/cudalaunch/licenses COMPONENT share)
+  install(FILES "${runtime}/LICENSE" ${notices} RENAME tree-sitter)
+  install(FILES "${grammar}/LICENSE" ${notices} RENAME tree-sitter-python)
+  install(FILES "${core}/src/unicode/LICENSE" ${notices} RENAME tree-sitter-unicode
           OPTIONAL)
 endblock()

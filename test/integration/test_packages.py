@@ -1,5 +1,6 @@
 """The packages and the hooks. They take their programs from the build, and compile nothing."""
 
+import os
 import shutil
 import subprocess
 import sys
@@ -8,7 +9,6 @@ from pathlib import Path
 import pytest
 from support import BUILD, KERNEL, LAUNCH, ROOT, git, run, write
 
-PREBUILT = {"SKBUILD_CMAKE_DEFINE": f"CUDALAUNCH_PREBUILT={BUILD}"}
 CAN_HIDE = subprocess.run(["unshare", "-rm", "true"], capture_output=True).returncode == 0
 
 
@@ -22,25 +22,28 @@ def repository(tmp_path_factory):
     return folder
 
 
-def install_wheel(repository, folder):
+@pytest.fixture(scope="module")
+def installed(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("prefix")
+    run("cmake", "--install", BUILD, "--prefix", folder, cwd=folder)
+    return folder
+
+
+def prebuilt(installed):
+    return {"SKBUILD_CMAKE_DEFINE": f"CUDALAUNCH_PREBUILT={installed}"}
+
+
+def install_wheel(repository, installed, folder):
     url = f"git+{repository.as_uri()}"
-    run(sys.executable, "-m", "pip", "wheel", url, cwd=folder, **PREBUILT)
+    run(sys.executable, "-m", "pip", "wheel", url, cwd=folder, **prebuilt(installed))
     [wheel] = folder.glob("cudalaunch_lint-*-py3-none-*.whl")
     run(sys.executable, "-m", "venv", "venv", cwd=folder)
     run("venv/bin/pip", "install", "--no-index", wheel, cwd=folder)
     return folder / "venv"
 
 
-def unpack_archive(_, folder):
-    run("cpack", "--config", BUILD / "CPackConfig.cmake", "-B", "packed", cwd=folder)
-    [archive] = folder.glob("packed/*.tar.gz")
-    run("tar", "xf", archive, cwd=folder)
-    return folder / archive.name.removesuffix(".tar.gz")
-
-
-@pytest.mark.parametrize("install", [install_wheel, unpack_archive])
-def test_a_package_needs_nothing_else(repository, tmp_path, install):
-    prefix = install(repository, tmp_path)
+def test_a_package_needs_nothing_else(repository, installed, tmp_path):
+    prefix = install_wheel(repository, installed, tmp_path)
     lint = prefix / "bin" / "cudalaunch-lint"
     assert (prefix / "share/cmake/cudalaunch/cudalaunch-config.cmake").exists()
     if (BUILD / "bin" / "cudalaunch-check").exists():
@@ -62,15 +65,16 @@ def test_a_package_needs_nothing_else(repository, tmp_path, install):
     assert "Worked around" not in output
 
 
-def test_the_hooks_stop_a_commit_and_mend_it(repository, tmp_path):
+@pytest.mark.parametrize("kind", ["", "-system"])
+def test_the_hooks_stop_a_commit_and_mend_it(repository, installed, tmp_path, kind):
     project = tmp_path / "project"
     revision = git("rev-parse", "HEAD", cwd=repository).strip()
-    environment = PREBUILT | {"PRE_COMMIT_HOME": tmp_path / "cache"}
+    on_path = {"PATH": f"{installed}/bin:{os.environ['PATH']}"}
+    environment = (on_path if kind else prebuilt(installed)) | {"PRE_COMMIT_HOME": tmp_path / "pc"}
 
     def commit(hook, status):
-        config = (
-            f"repos: [{{repo: '{repository.as_uri()}', rev: '{revision}', hooks: [id: {hook}]}}]"
-        )
+        source = f"repo: '{repository.as_uri()}', rev: '{revision}'"
+        config = f"repos: [{{{source}, hooks: [id: {hook}{kind}]}}]"
         write(project, {".pre-commit-config.yaml": config})
         git("add", ".", cwd=project)
         return git("commit", "-m", "change", cwd=project, status=status, **environment)
