@@ -42,6 +42,23 @@ jobs:
       - name: Install the toolkit
         run: |
           micromamba create -qy -p "$RUNNER_TEMP/cuda" -c conda-forge \
-            cuda-version=13.1 cuda-nvcc-impl cuda-cupti-dev cuda-driver-dev
+            cuda-version=13.1 cuda-nvcc-impl cuda-cupti-dev
           echo "$RUNNER_TEMP/cuda/bin" >> "$GITHUB_PATH"
       - run: .ci/run
+  # Follows what scripts/prerequisites tells a user of Ubuntu.
+  ubuntu:
+    strategy:
+      matrix:
+        os: [ubuntu-22.04, ubuntu-24.04]
+    runs-on: ${{ matrix.os }}
+    timeout-minutes: 40
+    steps:
+      - uses: actions/checkout@v4
+      - run: wget -q https://apt.llvm.org/llvm.sh && sudo bash llvm.sh 22
+      - if: matrix.os == 'ubuntu-22.04'
+        uses: mamba-org/setup-micromamba@v2
+        with:
+          environment-name: cudalaunch
+          create-args: -c conda-forge cmake nlohmann_json tomlplusplus python
+      - run: scripts/lint
+        shell: bash -el {0}
