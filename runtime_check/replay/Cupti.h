@@ -23,6 +23,7 @@ void loadCupti();
   DO(cuptiGetResultString)                                                                         \
   DO(cuptiSubscribe)
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a name.
 #define DECLARE(name) inline decltype(&::name) name = nullptr;
 CUDALAUNCH_EACH_CUPTI_FUNCTION(DECLARE)
 #undef DECLARE
