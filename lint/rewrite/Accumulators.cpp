@@ -2,6 +2,7 @@
 
 #include "lint/facts/Substitution.h"
 #include "lint/rewrite/Iterations.h"
+#include "lint/rewrite/ThreadIndex.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -112,7 +113,11 @@ void redirect(const Source &source, const Accumulator &accumulator, int loop,
   }
 }
 
-std::string conditionFor(const Accumulator &accumulator) {
+std::string conditionFor(const Source &source, const Accumulator &accumulator) {
+  for (int axis = 0; axis < 3; ++axis)
+    if (source.block[axis] > 1 && !mentionsAxis(source, axis))
+      throw Refusal(llvm::formatv("the threads along {0} race to update '{1}'", "xyz"[axis],
+                                  accumulator.text));
   return llvm::formatv("'{0}' is the thread's own even when its loop does not run",
                        accumulator.text);
 }

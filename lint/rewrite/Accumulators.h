@@ -25,7 +25,7 @@ void redirect(const Source &source, const Accumulator &accumulator, int loop,
               const std::string &variable, Editor &editor);
 
 /// The condition under which it may be touched although the loop runs no iteration.
-std::string conditionFor(const Accumulator &accumulator);
+std::string conditionFor(const Source &source, const Accumulator &accumulator);
 
 /// Takes the accesses at these places out of the loop and the loops inside it.
 void hoist(Kernel &kernel, const std::vector<Location> &places, int64_t loop);

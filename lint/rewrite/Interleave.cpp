@@ -359,8 +359,7 @@ void interleave(Kernel &kernel, const ConcreteLaunch &launch, int64_t id, int64_
 void proposeInterleaving(const Source &source, std::vector<Rewrite> &rewrites) {
   for (const int node : source.within(0)) {
     const Loop *loop = source.loopAt(node);
-    Rewrite proposal{"interleave", Rewrite::Remedy::Coalescing,
-                     "a stride of the whole grid in place of chunks"};
+    Rewrite proposal{"interleave", Rewrite::Remedy::Coalescing};
     std::optional<Polynomial> chunk;
     for (const Access *access :
          loop ? source.accessesWithin(node) : std::vector<const Access *>()) {
@@ -370,6 +369,8 @@ void proposeInterleaving(const Source &source, std::vector<Rewrite> &rewrites) {
     if (!chunk)
       continue;
     const auto propose = [&](int64_t factor) {
+      proposal.description = llvm::formatv("a stride of {0} grid in place of chunks",
+                                           factor > 1 ? "a larger" : "the whole");
       attempt(source, proposal, rewrites, [&](Rewrite &rewrite, Editor &editor) {
         Interleaving interleaving(source, node, *chunk, editor);
         interleaving.run(rewrite);
@@ -381,15 +382,13 @@ void proposeInterleaving(const Source &source, std::vector<Rewrite> &rewrites) {
         });
       });
     };
-    propose(1);
     // Threads that had chunks are often too few to fill a GPU.
-    constexpr int64_t kEnoughThreads = 1 << 18;
+    constexpr int64_t kFewThreads = 1 << 17, kEnoughThreads = 1 << 19;
     if (const int64_t blocks = source.launch.grid[0].known().value_or(0);
-        blocks > 0 && blocks <= kEnoughThreads / 2 / source.block.threads()) {
-      proposal.description = "a stride of a larger grid in place of chunks";
+        blocks > 0 && blocks <= kFewThreads / source.block.threads())
       propose(static_cast<int64_t>(
           std::bit_floor(static_cast<uint64_t>(kEnoughThreads / blocks / source.block.threads()))));
-    }
+    propose(1);
     return;
   }
 }

@@ -27,7 +27,7 @@ void keep(const Source &source, const Accumulator &accumulator, int loop, Rewrit
   redirect(source, accumulator, loop, name, editor);
   if (accumulator.initializer == kAbsent) {
     editor.addBefore(loop, {declaration + " = " + accumulator.text + ";"});
-    rewrite.conditions.push_back(conditionFor(accumulator));
+    rewrite.conditions.push_back(conditionFor(source, accumulator));
   } else if (const SourceNode &first = source[accumulator.initializer]; first.op == "=") {
     editor.replace(first.target, declaration);
   } else {

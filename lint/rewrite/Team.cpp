@@ -228,7 +228,7 @@ private:
       if (startsAtZero)
         editor_.remove(sum.initializer);
       else if (sum.initializer == kAbsent)
-        rewrite_.conditions.push_back(conditionFor(sum));
+        rewrite_.conditions.push_back(conditionFor(source_, sum));
       editor_.addBefore(counted.node, {declaration + " = 0;"});
       combine(counted, partial, sum.type);
       editor_.addGuardedAfter(counted.node, isFirst(),
