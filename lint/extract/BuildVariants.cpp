@@ -59,7 +59,7 @@ class BuildVariants::Search : public clang::ConstDynamicRecursiveASTVisitor {
 public:
   /// Conditional text that holds the anchor is there whenever the anchor is.
   Search(BuildVariants &variants, clang::SourceLocation anchor)
-      : program_(variants.program_), conditionals_(variants.conditionals_),
+      : variants_(variants), program_(variants.program_), conditionals_(variants.conditionals_),
         sources_(program_.context.getSourceManager()), anchor_(sources_.getExpansionLoc(anchor)) {
     ShouldVisitImplicitCode = true;
   }
@@ -90,7 +90,8 @@ public:
                           sources_.isWrittenInSameFile(group.begin, anchor_);
       if (group.includes && isNear)
         blame(group.begin, "the conditional #include");
-      if ((group.changesMeaning || (group.isFragment && isNear)) && !isInFunction(group.begin))
+      if ((group.changesMeaning || (group.isFragment && isNear)) &&
+          !variants_.isInFunction(group.begin))
         blame(group.begin, "the conditional text");
     }
     for (size_t next = 0; next < declarations_.size() && !found_; ++next)
@@ -134,12 +135,6 @@ private:
   void blame(clang::SourceLocation place, const std::string &what) {
     if (!found_)
       found_ = {program_.file.sources.locate(place), what};
-  }
-
-  bool isInFunction(clang::SourceLocation place) const {
-    return llvm::any_of(program_.functions(), [&](Function function) {
-      return program_.spanOf(function->getBody()->getSourceRange()).holds(program_.spanOf(place));
-    });
   }
 
   void checkPlace(clang::SourceLocation place, const std::string &what) {
@@ -190,7 +185,8 @@ private:
       return;
     for (const clang::SourceLocation mention :
          program_.text.mentionsAnywhere(declaration.getName()))
-      if (conditionals_.around(mention, anchor_) && (anyUseCounts || !isInFunction(mention)))
+      if (conditionals_.around(mention, anchor_) &&
+          (anyUseCounts || !variants_.isInFunction(mention)))
         checkPlace(mention, "the conditional text that names " + declaration.getName().str());
   }
 
@@ -303,19 +299,14 @@ private:
   }
 
   void addArguments(Function callee, unsigned index) {
-    for (const Function caller : program_.functions())
-      if (llvm::any_of(program_.summaryOf(caller).mentions,
-                       [&](Function one) { return declaresSameEntity(one, callee); }))
-        forEachPart(caller->getBody(), [&](const clang::Stmt &part) {
-          if (const auto *call = dyn_cast<clang::CallExpr>(&part);
-              call && declaresSameEntity(call->getDirectCallee(), callee)) {
-            addHost(caller, *call);
-            addConditionsOf(*call, caller);
-            const unsigned position = index + (llvm::isa<clang::CXXOperatorCallExpr>(call) ? 1 : 0);
-            addCode(position < call->getNumArgs() ? call->getArg(position) : nullptr);
-          }
-          return true;
-        });
+    for (const auto &[caller, call] : variants_.callsOf(callee)) {
+      if (calls_.insert(call).second) {
+        addHost(caller, *call);
+        addConditionsOf(*call, caller);
+      }
+      const unsigned position = index + (llvm::isa<clang::CXXOperatorCallExpr>(call) ? 1 : 0);
+      addCode(position < call->getNumArgs() ? call->getArg(position) : nullptr);
+    }
   }
 
   void examine(const clang::Decl &declaration) {
@@ -366,12 +357,13 @@ private:
     }
   }
 
+  BuildVariants &variants_;
   Program &program_;
   const Conditionals &conditionals_;
   const clang::SourceManager &sources_;
   const clang::SourceLocation anchor_;
   llvm::SetVector<const clang::Decl *> declarations_;
-  llvm::DenseSet<const clang::Stmt *> codes_;
+  llvm::DenseSet<const clang::Stmt *> codes_, calls_;
   Portability portability_{program_};
   /// Each with its launch, or its call that leads there.
   llvm::DenseMap<Function, const clang::Stmt *> hosts_;
@@ -382,7 +374,41 @@ private:
 BuildVariants::BuildVariants(Program &program)
     : program_(program), conditionals_(program.text, program.file.sources.userFiles()) {}
 
+bool BuildVariants::isInFunction(clang::SourceLocation place) {
+  const auto [entry, added] = inFunction_.try_emplace(place);
+  if (added)
+    entry->second =
+        llvm::any_of(program_.functions(), [&, span = program_.spanOf(place)](Function function) {
+          return program_.spanOf(function->getBody()->getSourceRange()).holds(span);
+        });
+  return entry->second;
+}
+
+llvm::ArrayRef<BuildVariants::Call> BuildVariants::callsOf(Function callee) {
+  for (; indexed_ < program_.functions().size(); ++indexed_) {
+    const Function caller = program_.functions()[indexed_];
+    forEachPart(caller->getBody(), [&](const clang::Stmt &part) {
+      if (const auto *call = dyn_cast<clang::CallExpr>(&part);
+          call && call->getDirectCallee() &&
+          program_.summaryOf(caller).mentions.contains(call->getDirectCallee()))
+        calls_[call->getDirectCallee()->getCanonicalDecl()].emplace_back(caller, call);
+      return true;
+    });
+  }
+  return calls_[callee->getCanonicalDecl()];
+}
+
+std::optional<Remark> BuildVariants::pastLimit(clang::SourceLocation place) {
+  constexpr int kMaxInstances = 16;
+  return ++searches_[place] > kMaxInstances
+             ? std::optional<Remark>(
+                   {program_.file.sources.locate(place), "each further instance of the template"})
+             : std::nullopt;
+}
+
 std::optional<Remark> BuildVariants::dependenceOf(Function kernel) {
+  if (std::optional<Remark> unsearched = pastLimit(kernel->getLocation()))
+    return unsearched;
   Search search(*this, kernel->getLocation());
   search.add(kernel);
   return search.run();
@@ -390,6 +416,8 @@ std::optional<Remark> BuildVariants::dependenceOf(Function kernel) {
 
 std::optional<Remark> BuildVariants::dependenceOf(const clang::CUDAKernelCallExpr &launch,
                                                   Function owner) {
+  if (std::optional<Remark> unsearched = pastLimit(launch.getBeginLoc()))
+    return unsearched;
   Search search(*this, launch.getBeginLoc());
   search.addHost(owner, launch);
   search.addCode(&launch);

@@ -17,9 +17,20 @@ public:
 
 private:
   class Search;
+  /// With the function that makes it.
+  using Call = std::pair<Function, const clang::CallExpr *>;
+
+  /// Counts a search from the place. Past their limit, it stands for what was not searched.
+  std::optional<Remark> pastLimit(clang::SourceLocation place);
+  bool isInFunction(clang::SourceLocation place);
+  llvm::ArrayRef<Call> callsOf(Function callee);
 
   Program &program_;
   Conditionals conditionals_;
+  llvm::DenseMap<clang::SourceLocation, bool> inFunction_;
+  std::unordered_map<Function, std::vector<Call>> calls_;
+  llvm::DenseMap<clang::SourceLocation, int> searches_;
+  size_t indexed_ = 0;
 };
 
 } // namespace cudalaunch

@@ -10,6 +10,7 @@
 #include <clang/Frontend/CompilerInstance.h>
 #include <clang/Frontend/FrontendAction.h>
 #include <clang/Frontend/MultiplexConsumer.h>
+#include <clang/Lex/HeaderSearch.h>
 #include <clang/Lex/Preprocessor.h>
 #include <clang/Lex/PreprocessorOptions.h>
 #include <clang/Serialization/ASTReader.h>
@@ -231,7 +232,21 @@ private:
     if (buffer_->IsComplete && recorder_.endedCleanly())
       pch = {{buffer_->Data.begin(), buffer_->Data.end()},
              saveRecord(recorder_.record, declarations_, *writer_),
-             recorder_.record.testsCudaArch};
+             recorder_.record.testsCudaArch,
+             llvm::all_of(recorder_.record.includeStarts,
+                          [&](clang::SourceLocation start) { return isGuardedOrNested(start); }),
+             recorder_.record.includes};
+  }
+
+  bool isGuardedOrNested(clang::SourceLocation start) {
+    const clang::SourceManager &manager = getCompilerInstance().getSourceManager();
+    const clang::FileID id = manager.getFileID(start);
+    const clang::OptionalFileEntryRef file = manager.getFileEntryRefForID(id);
+    return !file || !manager.isWrittenInMainFile(manager.getIncludeLoc(id)) ||
+           getCompilerInstance()
+               .getPreprocessor()
+               .getHeaderSearchInfo()
+               .isFileMultipleIncludeGuarded(*file);
   }
 
   std::shared_ptr<clang::PCHBuffer> buffer_ = std::make_shared<clang::PCHBuffer>();

@@ -25,6 +25,9 @@ llvm::Error compile(const Compilation &compilation, Tracer &tracer,
 struct NewLayer {
   std::string ast, record;
   bool testsCudaArch = false;
+  /// Whether a second include of the user's headers that the directives name would add nothing.
+  bool hasGuards = false;
+  std::vector<std::string> includes = {};
 };
 
 /// Compiles `directives` in place of the file, as if they stood in `folder`. The result is empty

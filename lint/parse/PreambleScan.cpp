@@ -1,10 +1,17 @@
 #include "lint/parse/PreambleScan.h"
 
 #include "lint/parse/Embedded.h"
+#include "lint/support/Paths.h"
 
 #include <clang/Basic/LangOptions.h>
 #include <clang/Lex/Lexer.h>
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/FileSystem.h>
+#include <llvm/Support/MemoryBuffer.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
+
+#include <set>
 
 namespace cudalaunch {
 namespace {
@@ -83,9 +90,88 @@ void hoistLargeLibraries(std::vector<PreambleStep> &steps) {
   run.back().end = end;
 }
 
+/// `<name>` or `"name"`, if the text is one plain include.
+llvm::StringRef operandOf(llvm::StringRef text) {
+  static const llvm::Regex kInclude("^#[ \t]*include[ \t]*(<[^>\n]*>|\"[^\"\n]*\")\n$");
+  llvm::SmallVector<llvm::StringRef> groups;
+  return kInclude.match(text, &groups) ? groups[1] : "";
+}
+
+std::string lineOf(llvm::ArrayRef<llvm::StringRef> words) {
+  return std::string(words.front().begin(), words.back().end()) + "\n";
+}
+
+/// Lists what a header opens with before the header itself, since files with different headers
+/// often come to the same large one.
+class Descent {
+public:
+  explicit Descent(std::vector<PreambleStep> &steps) : steps_(steps) {}
+
+  /// Puts each later step under the directive.
+  void setCondition(std::string directive) { condition_ = std::move(directive); }
+
+  void add(PreambleStep step, const std::string &folder) {
+    if (const std::string header = headerOf(step.text, folder);
+        !header.empty() && seen_.insert(header).second) {
+      within_.push_back(header);
+      addOpeningOf(header);
+      within_.pop_back();
+    }
+    // The parse tests the condition after the includes, which must leave it true.
+    if (!condition_.empty())
+      step.text = condition_ + step.text + condition_ + "#else\n#error\n#endif\n#endif\n";
+    if (step.isRepeated)
+      step.end = steps_.empty() ? 0 : steps_.back().end;
+    step.within = within_;
+    steps_.push_back(std::move(step));
+  }
+
+private:
+  /// Only a header beside its includer is found without a search.
+  static std::string headerOf(llvm::StringRef text, const std::string &folder) {
+    const llvm::StringRef operand = operandOf(text);
+    const std::string path = absolutePath(operand.trim('"').str(), folder);
+    return operand.starts_with('"') && !folder.empty() && llvm::sys::fs::is_regular_file(path) &&
+                   !llvm::sys::fs::is_symlink_file(path)
+               ? realPath(path)
+               : "";
+  }
+
+  void addOpeningOf(const std::string &header) {
+    const auto buffer = llvm::MemoryBuffer::getFile(header);
+    if (!buffer)
+      return;
+    const std::string folder = llvm::sys::path::parent_path(header).str();
+    LineReader lines((*buffer)->getBuffer());
+    for (bool isFirst = true; lines.isAtDirective(); isFirst = false) {
+      const std::vector<llvm::StringRef> words = lines.next();
+      const auto is = [](llvm::ArrayRef<llvm::StringRef> line, llvm::StringRef directive,
+                         llvm::StringRef name) { return line.equals({"#", directive, name}); };
+      if (is(words, "pragma", "once") ||
+          (isFirst && is(words, "ifndef", words.back()) && is(lines.next(), "define", words[2])))
+        continue;
+      const std::string line = lineOf(words), inner = headerOf(line, folder);
+      const llvm::StringRef operand = operandOf(line);
+      if (llvm::is_contained(within_, inner) || operand.contains("assert") ||
+          (inner.empty() && !operand.starts_with('<')))
+        return;
+      if (inner.empty() ? !repeatsPrelude("#include " + operand.str(), true)
+                        : !seen_.contains(inner))
+        add({"#include " + (inner.empty() ? operand.str() : '"' + inner + '"') + "\n", 0, false,
+             true},
+            folder);
+    }
+  }
+
+  std::vector<PreambleStep> &steps_;
+  std::vector<std::string> within_;
+  std::set<std::string> seen_;
+  std::string condition_;
+};
+
 } // namespace
 
-std::vector<PreambleStep> scanPreamble(std::string_view text) {
+std::vector<PreambleStep> scanPreamble(std::string_view text, const std::string &folder) {
   std::vector<PreambleStep> steps;
   PreambleStep step;
   bool includes = false;
@@ -107,7 +193,24 @@ std::vector<PreambleStep> scanPreamble(std::string_view text) {
     }
   }
   hoistLargeLibraries(steps);
-  return steps;
+  if (folder.empty())
+    return steps;
+
+  std::vector<PreambleStep> all;
+  Descent descent(all);
+  for (PreambleStep &one : steps)
+    descent.add(std::move(one), folder);
+  const auto [first, rest] = llvm::StringRef(step.text).split('\n');
+  if (depth < 1 || !first.drop_front().ltrim().starts_with("if"))
+    return all;
+  descent.setCondition(first.str() + "\n");
+  for (const llvm::StringRef line : llvm::split(rest, '\n')) {
+    const std::string operand = operandOf(line.str() + "\n").str();
+    if (operand.empty() || llvm::StringRef(operand).contains("assert"))
+      break;
+    descent.add({"#include " + operand + "\n", 0, operand.front() == '"', true}, folder);
+  }
+  return all;
 }
 
 } // namespace cudalaunch

@@ -15,10 +15,15 @@ struct PreambleStep {
   unsigned end = 0;
   /// Whether what it includes may depend on the file's folder.
   bool isLocal = false;
+  /// Whether the parse comes to the include again, so that the header must have a guard.
+  bool isRepeated = false;
+  /// The headers that lead to it. The step of each comes later.
+  std::vector<std::string> within = {};
 };
 
 /// Stops at the first code, and at the first macro with a body: a finding or a fix may point there.
-/// A zero byte must follow the text.
-std::vector<PreambleStep> scanPreamble(std::string_view text);
+/// A zero byte must follow the text. With the file's folder, the includes that a header opens with
+/// are steps too, and so are those under an `#if` that holds code.
+std::vector<PreambleStep> scanPreamble(std::string_view text, const std::string &folder = "");
 
 } // namespace cudalaunch

@@ -13,10 +13,12 @@ void Precompiler::expect(const std::string &file, std::string_view text,
   const auto [entry, isNew] = plans_.try_emplace(file);
   if (!isNew && entry->second.keys.front() == fingerprintOf(options))
     return;
-  Plan &plan = entry->second = {scanPreamble(text), {fingerprintOf(options)}, options.cudaArch};
-  const std::string_view folder = llvm::sys::path::parent_path(file);
+  const std::string folder = llvm::sys::path::parent_path(file).str();
+  Plan &plan =
+      entry->second = {scanPreamble(text, folder), {fingerprintOf(options)}, options.cudaArch};
   for (const PreambleStep &step : plan.steps) {
-    plan.keys.push_back(digestOf(encode(plan.keys.back(), step.text, step.isLocal ? folder : "")));
+    plan.keys.push_back(
+        digestOf(encode(plan.keys.back(), step.text, step.isRepeated, step.isLocal ? folder : "")));
     ++users_[plan.keys.back()];
   }
 }
@@ -50,7 +52,13 @@ Precompiler::Stack Precompiler::load(const std::string &file, size_t steps, Side
   const Stored &stored = loaded_.at(key);
   Stack stack = stored.head.baseSteps < steps ? load(file, stored.head.baseSteps, side) : Stack();
   const uint64_t baseHash = stack.empty() ? 0 : stack.rbegin()->second->entry.bodyHash;
-  if (baseHash != stored.head.baseHash || !disk_.confirms(stored.head.trace, file)) {
+  // In a cycle of includes, the order matters.
+  const auto isRead = [&](const std::string &header) {
+    return llvm::is_contained(stored.head.includes, header);
+  };
+  if (baseHash != stored.head.baseHash ||
+      (steps > 0 && llvm::any_of(plans_.at(file).steps[steps - 1].within, isRead)) ||
+      !disk_.confirms(stored.head.trace, file)) {
     loaded_.erase(key);
     return {};
   }
@@ -73,8 +81,14 @@ void Precompiler::build(const Compilation &compilation, const Stack &base, size_
   }
   std::string directives;
   llvm::StringRef folder = llvm::sys::path::parent_path(kEmbeddedRoot);
+  bool isRepeated = false;
   for (size_t index = head.baseSteps; index < steps; ++index) {
+    // A header that is in the layer brings in its own includes.
+    if (const std::vector<std::string> &within = plan.steps[index].within;
+        !within.empty() && !llvm::is_contained(plan.steps[steps - 1].within, within.back()))
+      continue;
     directives += plan.steps[index].text;
+    isRepeated |= plan.steps[index].isRepeated;
     if (plan.steps[index].isLocal)
       folder = llvm::sys::path::parent_path(compilation.file);
   }
@@ -83,18 +97,22 @@ void Precompiler::build(const Compilation &compilation, const Stack &base, size_
     part.side = Side::Host;
   Tracer tracer;
   NewLayer pch = precompile(part, tracer, directives, folder);
+  if (isRepeated && !pch.hasGuards)
+    pch = {};
   head.side = part.side;
   // The macro is defined after the prelude, whatever that holds.
   head.testsCudaArch |=
       steps > 0 && (pch.testsCudaArch || llvm::StringRef(directives).contains("__CUDA_ARCH__"));
   head.trace = tracer.trace();
+  head.includes = std::move(pch.includes);
   head.record = std::move(pch.record);
   cache_.store(keyOf(plan, steps, part.side), encode(head), pch.ast);
 }
 
 void Precompiler::addPchs(Compilation &compilation) {
   const Plan &plan = plans_.at(compilation.file);
-  const auto libraries = std::ranges::find(plan.steps, true, &PreambleStep::isLocal);
+  const auto libraries = llvm::find_if(
+      plan.steps, [](const PreambleStep &step) { return step.isLocal || !step.within.empty(); });
   std::set<size_t> missing = branchesOf(plan);
   missing.insert({static_cast<size_t>(libraries - plan.steps.begin()), plan.steps.size()});
   Stack stack;

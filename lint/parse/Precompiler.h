@@ -39,6 +39,7 @@ private:
     bool testsCudaArch = false;
     Trace trace;
     std::string record;
+    std::vector<std::string> includes;
   };
   struct Stored {
     Cache::Entry entry;
