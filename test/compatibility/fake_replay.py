@@ -21,6 +21,7 @@ def trial(origin, shape, microseconds, **rest):
         "status": TIMED,
         "detail": "",
         "output": 0,
+        "tolerance": None,
         "registers": 16,
         "occupancy": 1,
         "microseconds": [microseconds] * 9,

@@ -128,6 +128,30 @@ def test_the_measurement_of_a_changed_kernel_is_dropped(project):
     assert {f["kernel"] for f in result["findings"] if f["measured_speedup"]} == {"transpose"}
 
 
+def recorded(project):
+    result = report(project, "--recording=recording.json", "app.cu", "sized.cu")
+    return result, {launch["kernel"].split("<")[0]: launch for launch in result["launches"]}
+
+
+def test_the_recording_gives_sizes_registers_and_times(project):
+    result, launches = recorded(project)
+    assert result["recorded_on"] == stored("recording.json")["gpu"]
+    assert {name: (one["time_share"], one["registers"]) for name, one in launches.items()} == {
+        "fill": (0.6, 8),
+        "copy": (0.3, 12),
+        "transpose": (0.1, 32),
+    }
+    assert launches["fill"]["grid"] == [32768, 1, 1]
+    assert launches["fill"]["assumptions"] is None
+
+
+def test_the_recording_of_a_changed_kernel_is_dropped(project):
+    source = (V1 / "app.cu").read_text().replace("+ 1.0f", "+ 2.0f")
+    write(project, {"app.cu": source.replace("__syncthreads();", "__syncthreads( ); // waits")})
+    _, launches = recorded(project)
+    assert {name for name, one in launches.items() if one["registers"]} == {"fill", "transpose"}
+
+
 @pytest.mark.parametrize("name", ["gpu.json", "fitted-gpu.json"])
 def test_a_profile_sets_the_predictions(project, name):
     def microseconds(profile):

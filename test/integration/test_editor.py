@@ -7,7 +7,7 @@ import pytest
 import pytest_lsp
 from lsprotocol import types
 from pygls.exceptions import JsonRpcException
-from support import KERNEL, LAUNCH, LINT, SIZED, cut, edited, run, write
+from support import KERNEL, LAUNCH, LINT, ROWS, SIZED, cut, edited, run, write
 
 pytestmark = pytest.mark.asyncio
 OPTIONS = ["--cuda-path=none", "--select=narrow-block,partial-warp,strided-access"]
@@ -17,6 +17,17 @@ PATIENCE = 120
 @pytest_lsp.fixture(config=pytest_lsp.ClientServerConfig([str(LINT), "--lsp", *OPTIONS]))
 async def client(lsp_client: pytest_lsp.LanguageClient):
     capabilities = pytest_lsp.client_capabilities("neovim")
+    await lsp_client.initialize_session(types.InitializeParams(capabilities=capabilities))
+    yield
+    await lsp_client.shutdown_session()
+
+
+@pytest_lsp.fixture(
+    config=pytest_lsp.ClientServerConfig([str(LINT), "--lsp", "--stdio", "--cuda-path=none"])
+)
+async def stdio_client(lsp_client: pytest_lsp.LanguageClient):
+    """With all rules, and the flag that VS Code's client adds."""
+    capabilities = pytest_lsp.client_capabilities("visual-studio-code")
     await lsp_client.initialize_session(types.InitializeParams(capabilities=capabilities))
     yield
     await lsp_client.shutdown_session()
@@ -102,6 +113,27 @@ async def test_quick_fixes_mend_or_hide_the_finding(client, tmp_path):
     write(tmp_path, {"a.cu": text})
     run(LINT, *OPTIONS, "--fix", "a.cu", cwd=tmp_path)
     assert buffer.text == (tmp_path / "a.cu").read_text()
+
+
+async def test_stdio_is_accepted(stdio_client, tmp_path):
+    assert "block 4x64" in await Buffer(stdio_client, tmp_path / "a.cu", KERNEL + LAUNCH).messages()
+
+
+@pytest.mark.parametrize("end", ["\n", "\r\n"])
+async def test_a_rewrite_is_a_code_action(stdio_client, tmp_path, end):
+    text = ROWS.replace("  for", "  /* é😀 */ for").replace("\n", end)
+    buffer = Buffer(stdio_client, tmp_path / "a.cu", text)
+    [diagnostic] = await buffer.diagnostics()
+    assert any("x faster" in note.message for note in diagnostic.related_information)
+    rewrite, _ = await buffer.actions(buffer.position("in[row"))
+    assert rewrite.title == "use a warp for each row (may change results)"
+    assert not rewrite.is_preferred
+    buffer.apply(rewrite)
+    assert not await buffer.diagnostics()
+    write(tmp_path, {"a.cu": text})
+    run(LINT, "--cuda-path=none", "--fix", "--unsafe-fixes", "a.cu", cwd=tmp_path)
+    assert buffer.text == (tmp_path / "a.cu").read_bytes().decode()
+    assert buffer.text.count(end) == buffer.text.count("\n") > text.count("\n")
 
 
 async def test_hover_gives_the_numbers(client, tmp_path):

@@ -2,12 +2,13 @@
 
 import json
 import re
+import struct
 from importlib.metadata import distribution
 from urllib.parse import unquote
 
 import jsonschema
 import pytest
-from support import KERNEL, LAUNCH, LINT, ROOT, cut, edited, git, run, write
+from support import KERNEL, LAUNCH, LINT, ROOT, ROWS, cut, edited, git, run, write
 
 OPTIONS = ["--cuda-path=none", "--select=narrow-block,partial-warp"]
 NAME = "sub/a, b: 100% [é].cu"
@@ -47,6 +48,48 @@ def test_sarif_has_places_rules_and_fixes_that_apply(project):
     ]
     run(LINT, "--cuda-path=none", "--select=narrow-block", "--fix", ".", cwd=project)
     assert edited(TEXT, edits) == (project / NAME).read_text() != TEXT
+
+
+def test_sarif_holds_a_rewrite_only_with_unsafe_fixes(tmp_path):
+    def result(*options):
+        output = run(*lint, "--format=sarif", *options, cwd=tmp_path, status=1)
+        [only] = json.loads(output)["runs"][0]["results"]
+        return only
+
+    lint = [LINT, "--cuda-path=none", "a.cu"]
+    write(tmp_path, {"a.cu": ROWS})
+    assert not result().get("fixes")
+    [change] = result("--unsafe-fixes")["fixes"][0]["artifactChanges"]
+    edits = [
+        (*ends(r["deletedRegion"]), r["insertedContent"]["text"]) for r in change["replacements"]
+    ]
+    assert any("\n" in text for *_, text in edits)
+    run(*lint, "--fix", "--unsafe-fixes", cwd=tmp_path)
+    assert edited(ROWS, edits) == (tmp_path / "a.cu").read_text()
+
+
+def line_hashes(text):
+    """As code scanning has them: a polynomial in each line's next 100 units, without blanks."""
+    lines = [re.sub("[ \t]", "", line) for line in re.split("\r\n|\r|\n", text)]
+    hashes = []
+    for first in range(len(lines)):
+        rest = "\n".join(lines[first:]) + "\uffff" + "\0" * 100
+        units = struct.unpack_from("<100H", rest.encode("utf-16-le"))
+        hashes.append(sum(unit * 37 ** (99 - i) for i, unit in enumerate(units)) % 2**64)
+    return [f"{value:x}:{hashes[: i + 1].count(value)}" for i, value in enumerate(hashes)]
+
+
+@pytest.mark.parametrize("start", ["", "\ufeff"])
+@pytest.mark.parametrize("end", ["\n", "\r\n", "\r"])
+def test_sarif_has_the_line_hash_of_code_scanning(tmp_path, start, end):
+    assert line_hashes("") == ["c129715d7a2bc9a3:1"]
+    launch = "\tk<<<4096, 100>>>(); /* é😀 */"
+    text = start + end.join(["__global__ void k() {} void f() {" + launch, *[launch] * 8, "}"])
+    write(tmp_path, {"a.cu": text})
+    results = json.loads(report(tmp_path, "sarif"))["runs"][0]["results"]
+    hashes = [result["partialFingerprints"]["primaryLocationLineHash"] for result in results]
+    assert hashes == line_hashes(text)[:9]
+    assert hashes[2].endswith(":2")
 
 
 def test_sarif_is_valid(project):

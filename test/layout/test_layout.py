@@ -61,7 +61,9 @@ def test_a_folder_includes_only_what_it_may_use(folder):
 
 
 def test_only_the_library_table_names_library_functions():
-    named = re.compile(r'(?:==|starts_with\(|is_contained\(\{)\s*"(?:__\w|cuda[A-Z]|atomic[A-Z])')
+    # `__global__` is a keyword.
+    name = r"__(?!global__)\w|cuda[A-Z]|atomic[A-Z]"
+    named = re.compile(rf'(?:==|starts_with\(|is_contained\(\{{)\s*"(?:{name})')
     assert [
         path
         for path in SOURCES

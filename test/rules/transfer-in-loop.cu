@@ -26,6 +26,7 @@ void run(float *a, float *host, int n) {
   for (int i = 0; i < 3; ++i) { step(a); FETCH; }                     // silent
   for (int i = 0; i < n; ++i) { step(a); if (i % 100 == 0) FETCH; }   // silent
   for (int i = 0; i < n; ++i) { step(a); cudaMemcpyAsync(host, a, 4, cudaMemcpyDeviceToHost); } // silent
+  for (int i = 0; i < n; ++i) { step(a); cudaMemcpy(a + 256, a, 4, cudaMemcpyDeviceToDevice); } // silent
   for (int i = 0; i < n; ++i) { for (int k = 0; k < n; ++k) step(a); FETCH; } // silent
   for (int i = 0; i < n; ++i) { step(a); cudaDeviceSynchronize(); std::chrono::steady_clock::now(); } // silent
 }

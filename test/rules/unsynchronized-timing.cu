@@ -35,6 +35,7 @@ auto posix(float *a) {
 }
 auto helpers(float *a) { double t = seconds(); step(a); return seconds() - t; }
 auto object(float *a) { Timer timer; timer.start(); WORK; return timer.stop(); } // expect: unsynchronized-timing
+auto withinDevice(float *a) { double t = seconds(); WORK; cudaMemcpy(a + 32, a, 4, cudaMemcpyDeviceToDevice); return seconds() - t; } // expect: unsynchronized-timing
 auto bothWays(float *a) {
   auto t = Clock::now();
   WORK; // expect: unsynchronized-timing note

@@ -11,9 +11,12 @@ INPUTS = Path(__file__).parent / "Inputs"
 # Exchanging the axes breaks these, and another block for the one launch does not.
 OTHER_BLOCK_IS_SAFE = {
     "swap-block-read-by-helper",
+    "swap-kernel-named-by-symbol",
+    "swap-launch-from-python",
     "swap-launch-in-other-file",
     "swap-launch-under-ifdef",
     "swap-size-in-dim3",
+    "swap-symbol-in-other-file",
 }
 
 
@@ -23,13 +26,14 @@ def cases(folder):
 
 
 def fix(case, folder, *options):
-    """Lints a copy of the case's main file. Returns the report, and whether any file changed."""
+    """Lints a copy of main.cu and any kernel.cu. Returns the report, and whether a file changed."""
     if case.is_dir():
         shutil.copytree(case, folder, dirs_exist_ok=True)
     else:
         shutil.copy(case, folder / "main.cu")
-    before = {path: path.read_bytes() for path in folder.iterdir()}
-    lint = [LINT, "--gpu=h100", "--fail-on=never", *options, "main.cu"]
+    before = {path: path.read_bytes() for path in folder.rglob("*") if path.is_file()}
+    sources = [name for name in ("main.cu", "kernel.cu") if (folder / name).exists()]
+    lint = [LINT, "--gpu=h100", "--fail-on=never", *options, *sources]
     report = json.loads(run(*lint, "--format=json", cwd=folder))
     run(*lint, "--fix", cwd=folder)
     return report, any(path.read_bytes() != text for path, text in before.items())
@@ -61,6 +65,13 @@ def test_a_change_that_keeps_the_result_is_made(case, tmp_path):
         ("block-size-set-at-build.cu", "the conditional definition of COUNT at main.cu:6", False),
         ("block-stride-is-row-length.cu", "no iteration of the stride loop touches", True),
         ("swap-launch-in-other-file", "its use in again.cu allows it", True),
+        ("swap-launch-from-python", "its use in again.py allows it", True),
+        ("swap-symbol-in-other-file", "its use in loader.cpp allows it", True),
+        ("swap-kernel-named-by-symbol.cu", "the kernel's other uses allow it", True),
+        ("block-kernel-defined-twice", "kernels whose definitions are not available", True),
+        ("block-rival-header", "a build with legacy/fill_cells.cuh allows it", True),
+        ("block-grid-in-a-short.cu", "the grid then no longer matches the block", False),
+        ("block-stride-near-int-max.cu", "the stride loop's index then overflows", False),
     ],
 )
 def test_a_finding_says_why_its_fix_is_not_safe(name, reason, is_offered, tmp_path):

@@ -24,6 +24,19 @@ void run(float *out, const float *in) {
   copy<<<grid, block>>>(out, in, w, h);
 }
 """
+# A kernel whose fix is a rewrite, which adds lines.
+ROWS = """\
+__global__ void rowSums(float *out, const float *in, int rows, int cols) {
+  int row = blockIdx.x * blockDim.x + threadIdx.x;
+  if (row >= rows)
+    return;
+  float sum = 0;
+  for (int c = 0; c < cols; ++c)
+    sum += in[row * cols + c];
+  out[row] = sum;
+}
+void run(float *out, const float *in) { rowSums<<<17, 256>>>(out, in, 4099, 4093); }
+"""
 SIZED = "__global__ void k() {}\nvoid run() { k<<<4096, THREADS>>>(); }\n"
 
 

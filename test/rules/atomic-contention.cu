@@ -1,0 +1,26 @@
+// RUN: %expect --no-errors --select=atomic-contention %s
+
+#define INDEX (blockIdx.x * blockDim.x + threadIdx.x)
+
+__global__ void oneAddress(float *a, const float *in) { atomicAdd(a, in[INDEX]); } // expect: atomic-contention
+__global__ void fewAddresses(float *a, const float *in) { atomicAdd(&a[INDEX % 4], in[INDEX]); } // expect: atomic-contention
+__global__ void usesResult(float *a, float *out) { out[INDEX] = atomicAdd(a, 1.0f); } // expect: atomic-contention note
+__global__ void ownAddress(float *a, const float *in) { atomicAdd(&a[INDEX], in[INDEX]); } // silent
+__global__ void fewThreads(float *a, const float *in) { atomicAdd(a, in[INDEX]); } // silent
+__global__ void onceEachBlock(float *a, const float *in) {
+  __shared__ float sum;
+  if (threadIdx.x == 0) sum = 0;
+  __syncthreads();
+  atomicAdd(&sum, in[INDEX]); // silent
+  __syncthreads();
+  if (threadIdx.x == 0) atomicAdd(a, sum); // silent
+}
+
+void run(float *a, float *b) {
+  oneAddress<<<4096, 256>>>(a, b);
+  fewAddresses<<<4096, 256>>>(a, b);
+  usesResult<<<4096, 256>>>(a, b);
+  ownAddress<<<4096, 256>>>(a, b);
+  fewThreads<<<2, 256>>>(a, b);
+  onceEachBlock<<<1024, 1024>>>(a, b);
+}
