@@ -24,7 +24,9 @@ void checkAtomicContention(const LaunchContext &launch, Findings &findings) {
   const auto atomic = llvm::find_if(accesses, [&](const Access &one) {
     return one.kind == AccessKind::Atomic && one.location == load.busiestAtomic;
   });
-  if (atomic == accesses.end() || load.queuedAtomics < kFewAtomics || gainOf(load) < kLeastGain)
+  // One atomic a block is what the remedy leaves.
+  if (atomic == accesses.end() || load.queuedAtomics < std::max(kFewAtomics, 2 * load.blocks) ||
+      gainOf(load) < kLeastGain)
     return;
   const Access &access = *atomic;
   // How many threads pass a test of their data is not known.

@@ -14,11 +14,16 @@ std::string remedy(const LaunchContext &launch, const Access &access, const Conf
         std::ranges::find(launch.kernel().sharedArrays, rootOf(access.address), &SharedArray::root);
     const bool isOneRow = array != launch.kernel().sharedArrays.end() &&
                           array->columns * array->elementBytes == apart;
-    const int64_t padded = (apart + *conflict.padding) / access.bytes;
+    // A vector may span several of the array's elements.
+    const int64_t element = array != launch.kernel().sharedArrays.end() &&
+                                    array->elementBytes > 0 &&
+                                    access.bytes % array->elementBytes == 0
+                                ? array->elementBytes
+                                : access.bytes;
     return llvm::formatv(
         isOneRow ? "lanes are {0} elements apart, so pad each row to {1}"
                  : "lanes are {0} elements apart, so pad the array until they are {1} apart",
-        apart / access.bytes, padded);
+        apart / element, (apart + *conflict.padding) / element);
   }
   if (apart > access.bytes && !isRowApart)
     return llvm::formatv("lanes are {0} bytes apart, so give adjacent lanes adjacent elements",
@@ -32,7 +37,6 @@ void checkBankConflict(const LaunchContext &launch, Findings &findings) {
   for (const AccessCost<Conflict> &conflict : launch.traffic().conflicts()) {
     const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
-
     PendingFinding &pending = findings.atAccess(
         {slowIf(cost.excess() >= launch.settings.thresholds.bankWays), likelyIf(!cost.mayVanish)},
         conflict,

@@ -13,9 +13,13 @@ void checkPartialWarp(const LaunchContext &launch, Findings &findings) {
   const int64_t lanes = block.warps() * kWarpSize;
   // The kernel itself then asks for just this block.
   const bool isDeliberate = launch.kernel().maxThreads == threads;
+  // A few idle lanes do not pay for reworking a kernel that is built around its block.
+  constexpr int64_t kFewOfAll = 5;
+  const bool isMild =
+      kFewOfAll * (lanes - threads) < lanes && launch.bounds().independence().dependence;
   const Shape next = block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()};
   PendingFinding &pending = findings.atBlock(
-      {slowIf(!isDeliberate), Confidence::Certain},
+      {slowIf(!isDeliberate && !isMild), Confidence::Certain},
       llvm::formatv(
           "{0} leaves {1} lanes of its last warp idle, "
           "{2:P0} of all; {3}",

@@ -327,11 +327,13 @@ void AbstractMemory::distrust(const Expr &root) {
 }
 
 void AbstractMemory::clobber(const Expr &except) {
+  constexpr int64_t kPointersInStep = 4;
   std::vector<Expr> pointers(exposed_.begin(), exposed_.end());
   if (isStrict)
     llvm::copy_if(state.memory.roots(), std::back_inserter(pointers), [&](const Expr &root) {
       return root.op() != Op::Object && !allocations_.contains(root);
     });
+  step(std::ssize(pointers) / kPointersInStep);
   for (const Expr &root : reachableFrom(std::move(pointers))) {
     // Once the pointer to it is forgotten, nothing else would lead there.
     exposed_.insert(root);

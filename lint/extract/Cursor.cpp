@@ -25,8 +25,8 @@ Expr Cursor::unknown(clang::QualType type) {
   return Expr::leaf(Op::Object, Type::Pointer, static_cast<int64_t>(nextId()));
 }
 
-bool Cursor::step() {
-  const bool allowed = ++steps_ <= kMaxSteps && nesting <= kMaxNesting &&
+bool Cursor::step(int64_t count) {
+  const bool allowed = (steps_ += count) <= kMaxSteps && nesting <= kMaxNesting &&
                        loops.size() <= kMaxLoops &&
                        (!onDevice || state.path.size() <= kMaxDeviceConditions);
   hitLimit |= !allowed;

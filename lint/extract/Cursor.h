@@ -62,7 +62,7 @@ public:
   Context context() const { return {allOf(state.path), loops}; }
 
   /// Counts a step, and says whether it is within the limits.
-  bool step();
+  bool step(int64_t count = 1);
   int nesting = 0;
   bool hitLimit = false;
 

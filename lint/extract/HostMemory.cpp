@@ -26,13 +26,13 @@ void HostMemory::addElements(const Expr &pointer, const CallSite &call) {
 }
 
 void HostMemory::noteCall(const CallSite &call) {
-  const bool registers = meaningAs<lib::HostRegistration>(call.meaning) != nullptr;
+  const auto *registers = meaningAs<lib::HostRegistration>(call.meaning);
   if (!registers && call.callee && !w_.program.file.sources.isUser(call.callee->getLocation()))
     return;
   for (const Argument &argument : call.arguments) {
     const Expr root = rootOf(argument.value);
     // Each call of `data()` gives another unknown.
-    if (registers && &argument == &call.arguments.front() &&
+    if (registers && &argument - call.arguments.data() == registers->pointer &&
         (!describe(root) || elements_.contains(root)))
       mayAllBeRegistered_ = true;
     registered_.insert(root);

@@ -287,6 +287,9 @@ void LaunchRecorder::noteResult(const CallSite &call, const Expr &result) {
 void LaunchRecorder::noteArithmetic(const clang::BinaryOperator &operation, const Expr &a,
                                     const Expr &b, const Expr &result) {
   const clang::BinaryOperatorKind kind = operation.getOpcode();
+  if (a.type() == Type::Pointer && !result.known() &&
+      (kind == clang::BO_Rem || operation.isBitwiseOp()))
+    libraryAnswers_.insert(result);
   if (kind == clang::BO_Div) {
     noteQuotient(operation, a, b);
     if (a.type() != Type::Float && a.type() != Type::Pointer)

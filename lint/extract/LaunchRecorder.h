@@ -105,7 +105,8 @@ private:
   std::map<Function, Expr> sharedLimits_;
   /// The constant arguments of the call that gave each unknown.
   std::multimap<Expr, int64_t> askedAbout_;
-  /// What deterministic library functions have returned to a function that has a caller.
+  /// What deterministic library functions have returned to a function that has a caller, and the
+  /// bits of addresses.
   std::set<Expr> libraryAnswers_;
   /// The launch that each call of `cudaGetLastError` came after.
   std::map<Expr, size_t> statuses_;

@@ -124,8 +124,10 @@ struct Allocation {
 struct HostAllocation {};
 /// Leads to the elements of a container, which are in host memory under its default allocator.
 struct HostElements {};
-/// Maps host memory for the device.
-struct HostRegistration {};
+/// Maps host memory for the device, or asks whether it is mapped.
+struct HostRegistration {
+  unsigned pointer = 0;
+};
 /// Tells of the device's limits, through its pointer arguments or its result.
 struct DeviceQuery {};
 /// Sets an attribute of a kernel. The numbers are those of its arguments.

@@ -27,13 +27,14 @@ std::span<const Model> runtimeModels() {
        lib::KernelAttribute{0, 1, 2}},
       {"cuKernelSetAttribute", lib::KernelAttribute{2, 0, 1}},
       {"cudaGetDeviceProperties* cudaDeviceGetAttribute cuDeviceGetAttribute cudaFuncGetAttributes "
-       "cuFuncGetAttribute cuDeviceComputeCapability cudaOccupancy* cuOccupancy* "
-       "cudaPointerGetAttributes cuPointerGetAttribute*",
+       "cuFuncGetAttribute cuDeviceComputeCapability cudaOccupancy* cuOccupancy*",
        lib::DeviceQuery{}},
 
       {"cu*Graph*KernelNode[GS]etParams* cu*Graph*Node[GS]etParams", lib::KernelNodeAccess{}},
 
       {"cudaHostRegister cuMemHostRegister*", lib::HostRegistration{}},
+      {"cudaPointerGetAttributes", lib::HostRegistration{1}},
+      {"cuPointerGetAttribute", lib::HostRegistration{2}},
       {"cudaSetDevice cuCtx{Set,Push}Current*", lib::HostCall{SetDevice}},
       {"cudaGetLastError cudaPeekAtLastError", lib::HostCall{ErrorCheck}},
       {"cudaGraphLaunch cuGraphLaunch", lib::HostCall{GraphLaunch, 1}},

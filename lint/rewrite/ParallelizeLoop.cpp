@@ -155,7 +155,7 @@ void proposeParallelLoop(const Source &source, std::vector<Rewrite> &rewrites) {
       rewrite.relaunch = {.block = Shape{kThreads}, .blocks = kBlocks};
       allowBlock(source, Shape{kThreads}, editor);
       plan(source, rewrite, editor);
-      rewrite.conditions.emplace_back("its counter stays 2^18 short of overflowing");
+      rewrite.conditions.emplace_back("its counter stays 2^22 short of overflowing");
     });
   };
   if (source.block.x != 1 || (!strided.empty() && !source.outline.mentions.empty()))

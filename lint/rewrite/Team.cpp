@@ -252,6 +252,15 @@ private:
       return editor_.giveUp(llvm::formatv("the step on line {0} is not of the form i += n",
                                           source_.lineOf(counted.node)));
     const std::string scale = by.empty() || by == "1" ? "" : " * " + asOperand(by);
+    constexpr unsigned kShortStep = 16;
+    if (unsigned length = 0;
+        !scale.empty() && (llvm::StringRef(by).getAsInteger(10, length) || length > kShortStep)) {
+      if (!team_.size.known())
+        throw Refusal(llvm::formatv("the step on line {0} may overflow on a whole grid",
+                                    source_.lineOf(counted.node)));
+      rewrite_.conditions.push_back(
+          llvm::formatv("'{0}' stays {1} steps short of overflowing", name, team_.sizeText));
+    }
     std::string first = (scale.empty() ? team_.rankText : asOperand(team_.rankText)) + scale;
     if (!start.assignsZero || op == "-=") {
       const std::string old = editor_.textOf(start.value);
@@ -398,7 +407,8 @@ std::vector<int> loopsToShare(const Source &source, bool alongRows, int within) 
           })))
       node = source[loops.emplace_back(node)].end - 1;
   if (loops.empty())
-    throw first.value_or(Refusal("it has no long loop"));
+    throw first.value_or(
+        Refusal("it has no long loop of its own, or in a helper that is called once"));
   return loops;
 }
 

@@ -45,14 +45,14 @@ bool areRedundant(const Access &a, const Access &b) {
            (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address))).known()));
 }
 
-/// What the kernel's loops move for each thread.
-double bytesInLoops(Execution &execution) {
-  double bytes = 0;
-  for (const Access &other : execution.kernel().accesses())
-    if (!other.context.loops.empty())
-      bytes += execution.repeatsOf(other.context) * other.bytes *
-               execution.trafficOf(other).value_or(Traffic{.share = 1}).share;
-  return bytes;
+/// The sectors or wavefronts of a warp. Each takes an SM about a cycle.
+double cyclesOf(Execution &execution, const Access &access) {
+  const Traffic traffic = execution.trafficOf(access).value_or(Traffic{.sectors = 4, .share = 1});
+  return access.space == Space::Local
+             ? 0
+             : execution.repeatsOf(access.context) * traffic.share *
+                   (traffic.movedBytes > 0 ? traffic.movedBytes / kSectorBytes
+                                           : traffic.sectors + traffic.wavefronts);
 }
 
 } // namespace
@@ -102,13 +102,18 @@ void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &en
       major->pending.point(minor.access, "this access too");
     }
   }
-  // An access is minor too if it runs once, beside loops that go through many times as much memory.
-  constexpr double kManyTimes = 256;
-  auto once = llvm::make_filter_range(
-      all, [](const Weighed &one) { return one.access.context.loops.empty(); });
-  const double inLoops = once.empty() ? 0 : bytesInLoops(execution);
-  for (Weighed &one : once)
-    if (inLoops >= kManyTimes * one.access.bytes)
+  // So is one whose line takes a small part of the work, beside the kernel's loops.
+  constexpr double kSmallPart = 0.03;
+  std::map<int, double> byLine;
+  double inLoops = 0;
+  for (const Access &access : execution.kernel().accesses()) {
+    const double cycles = all.empty() ? 0 : cyclesOf(execution, access);
+    byLine[access.location.line] += cycles;
+    inLoops += access.context.loops.empty() ? 0 : cycles;
+  }
+  for (Weighed &one : all)
+    if (one.pending.finding.severity == Severity::Warning &&
+        byLine[one.access.location.line] < kSmallPart * inLoops)
       lower(one.pending.finding, "the kernel's loops move far more");
 }
 

@@ -162,6 +162,7 @@ __API(DeviceSetCacheConfig) __API(DeviceCanAccessPeer) __API(DeviceEnablePeerAcc
 __API(DeviceDisablePeerAccess) __API(DriverGetVersion) __API(RuntimeGetVersion) __API(Malloc)
 __API(MallocHost) __API(MallocManaged) __API(MallocPitch) __API(Malloc3D) __API(MallocArray)
 __API(MallocAsync) __API(HostAlloc) __API(HostRegister) __API(HostUnregister)
+__API(PointerGetAttributes)
 __API(HostGetDevicePointer) __API(Free) __API(FreeHost) __API(FreeArray) __API(FreeAsync)
 __API(MemGetInfo) __API(MemPrefetchAsync) __API(MemAdvise) __API(Memcpy) __API(MemcpyAsync)
 __API(Memcpy2D) __API(Memcpy2DAsync) __API(Memcpy3D) __API(MemcpyPeer) __API(MemcpyPeerAsync)
