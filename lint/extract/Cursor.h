@@ -63,6 +63,7 @@ public:
 
   /// Counts a step, and says whether it is within the limits.
   bool step(int64_t count = 1);
+  int64_t steps() const { return steps_; }
   int nesting = 0;
   bool hitLimit = false;
 

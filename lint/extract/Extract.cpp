@@ -2,6 +2,7 @@
 
 #include "lint/extract/BuildVariants.h"
 #include "lint/extract/HostEvents.h"
+#include "lint/extract/InstanceBudget.h"
 #include "lint/extract/UnusedNames.h"
 #include "lint/extract/Walker.h"
 #include "lint/facts/Substitution.h"
@@ -215,11 +216,14 @@ void extractKernels(Program &program, FileFacts &facts) {
           {program.file.sources.locate(kernel->getLocation()), program.nameOf(kernel)});
   }
   Coverage unused;
+  InstanceBudget budget(program.kernels());
   for (size_t next = 0; next < program.kernels().size(); ++next) {
     const Function kernel = program.kernels()[next];
     if (kernel->isDependentContext() && !program.isAddressed(kernel))
       continue;
-    Walker(program, kernel, Walker::Mode::Device, facts, unused).run();
+    Walker walker(program, kernel, Walker::Mode::Device, facts, unused);
+    walker.run(budget.allows(kernel));
+    budget.spend(kernel, walker.steps());
     if (kernel->isDependentContext())
       facts.skipped.push_back(
           {program.file.sources.locate(kernel->getLocation()),

@@ -185,7 +185,11 @@ Expr Walker::inlineCall(Function definition, const Expr &self, const Arguments &
   }
   for (const Expr &local : frame.locals)
     state.memory.destroy(local);
-  return load(result, definition->getReturnType(), nullptr);
+  const Expr value = load(result, definition->getReturnType(), nullptr);
+  // Each branch copies the list of objects.
+  if (definition->getReturnType()->isScalarType() || definition->getReturnType()->isReferenceType())
+    state.memory.destroy(result);
+  return value;
 }
 
 void Walker::walkBody(Function definition) {

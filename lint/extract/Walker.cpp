@@ -16,13 +16,16 @@ Walker::Walker(Program &walked, Function entry, Mode mode, FileFacts &facts, Cov
     launches.emplace(*this, facts, coverage);
 }
 
-void Walker::run() {
+void Walker::run(bool entersBody) {
   // No variable of the walk lies where `this` points.
   frames.push_back(
       {.function = entryFunction, .self = isStrict ? unknown(Type::Pointer) : newAllocation()});
   frames.back().result = newObject(entryFunction);
   bindEntryParameters();
-  walkBody(entryFunction);
+  if (entersBody)
+    walkBody(entryFunction);
+  else
+    addGap(entryFunction->getBody(), "an instance past the limit on work for its template");
 
   if (hitLimit)
     facts_.skipped.push_back({program.file.sources.locate(entryFunction->getLocation()),

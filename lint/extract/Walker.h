@@ -39,7 +39,8 @@ public:
 
   Walker(Program &walked, Function entry, Mode mode, FileFacts &facts, Coverage &coverage);
   /// Adds the kernel, or the launches and outgoing calls, to the facts.
-  void run();
+  /// Without `entersBody`, the whole kernel is one gap.
+  void run(bool entersBody = true);
   /// Makes a host walk keep the constants symbolic, and stay out of other launchers. It fills in
   /// their values.
   void keepSymbolic(EditableConstants &constants) {
