@@ -15,8 +15,7 @@ void checkPartialWarp(const LaunchContext &launch, Findings &findings) {
   const bool isDeliberate = launch.kernel().maxThreads == threads;
   // A few idle lanes do not pay for reworking a kernel that is built around its block.
   constexpr int64_t kFewOfAll = 5;
-  const bool isMild =
-      kFewOfAll * (lanes - threads) < lanes && launch.bounds().independence().dependence;
+  const bool isMild = kFewOfAll * (lanes - threads) < lanes && launch.kernel().has<Barrier>();
   const Shape next = block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()};
   PendingFinding &pending = findings.atBlock(
       {slowIf(!isDeliberate && !isMild), Confidence::Certain},

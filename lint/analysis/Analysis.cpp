@@ -98,7 +98,7 @@ void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &
 } // namespace
 
 Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
-               const AnalysisOptions &options) {
+               const AnalysisOptions &options, const Cache *cache) {
   const AskedFiles scope(inputs, units);
   Joined joined = join(units);
   std::erase_if(joined.configurations, [&](const Configuration &one) { return !scope.holds(one); });
@@ -115,7 +115,7 @@ Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &
           {one.site->location, "this launch has over " + std::to_string(kMaxConfigurations) +
                                    " choices of kernel and block, and the rest were not checked"});
   std::vector<Finding> findings =
-      runRules(std::move(joined.configurations), units, options, report);
+      runRules(std::move(joined.configurations), units, options, cache, report);
   llvm::append_range(findings, checkHostCode(units, report, options));
   std::erase_if(findings, [&](const Finding &finding) { return !scope.holds(finding); });
   report.findings = merged(std::move(findings));

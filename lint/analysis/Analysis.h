@@ -8,6 +8,8 @@
 
 namespace cudalaunch {
 
+class Cache;
+
 struct AnalysisOptions {
   Settings settings;
   /// For the files whose settings differ, by path. A launch goes by the file that it is written in,
@@ -33,6 +35,6 @@ struct AnalysisOptions {
 
 /// What nvcc refuses, and measurements that cannot be read, go to the report's `failures`.
 Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
-               const AnalysisOptions &options);
+               const AnalysisOptions &options, const Cache *cache = nullptr);
 
 } // namespace cudalaunch

@@ -4,11 +4,12 @@
 #include "lint/analysis/Measurements.h"
 #include "lint/analysis/Ptxas.h"
 #include "lint/analysis/RecordedSizes.h"
+#include "lint/analysis/VerdictCache.h"
 #include "lint/fix/Description.h"
 #include "rules/Rules.h"
 
-#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/ThreadPool.h>
+#include <numeric>
 
 namespace cudalaunch {
 namespace {
@@ -32,20 +33,26 @@ public:
     }
   }
 
-  std::vector<Finding> run() {
+  std::vector<Finding> run(const std::vector<Unit> &units, const Cache *cache) {
     if (options_.nvcc)
       compile(*options_.nvcc);
     if (!options_.measurements.empty())
       loadMeasurements();
     loadRecordings();
     std::vector<Verdict> verdicts(configurations_.size());
+    std::vector<size_t> order(verdicts.size());
+    std::iota(order.begin(), order.end(), 0);
+    std::optional<VerdictCache> kept;
+    if (cache)
+      order = kept.emplace(*cache, configurations_, units, options_).load(verdicts);
     // File by file, so that each is unpacked once.
-    auto order = llvm::to_vector(llvm::seq(verdicts.size()));
     std::ranges::stable_sort(order, {},
                              [&](size_t index) { return configurations_[index].kernelUnit; });
     for (const size_t index : order)
       pool_.async([this, index, &verdict = verdicts[index]] { verdict = runRules(index); });
     pool_.wait();
+    if (kept)
+      kept->store(verdicts);
     std::vector<Finding> findings;
     for (auto [configuration, verdict] : llvm::zip(configurations_, verdicts)) {
       for (Finding &finding : verdict.findings) {
@@ -61,11 +68,6 @@ public:
   }
 
 private:
-  struct Verdict {
-    std::vector<Finding> findings;
-    LaunchReport launch;
-  };
-
   struct Whole {
     std::shared_ptr<const Kernel> kernel;
     Configuration configuration;
@@ -145,19 +147,26 @@ private:
     const Configuration &one = configurations_[index];
     const auto measured = measurements_.byConfiguration.find(index);
     const Whole whole = wholeOf(one);
+    Verdict verdict;
+    // Without siblings now, it rests on their absence.
+    verdict.readsSite = one.site && bySite_.at(one.site).size() == 1;
     LaunchFixes::SiblingCheck suitsSiblings;
     if (one.site && bySite_.at(one.site).size() > 1)
-      suitsSiblings = [&](const Candidate &candidate) { return allAdmit(one, candidate); };
+      suitsSiblings = [&](const Candidate &candidate) {
+        verdict.readsSite = true;
+        return allAdmit(one, candidate);
+      };
     const LaunchContext launch(
         whole.configuration, settingsOf(one), resourcesFor(one),
         measured == measurements_.byConfiguration.end() ? std::vector<Measurement>()
                                                         : measured->second,
         suitsSiblings, [&](LaunchViews::Visitor visit) {
+          verdict.readsKernel = true;
           for (const Configuration *other : byKernel_.at(one.kernel->location))
             visit(wholeOf(*other).configuration);
         });
-    Verdict verdict{check(launch, std::bind_front(&AnalysisOptions::selects, &options_)),
-                    reportOn(launch, launch.traffic())};
+    verdict.findings = check(launch, std::bind_front(&AnalysisOptions::selects, &options_));
+    verdict.launch = reportOn(launch, launch.traffic());
     if (options_.advisesAll)
       addAdvice(launch.fixes(), verdict.launch);
     if (launch.hazards().isCutShort()) {
@@ -186,8 +195,8 @@ private:
 
 std::vector<Finding> runRules(std::vector<Configuration> configurations,
                               const std::vector<Unit> &units, const AnalysisOptions &options,
-                              Report &report) {
-  return RuleRunner(std::move(configurations), units, options, report).run();
+                              const Cache *cache, Report &report) {
+  return RuleRunner(std::move(configurations), units, options, report).run(units, cache);
 }
 
 } // namespace cudalaunch

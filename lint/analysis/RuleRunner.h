@@ -9,6 +9,6 @@ namespace cudalaunch {
 /// Lists the launches in the report, and returns the findings as they come, unmerged.
 std::vector<Finding> runRules(std::vector<Configuration> configurations,
                               const std::vector<Unit> &units, const AnalysisOptions &options,
-                              Report &report);
+                              const Cache *cache, Report &report);
 
 } // namespace cudalaunch

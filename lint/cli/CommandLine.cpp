@@ -67,6 +67,9 @@ struct CommandLine {
   cl::opt<std::string> gpu{"gpu", cl::desc("The GPU to advise for: a card, sm_XX, or a profile"),
                            cl::value_desc("name|file.json"), own};
   cl::opt<bool> advise{"advise", cl::desc("Show each launch's numbers and ranked candidates"), own};
+  cl::opt<bool> mergeLaunches{
+      "merge-launches", cl::desc("List a template's instances once for each launch and shape"),
+      own};
   cl::opt<bool> fix{"fix", cl::desc("Apply the safe fixes"), own};
   cl::opt<bool> diff{"diff", cl::desc("Print the fixes as a patch, and change nothing"), own};
   cl::opt<bool> unsafeFixes{
@@ -159,6 +162,7 @@ llvm::Error readAdvice(const CommandLine &line, Options &options) {
     changes.emplace_back(
         [path = absolute(line.recording)](Policy &policy) { policy.settings.recording = path; });
   options.analysis.measurements = line.measurements;
+  options.mergesLaunches = line.mergeLaunches;
   options.analysis.advisesAll = line.advise || line.format == Format::Json;
   return llvm::Error::success();
 }

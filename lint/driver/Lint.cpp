@@ -5,6 +5,7 @@
 #include "lint/driver/Units.h"
 #include "lint/driver/Verification.h"
 #include "lint/extract/TemplateSizes.h"
+#include "lint/report/EqualLaunches.h"
 #include "lint/report/Ranking.h"
 #include "lint/support/Paths.h"
 #include "lint/workspace/Inputs.h"
@@ -191,6 +192,8 @@ llvm::Expected<Outcome> lintFiles(const Options &options, Workspace &workspace) 
   if (llvm::Error error = problemsOf(workspace))
     return error;
   addFixHints(outcome.report);
+  if (options.mergesLaunches)
+    mergeEqualLaunches(outcome.report);
   // A baseline holds each finding, so that removing one does not bring out the next.
   if (options.newBaseline.empty())
     foldCommon(outcome.report);

@@ -20,7 +20,7 @@ struct Options {
   Format format = Format::Text;
   TextOptions text;
   bool color = false;
-  bool failOnUnanalyzed = false;
+  bool failOnUnanalyzed = false, mergesLaunches = false;
   bool fix = false, diff = false;
   FixOptions fixes;
   /// Of `--set`.

@@ -8,7 +8,8 @@ namespace cudalaunch {
 namespace {
 
 JobResult unpackAndAnalyze(const std::vector<std::string> &inputs,
-                           llvm::ArrayRef<PackedUnit> packed, const AnalysisOptions &options) {
+                           llvm::ArrayRef<PackedUnit> packed, const AnalysisOptions &options,
+                           const Cache *cache = nullptr) {
   std::vector<Unit> units;
   for (const PackedUnit &unit : packed) {
     std::optional<Unit> unpacked = unpackInPart(unit.facts.bytes, unit.isInput);
@@ -16,14 +17,15 @@ JobResult unpackAndAnalyze(const std::vector<std::string> &inputs,
       return {JobResult::Failed, "its facts are damaged"};
     units.push_back(std::move(*unpacked));
   }
-  return {JobResult::Done, encode(analyze(inputs, units, options))};
+  return {JobResult::Done, encode(analyze(inputs, units, options, cache))};
 }
 
 JobResult analyzeTogether(const std::vector<std::string> &inputs, llvm::ArrayRef<PackedUnit> units,
-                          const AnalysisOptions &options, const WorkerOptions &workers) {
+                          const AnalysisOptions &options, const WorkerOptions &workers,
+                          const Cache *cache) {
   Progress progress("Analysing", units.size());
   JobResult answer;
-  runInWorkers({.run = [&](size_t) { return unpackAndAnalyze(inputs, units, options); },
+  runInWorkers({.run = [&](size_t) { return unpackAndAnalyze(inputs, units, options, cache); },
                 .done = [&](size_t, JobResult result) { answer = std::move(result); },
                 .tick = [&] { progress.show(); }},
                workers);
@@ -78,10 +80,10 @@ llvm::Expected<Report> reportOn(std::vector<std::string> inputs, llvm::ArrayRef<
       return std::move(*report);
 
   WorkerOptions forAll = workers;
-  // nvcc takes seconds for each file.
-  if (options.nvcc)
-    forAll.timeoutSeconds *= units.size();
-  JobResult result = analyzeTogether(inputs, units, options, forAll);
+  // The limit is for one file. Most take a small part of it, unless nvcc compiles them.
+  constexpr size_t kFilesInLimit = 32;
+  forAll.timeoutSeconds *= options.nvcc ? units.size() : 1 + units.size() / kFilesInLimit;
+  JobResult result = analyzeTogether(inputs, units, options, forAll, cache);
   std::vector<Remark> culprits;
   if (result.end != JobResult::Done) {
     culprits = units.size() == 1 ? std::vector<Remark>{{{units.front().path}, result.bytes}}
@@ -95,7 +97,7 @@ llvm::Expected<Report> reportOn(std::vector<std::string> inputs, llvm::ArrayRef<
     // The limits are for one file, and each of these has kept them.
     result = analyzeTogether(
         inputs, sound, options,
-        {.timeoutSeconds = workers.timeoutSeconds * static_cast<unsigned>(units.size())});
+        {.timeoutSeconds = workers.timeoutSeconds * static_cast<unsigned>(units.size())}, cache);
   }
   std::optional<Report> report = result.as<Report>();
   if (!report)

@@ -71,7 +71,6 @@ Json findingJson(const Finding &finding, std::optional<size_t> rank) {
   Json json{
       {"rule", finding.rule}, {"severity", nameOf(finding.severity)}, {"message", finding.message}};
   json.update(at(finding.location, {{"kernel", orNull(finding.kernel)},
-
                                     {"related", listOf(finding.related, remarkJson)},
                                     {"launches", finding.launches},
                                     {"predicted_speedup", rounded(finding.predictedSpeedup)},
@@ -170,7 +169,8 @@ Json launchJson(const LaunchReport &launch) {
              {"source_hash", orNull(launch.sourceHash)},
              {"parameters", listOf(launch.parameters, parameterJson)},
              {"missing", launch.missing},
-             {"time_share", rounded(launch.timeShare)}});
+             {"time_share", rounded(launch.timeShare)},
+             {"merged", launch.merged}});
 }
 
 std::string textOf(const Json &json) {

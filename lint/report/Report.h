@@ -214,6 +214,8 @@ struct LaunchReport {
   /// Best first.
   std::vector<Candidate> candidates = {};
   std::optional<WarpPicture> picture = {};
+  /// The kernels of the other configurations that it stands for.
+  std::vector<std::string> merged = {};
 
   /// The best change of the block alone.
   const Candidate *advice() const;
