@@ -245,7 +245,8 @@ Refusal allowedByOwnCheck(const Launch &variant) {
         if (const std::optional<int64_t> most =
                 (Polynomial::of(extent) - *negative - Polynomial(1)).known())
           allowed = std::min(allowed.value_or(INT64_MAX), *most);
-    if (allowed > kMaxGridExtents[axis] &&
+    // A check that it fits its type shows nothing.
+    if (allowed > kMaxGridExtents[axis] && allowed < INT32_MAX - 1 &&
         findWitness(
             variant, symbolsOf({&extent, 1}), {kMaxGridExtents[axis] + 1},
             [&](const Values &values) { return evaluate(extent, values) > kMaxGridExtents[axis]; }))

@@ -9,6 +9,10 @@ void checkSerialLoop(const LaunchContext &launch, Findings &findings) {
   const std::optional<Shape> grid = launch.sized().grid();
   if (!grid || !launch.block || !launch.kernel().outline || launch.kernel().loops.empty())
     return;
+  // Without a result, its loop is there to take time.
+  if (llvm::all_of(launch.kernel().accesses(),
+                   [](const Access &one) { return one.kind == AccessKind::Load; }))
+    return;
   const Candidate *best = bestOf(launch, [&](const Candidate &one) {
     // An access that does not coalesce has a finding of its own, with the same rewrite.
     return one.kind == Candidate::Kind::Rewrite &&

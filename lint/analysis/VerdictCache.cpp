@@ -12,6 +12,10 @@ VerdictCache::VerdictCache(const Cache &cache, llvm::ArrayRef<Configuration> con
   for (const Unit &unit : units)
     digests[&unit.facts] = digestOf(unit.packed);
   options.threads = 0;
+  // Another file in the run then changes no key.
+  std::erase_if(options.settingsByFile, [usual = encode(options.settings)](const auto &one) {
+    return encode(one.second) == usual;
+  });
   const std::string common = digestOf(encode("verdicts", options));
   const auto extend = [](std::string &digest, const std::string &more) {
     digest = digestOf(digest + more);

@@ -103,7 +103,7 @@ void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &en
     }
   }
   // So is one whose line takes a small part of the work, beside the kernel's loops.
-  constexpr double kSmallPart = 0.03;
+  constexpr double kSmallPart = 0.01;
   std::map<int, double> byLine;
   double inLoops = 0;
   for (const Access &access : execution.kernel().accesses()) {
@@ -113,6 +113,7 @@ void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &en
   }
   for (Weighed &one : all)
     if (one.pending.finding.severity == Severity::Warning &&
+        one.pending.finding.speedup() < launch.settings.thresholds.minSpeedup &&
         byLine[one.access.location.line] < kSmallPart * inLoops)
       lower(one.pending.finding, "the kernel's loops move far more");
 }

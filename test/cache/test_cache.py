@@ -57,7 +57,7 @@ def test_only_what_an_edit_touches_is_redone(project):
     lint(project)
     after = entries(project)
     assert before.items() < after.items()
-    assert len(after) - len(before) == 2, "the facts and the report, but no layer"
+    assert len(after) - len(before) == 3, "the facts, the verdicts and the report, but no layer"
 
 
 def test_an_edit_that_keeps_a_headers_size_and_time(project):
@@ -119,7 +119,9 @@ def test_files_share_a_large_library_after_different_standard_headers(tmp_path):
     before = entries(tmp_path)
     write(tmp_path, {"c.cu": source("float.h", large[0], "absent", large[1])})
     assert blocks(tmp_path, "-j1") == [100, 100, 100]
-    assert len(entries(tmp_path)) - len(before) == 2, "the facts and the report, but no layer"
+    assert len(entries(tmp_path)) - len(before) == 3, (
+        "the facts, the verdicts and the report, but no layer"
+    )
 
 
 STRIDED = "__global__ void s(float *a) { a[threadIdx.x * STEP] = 0; }\n"
@@ -230,3 +232,60 @@ def test_the_cap_removes_entries_and_nothing_else(project):
     assert blocks(project, "--cache-size=1", "--", "-DTHREADS=200") == [200]
     assert bytes_held() <= 1 << 20
     assert (project / ".cache/notes.txt").read_text() == "mine"
+
+
+def test_an_edit_leaves_the_verdicts_of_other_files(project):
+    write(project, {"src/b.cu": PROJECT["src/a.cu"].replace("<size.h>", '"b.h"')})
+    write(project, {"src/b.h": size(200)})
+    assert blocks(project) == [100, 200]
+    before = entries(project)
+    write(project, {"src/a.cu": "\n" + PROJECT["src/a.cu"]})
+    assert blocks(project) == [100, 200]
+    assert len(entries(project).items() - before.items()) == 3
+
+
+def test_a_rewrite_follows_a_new_launch_in_another_file(tmp_path):
+    kernel = """static __global__ void twice(float *out, const float *in, int n) {
+      for (int i = 0; i < n; ++i) out[i] = 2 * in[i];
+    }
+    """
+    caller = (
+        '#include "k.cuh"\nvoid %s(float *a, float *b, int t) { twice<<<1, %s>>>(a, b, 1 << 20); }'
+    )
+
+    def has_fix():
+        findings = lint(tmp_path)["findings"]
+        return any(one["fix"] for one in findings if one["rule"] == "serial-loop")
+
+    write(tmp_path, {".git/HEAD": "", "k.cuh": kernel, "a.cu": caller % ("a", 1)})
+    write(tmp_path, {"b.cu": caller % ("b", 1)})
+    assert has_fix()
+    write(tmp_path, {"b.cu": caller % ("b", "t")})
+    assert not has_fix()
+
+
+GUARDED = "#pragma once\nconstexpr int kThreads = 100;\n"
+UNGUARDED = "constexpr int kThreads = 100;\n"
+CYCLE = '#pragma once\n#include "a.h"\n#ifdef FROM_A\n#error too early\n#endif\n' + UNGUARDED
+
+
+@pytest.mark.parametrize("common", [GUARDED, UNGUARDED, CYCLE], ids=["once", "plain", "cycle"])
+def test_files_that_come_to_one_header_through_their_own(tmp_path, common):
+    write(tmp_path, {".git/HEAD": "", "common.h": common})
+    for name in "abc":
+        header = f'#pragma once\n#include "common.h"\n#define FROM_{name.upper()}\n'
+        write(tmp_path, {f"{name}.h": header + size("kThreads")})
+        write(tmp_path, {f"{name}.cu": f'#include "{name}.h"\n' + SIZED})
+    assert blocks(tmp_path, "-j1") == [100] * 3
+
+
+@pytest.mark.parametrize(
+    "header", [GUARDED, UNGUARDED, GUARDED + "#undef BUILD\n"], ids=["once", "plain", "undefines"]
+)
+def test_includes_under_a_condition_that_holds_code(tmp_path, header):
+    source = '#include "config.h"\n#if BUILD\n#include "common.h"\n' + size("kThreads") + SIZED
+    files = {f"{name}.cu": source + "\n#endif\n" for name in "ab"}
+    write(tmp_path, {".git/HEAD": "", "common.h": header, "config.h": "#define BUILD 1\n", **files})
+    assert blocks(tmp_path, "-j1") == [100, 100]
+    write(tmp_path, {"config.h": "#define BUILD 0\n"})
+    assert blocks(tmp_path, "-j1") == []

@@ -21,7 +21,9 @@ std::vector<std::pair<Values, Shape>> blocksFor(const Instance &launch) {
       shape.launch.block[axis] = Expr::constant(1, Type::U32);
   const std::vector<Expr> symbols = symbolsOf(shape.launch.block);
   std::vector<std::pair<Values, Shape>> blocks;
-  for (const int64_t wish : {256, 128, 64, 32, 16, 8, 1024, 4096}) {
+  // Where y numbers the warps, an open width is most often the device's warp size.
+  const bool mayBeWarp = !shape.launch.block[0].known() && readsIndex(launch.kernel, usesThread(1));
+  for (const int64_t wish : {mayBeWarp ? 32 : 256, 256, 128, 64, 32, 16, 8, 1024, 4096}) {
     Values values;
     for (const Expr &symbol : symbols)
       if (const std::optional<int64_t> value = allowedValue(launch.launch, symbol, {wish}))
