@@ -26,8 +26,18 @@ void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &fi
                     block.warps() == 1 ? "" : "s",
                     pays ? "so the GPU cannot start or hold enough blocks to stay busy"
                          : "but no larger one is known to be safe and clearly faster"));
-
   recommendBlock(pending, launch);
+}
+
+/// Nearly every light kernel gains from 512 threads, so only a recording shows where that matters.
+void checkRecordedStarts(const LaunchContext &launch, const Shape &block, Findings &findings) {
+  if (gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup &&
+      bestBlockOr(launch, block).threads() > block.threads())
+    recommendBlock(
+        findings.atBlock({Impact::Slow},
+                         describe(block) +
+                             " does so little that the GPU cannot start blocks fast enough"),
+        launch);
 }
 
 } // namespace
@@ -41,6 +51,11 @@ void checkSmallBlock(const LaunchContext &launch, Findings &findings) {
   else if (block.threads() <= kSmallishThreads && block.threads() % kWarpSize == 0 &&
            !launch.isSingleBlock())
     checkFewWarps(launch, block, findings);
+  else if (launch.configuration.timeShare && block.threads() % kWarpSize == 0 &&
+           launch.cost().concrete() &&
+           costOf(launch.cost().workload(), launch.needs(), launch.gpu()).bottleneck ==
+               std::string_view(kStartingBlocks))
+    checkRecordedStarts(launch, block, findings);
 }
 
 } // namespace cudalaunch

@@ -3,20 +3,10 @@
 #pragma once
 
 #include "lint/rewrite/Iterations.h"
+#include "lint/rewrite/Partial.h"
 #include "lint/rewrite/ThreadIndex.h"
 
 namespace cudalaunch {
-
-/// A value of which each member holds a part.
-struct Partial {
-  std::string name, typeText;
-  Op op = Op::Add;
-
-  /// The statement that folds another value in.
-  std::string fold(const std::string &value) const;
-  /// The loop that leaves the whole in each of so many lanes.
-  Editor::Lines shuffled(const std::string &mask, int64_t lanes, const std::string &offset) const;
-};
 
 struct Team {
   /// A member's number and the team's size: as the kernel writes them, and as values.

@@ -173,3 +173,15 @@ def test_a_bad_recording_is_named_with_its_cause(tmp_path, text, cause):
     message = lint(tmp_path, "--recording=run.json", "a.cu", status=2)
     assert "run.json" in message
     assert cause in message
+
+
+def test_a_usual_block_is_too_small_only_where_a_recording_shows_its_time(tmp_path):
+    def severities(*options):
+        report = json.loads(lint(tmp_path, "--format=json", "--gpu=h100", *options, "a.cu"))
+        return [f["severity"] for f in report["findings"] if f["rule"] == "small-block"]
+
+    source = SOURCE.split("void run")[0]
+    source += "void run(float *a, int n) { fill<<<(n + 127) / 128, 128>>>(a, n); }"
+    record(tmp_path, kernel(FILL, 90, 1 << 24, 128), source=source)
+    assert severities() == []
+    assert severities("--recording=run.json") == ["warning"]

@@ -55,7 +55,7 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const double runningNs = longest * std::pow(sum, 1 / k.sharpness);
   const double startingNs = load.blocks * k.blockStartNs;
   return {k.launchUs + std::max(runningNs, startingNs) / 1000,
-          startingNs > runningNs ? "starting blocks" : bottleneck};
+          startingNs > runningNs ? kStartingBlocks : bottleneck};
 }
 
 double rankOf(const Shape &block, double microseconds) {

@@ -7,6 +7,8 @@
 
 namespace cudalaunch {
 
+constexpr const char *kStartingBlocks = "starting blocks";
+
 struct Cost {
   /// Infinite when no SM can hold a block.
   double microseconds = 0;
