@@ -245,8 +245,8 @@ Refusal allowedByOwnCheck(const Launch &variant) {
         if (const std::optional<int64_t> most =
                 (Polynomial::of(extent) - *negative - Polynomial(1)).known())
           allowed = std::min(allowed.value_or(INT64_MAX), *most);
-    // A check that it fits its type shows nothing.
-    if (allowed > kMaxGridExtents[axis] && allowed < INT32_MAX - 1 &&
+    // A check that it fits an `unsigned` is about the conversion, and not about the grid.
+    if (allowed > kMaxGridExtents[axis] && allowed <= INT32_MAX &&
         findWitness(
             variant, symbolsOf({&extent, 1}), {kMaxGridExtents[axis] + 1},
             [&](const Values &values) { return evaluate(extent, values) > kMaxGridExtents[axis]; }))

@@ -8,6 +8,7 @@
 #include <clang/AST/TypeLoc.h>
 #include <clang/Lex/Preprocessor.h>
 #include <llvm/ADT/TypeSwitch.h>
+#include <llvm/Support/Regex.h>
 
 namespace cudalaunch {
 namespace {
@@ -396,6 +397,34 @@ llvm::ArrayRef<BuildVariants::Call> BuildVariants::callsOf(Function callee) {
     });
   }
   return calls_[callee->getCanonicalDecl()];
+}
+
+bool BuildVariants::mayMapThreadsOtherwise(Function kernel) {
+  static const llvm::Regex kName("^(threadIdx|blockIdx|blockDim|gridDim|__sync.*|__shfl.*)$");
+  const clang::SourceLocation anchor =
+      program_.context.getSourceManager().getExpansionLoc(kernel->getLocation());
+  // Each with whether conditional text leads to it.
+  std::vector<std::pair<llvm::ArrayRef<clang::Token>, bool>> pending;
+  for (const Function function : program_.reachableFrom(kernel))
+    if (program_.file.sources.isUser(function->getLocation()))
+      pending.emplace_back(program_.text.tokensOf(function->getSourceRange()), false);
+  for (std::set<std::pair<llvm::StringRef, bool>> seen; !pending.empty();) {
+    const auto [tokens, isReachedSo] = pending.back();
+    pending.pop_back();
+    for (const clang::Token &token : tokens) {
+      if (token.isNot(clang::tok::raw_identifier))
+        continue;
+      const llvm::StringRef name = token.getRawIdentifier();
+      const bool isConditional = isReachedSo || conditionals_.around(token.getLocation(), anchor);
+      if (!seen.emplace(name, isConditional).second)
+        continue;
+      if (isConditional && kName.match(name))
+        return true;
+      for (const Conditionals::Macro &macro : conditionals_.macrosNamed(name))
+        pending.emplace_back(macro.body, isConditional);
+    }
+  }
+  return false;
 }
 
 std::optional<Remark> BuildVariants::pastLimit(clang::SourceLocation place) {

@@ -14,6 +14,8 @@ public:
   /// Each gives a place that another build may read differently, if the code rests on one.
   std::optional<Remark> dependenceOf(Function kernel);
   std::optional<Remark> dependenceOf(const clang::CUDAKernelCallExpr &launch, Function owner);
+  /// Whether conditional text in the kernel, its helpers or their macros names a thread or a warp.
+  bool mayMapThreadsOtherwise(Function kernel);
 
 private:
   class Search;

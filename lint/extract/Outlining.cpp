@@ -1,5 +1,6 @@
 #include "lint/extract/Outlining.h"
 
+#include "lint/extract/BuildVariants.h"
 #include "lint/extract/Declarations.h"
 #include "lint/extract/Folds.h"
 #include "lint/extract/Mutation.h"
@@ -355,7 +356,8 @@ private:
 
 std::shared_ptr<const Outline> outlineOf(Program &program, Function kernel,
                                          const ExpressionValues &values) {
-  return Outliner(program, kernel).run(values);
+  return program.variants().mayMapThreadsOtherwise(kernel) ? nullptr
+                                                           : Outliner(program, kernel).run(values);
 }
 
 } // namespace cudalaunch

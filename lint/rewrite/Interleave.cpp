@@ -94,9 +94,13 @@ public:
         return false;
       derived.insert(statement.subject);
     }
-    return coversLimit_ && startsAtIndex_ && llvm::none_of(limits_, [](const Polynomial &limit) {
-             return limit.toExpr().uses(kUsesGridDim);
-           });
+    // Each added thread brings the start of a sum once more.
+    const auto startsEmpty = [&](const LoopReduction &one) {
+      return (one.op != Op::Add && one.op != Op::Xor) || isZeroBefore(source_, node_, one.variable);
+    };
+    return coversLimit_ && startsAtIndex_ && llvm::all_of(counted_.reductions, startsEmpty) &&
+           llvm::none_of(limits_,
+                         [](const Polynomial &limit) { return limit.toExpr().uses(kUsesGridDim); });
   }
 
 private:

@@ -101,6 +101,8 @@ void reindex(const Source &source, const IndexTexts &texts, Editor &editor) {
           return whole.holds(mention.range) || source[mention.node].value == whole;
         }))
       continue;
+    if (isHardCoded && op == Op::BlockDim && source.block.x != 1)
+      throw Refusal("the kernel uses blockDim.x on its own");
     if (isHardCoded && op == Op::BlockIdx && source.block.x != 1)
       editor.giveUp("the kernel's index holds the block's size as a number");
     else if (isHardCoded && op == Op::BlockIdx && texts.width != "1")

@@ -4,7 +4,8 @@ import pytest
 from comparison import compare
 from slow_grammar import AIMS, generate
 
-SEEDS = range(200)
+# The last ones hide an index in another build, store blockDim.x, and start a sum at 1.
+SEEDS = [*range(200), 1021, 1741, 3024, 4377]
 
 
 @pytest.fixture(scope="module")
