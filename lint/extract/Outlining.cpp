@@ -65,7 +65,10 @@ public:
         file_(sources_.getFileID(kernel->getBody()->getBeginLoc())) {}
 
   std::shared_ptr<const Outline> run(const ExpressionValues &values) {
-    if (!addFunction(kernel_, kAbsent))
+    // Planning a rewrite compares pairs of statements, and parts of their values.
+    constexpr size_t kMaxNodes = 1500;
+    constexpr int kMaxDepth = 64;
+    if (!addFunction(kernel_, kAbsent) || outline_.nodes.size() > kMaxNodes)
       return nullptr;
     outline_.name = rangeOf(kernel_->getLocation()).begin;
     std::map<TextRange, Expr> byRange;
@@ -74,6 +77,8 @@ public:
               expressions_.contains(expression) ? rangeOf(expression) : TextRange();
           !range.isEmpty())
         byRange.insert_or_assign(range, value);
+    if (llvm::any_of(byRange, [](const auto &one) { return one.second.depth() > kMaxDepth; }))
+      return nullptr;
     outline_.values.assign(byRange.begin(), byRange.end());
     return std::make_shared<const Outline>(std::move(outline_));
   }

@@ -26,7 +26,8 @@ std::optional<Coordinate> coordinateOf(const Expr &written, const Polynomial &fl
   const Polynomial whole = Polynomial::of(value);
   if (whole == flat)
     return Coordinate();
-  if (value.isLeaf() || !value.uses(usesThread(0)))
+  if (!value.uses(usesThread(0)) ||
+      !llvm::is_contained({Op::Div, Op::Rem, Op::Shr, Op::And, Op::Sub}, value.op()))
     return std::nullopt;
   std::optional<Coordinate> inner = coordinateOf(value[0], flat);
   if (!inner || value.operands().size() != 2)
