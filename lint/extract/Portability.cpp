@@ -115,9 +115,13 @@ bool Portability::followsOrder(const clang::Stmt &node) {
                 : !llvm::isa<clang::CallExpr, clang::CXXConstructExpr>(node))
     return false;
   for (const clang::Stmt *operand : node.children()) {
+    if (writesNothing_.contains(operand))
+      continue;
     llvm::SmallPtrSet<const clang::Decl *, 4> written;
+    llvm::SmallVector<const clang::Stmt *> parts;
     // Naming a variable for the callee to write changes nothing yet.
     forEachPart(operand, [&](const clang::Stmt &part) {
+      parts.push_back(&part);
       const auto *step = dyn_cast<clang::UnaryOperator>(&part);
       const auto *assignment = dyn_cast<clang::BinaryOperator>(&part);
       const auto *call = dyn_cast<clang::CallExpr>(&part);
@@ -136,6 +140,8 @@ bool Portability::followsOrder(const clang::Stmt &node) {
           written.insert_range(program_.summaryOf(reached).writes);
       return !llvm::isa<clang::LambdaExpr>(part);
     });
+    if (written.empty())
+      writesNothing_.insert_range(parts);
     const auto usesOne = [&](const clang::Stmt &part) {
       const auto *name = dyn_cast<clang::DeclRefExpr>(&part);
       const auto *function = name ? dyn_cast<clang::FunctionDecl>(name->getDecl()) : nullptr;

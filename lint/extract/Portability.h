@@ -22,6 +22,8 @@ private:
   SideEffects effects_;
   /// The conversions of what goes into an array, which has the same bits under either sign.
   llvm::DenseSet<const clang::Stmt *> stored_;
+  /// So that a long sum is searched once, and not once for each term.
+  llvm::DenseSet<const clang::Stmt *> writesNothing_;
 };
 
 /// Whether it is a macro of the compiler, the toolkit or the system that another one may define
