@@ -24,7 +24,11 @@ config.substitutions += [
     ("%lint", "cudalaunch-lint --cuda-path=none --fail-on=never"),
     ("%python", python),
     # For the tests of speed rules, whose kernels only show a pattern of accesses.
-    ("%ignore-hazards", "--ignore=shared-memory-race,global-memory-race,warp-sync-assumption,uninitialized-shared-memory"),
+    (
+        "%ignore-hazards",
+        "--ignore=shared-memory-race,global-memory-race,"
+        "warp-sync-assumption,uninitialized-shared-memory",
+    ),
     ("%root", str(tests.parent)),
     ("%status", f"bash {tests}/tools/status.sh"),
 ]

@@ -7,7 +7,7 @@
 namespace cudalaunch {
 
 void HostMemory::add(const Expr &pointer, const clang::Expr &where, std::string message) {
-  allocations_.try_emplace(rootOf(pointer), w_.locate(where), std::move(message));
+  allocations_.emplace(rootOf(pointer), Remark{w_.locate(where), std::move(message)});
 }
 
 void HostMemory::addElements(const Expr &pointer, const CallSite &call) {

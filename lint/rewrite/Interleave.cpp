@@ -73,7 +73,8 @@ public:
     removeChunks();
     checkWritesOutside(rewrite);
     requireDistinctArrays(source_, source_.accessesWithin(node_), rewrite);
-    if ((rewrite.reordersFloats |= counted_.hasFloatAtomics))
+    rewrite.reordersFloats |= counted_.hasFloatAtomics;
+    if (rewrite.reordersFloats)
       rewrite.conditions.emplace_back("floats may be added in another order");
   }
 
@@ -172,6 +173,7 @@ private:
     const std::string &name = source_.variable(start.subject).name;
     const std::string plus = offset.known() == 0 ? "" : spelled(offset) + " + ";
     std::vector<std::string> tests;
+    tests.reserve(limits_.size() + 1);
     for (const Polynomial &limit : limits_)
       tests.push_back(name + " < " + spelled(limit + offset));
     if (!coversLimit_)

@@ -177,8 +177,9 @@ bool conflict(const Access &a, const Access &b) {
            contains(first, second) || contains(second, first) ||
            (first.op() == Op::Select && second.op() == Op::Select);
   };
-  return (a.kind != AccessKind::Load || b.kind != AccessKind::Load) && shareRoot() &&
-         !(isPlainAtomic(a) && isPlainAtomic(b) && a.atomicOp == b.atomicOp && a.type == b.type);
+  const bool commute =
+      isPlainAtomic(a) && isPlainAtomic(b) && a.atomicOp == b.atomicOp && a.type == b.type;
+  return (a.kind != AccessKind::Load || b.kind != AccessKind::Load) && shareRoot() && !commute;
 }
 
 bool staysInIteration(const Kernel &kernel, const Access &a, const Loop &loopOfA, const Access &b,

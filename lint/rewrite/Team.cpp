@@ -242,9 +242,9 @@ private:
     const SourceNode &start = source_[counted.start], &step = source_[counted.step];
     const std::string &name = source_.variable(start.subject).name;
     std::string op = step.op, by = source_.textOf(step.value).str();
-    if (llvm::StringRef rest = by; op == "=" && rest.consume_front(name) &&
-                                   llvm::is_contained("+-", (rest = rest.ltrim()).front()) &&
-                                   rest.drop_front().find_first_of("+-") == llvm::StringRef::npos) {
+    llvm::StringRef rest = by;
+    rest = op == "=" && rest.consume_front(name) ? rest.ltrim() : "";
+    if (rest.find_first_of("+-") == 0 && rest.find_last_of("+-") == 0) {
       op = rest.take_front().str() + "=";
       by = rest.drop_front().trim().str();
     }

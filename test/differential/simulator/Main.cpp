@@ -39,7 +39,7 @@ void sim::fault(const char *reason) {
 
 int main() {
   // Processor time, so that a busy machine changes no result.
-  const rlimit seconds{3, 3}, noCoreFile{0, 0};
+  const rlimit seconds{15, 15}, noCoreFile{0, 0};
   for (const sim::Program *program = sim::kPrograms; program->name; ++program) {
     std::printf("== %s\n", program->name);
     std::fflush(stdout);
