@@ -306,6 +306,7 @@ private:
 
   void setModel(const std::vector<size_t> &order, Rewrite &rewrite) const {
     std::vector<std::pair<Expr, Expr>> sizes;
+    sizes.reserve(order.size());
     for (const size_t index : order)
       sizes.emplace_back(
           source_.bound(coordinates_[index].divisor.toExpr()),

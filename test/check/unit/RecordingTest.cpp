@@ -84,7 +84,7 @@ TEST(Recordings, HideAddressesAndNothingElse) {
   };
   // As the driver reserves the addresses of device memory.
   void *reserved = mmap(nullptr, 1, PROT_NONE, MAP_PRIVATE | MAP_ANONYMOUS, -1, 0);
-  EXPECT_EQ(spell(std::array<const void *, 3>{reserved, nullptr, &reserved}),
+  EXPECT_EQ(spell(std::array<const void *, 3>{reserved, nullptr, static_cast<void *>(&reserved)}),
             std::string(16, '?') + std::string(16, '0') + std::string(16, '?'));
   munmap(reserved, 1);
   EXPECT_EQ(spell(1000), "e8030000");
