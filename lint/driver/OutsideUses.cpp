@@ -12,8 +12,8 @@ std::string textOf(const std::string &file) {
   return buffer ? (*buffer)->getBuffer().str() : "";
 }
 
-bool definesMain(const std::string &file) {
-  return llvm::Regex("int[[:space:]]+main[[:space:]]*\\(").match(textOf(file));
+bool definesMain(llvm::StringRef text) {
+  return llvm::Regex("int[[:space:]]+main[[:space:]]*\\(").match(text);
 }
 
 llvm::StringRef unqualified(llvm::StringRef name) {
@@ -21,19 +21,19 @@ llvm::StringRef unqualified(llvm::StringRef name) {
   return name.substr(name.rfind(':') + 1);
 }
 
-bool definesKernel(const std::string &file, llvm::StringRef name) {
+bool definesKernel(llvm::StringRef text, llvm::StringRef name) {
   const llvm::Regex definition("__global__[^;{}]*[^[:alnum:]_]" + llvm::Regex::escape(name) +
                                "[[:space:]]*\\([^;{}]*\\{");
-  return definition.match(textOf(file));
+  return definition.match(text);
 }
 
 /// Whether the file has a `main`, and either a kernel of its own or no way to the one in `home`,
 /// which cannot be linked with it.
 bool isOtherProgram(const std::string &file, const std::string &home, llvm::StringRef name) {
-  return definesMain(file) &&
-         (definesKernel(file, name) ||
-          (definesMain(home) &&
-           !llvm::Regex("cu(da)?(Module|Library)|dlopen").match(textOf(file))));
+  const std::string text = textOf(file);
+  return definesMain(text) && (definesKernel(text, name) ||
+                               (definesMain(textOf(home)) &&
+                                !llvm::Regex("cu(da)?(Module|Library)|dlopen").match(text)));
 }
 
 } // namespace
@@ -65,8 +65,10 @@ bool hasOtherDefinition(const Kernel &kernel, Disk &disk) {
   const llvm::StringRef name = unqualified(kernel.name);
   return llvm::any_of(disk.projectOf(kernel.location.file).findMentions(name),
                       [&](const std::string &file) {
-                        return realPath(file) != kernel.location.file &&
-                               definesKernel(file, name) && !definesMain(file);
+                        if (realPath(file) == kernel.location.file)
+                          return false;
+                        const std::string text = textOf(file);
+                        return definesKernel(text, name) && !definesMain(text);
                       });
 }
 

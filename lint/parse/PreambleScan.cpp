@@ -131,7 +131,7 @@ private:
   static std::string headerOf(llvm::StringRef text, const std::string &folder) {
     const llvm::StringRef operand = operandOf(text);
     const std::string path = absolutePath(operand.trim('"').str(), folder);
-    return operand.starts_with('"') && !folder.empty() && llvm::sys::fs::is_regular_file(path) &&
+    return operand.starts_with('"') && llvm::sys::fs::is_regular_file(path) &&
                    !llvm::sys::fs::is_symlink_file(path)
                ? realPath(path)
                : "";
