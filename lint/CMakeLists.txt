@@ -40,7 +40,9 @@ file(GLOB profiles CONFIGURE_DEPENDS RELATIVE "${folder}" "${folder}/*.json")
 embed_files(gpu gpuProfiles "${folder}" ${profiles})
 
 add_executable(cudalaunch-lint cli/Main.cpp)
-target_link_libraries(cudalaunch-lint PRIVATE cli)
+# With glibc's allocator a run takes a quarter longer.
+find_library(JEMALLOC_ARCHIVE libjemalloc_pic.a REQUIRED)
+target_link_libraries(cudalaunch-lint PRIVATE cli "${JEMALLOC_ARCHIVE}")
 use_precompiled(cudalaunch-lint support)
 target_compile_definitions(driver PUBLIC CUDALAUNCH_VERSION="${PROJECT_VERSION}")
 # A cache entry is valid for one build id.

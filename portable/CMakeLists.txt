@@ -9,8 +9,8 @@ set_target_properties(portable-lint PROPERTIES OUTPUT_NAME cudalaunch-lint
 install(TARGETS portable-lint COMPONENT portable EXCLUDE_FROM_ALL)
 
 # The notices of what is linked in.
-foreach(package llvm-22-dev libstdc++-12-dev libtomlplusplus-dev libzstd-dev nlohmann-json3-dev
-        zlib1g-dev)
+foreach(package llvm-22-dev libjemalloc-dev libstdc++-12-dev libtomlplusplus-dev libzstd-dev
+        nlohmann-json3-dev zlib1g-dev)
   string(REGEX REPLACE "(-[0-9]+)?-dev$" "" name "${package}")
   install(FILES "/usr/share/doc/${package}/copyright" DESTINATION share/doc/cudalaunch/licenses
           RENAME ${name} COMPONENT portable EXCLUDE_FROM_ALL)

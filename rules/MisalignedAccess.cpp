@@ -5,9 +5,20 @@
 namespace cudalaunch {
 namespace {
 
+/// A quick test that settles nearly every access: each term is an index times the element's size.
+bool isPlainMultiple(const Expr &offset, int width) {
+  const auto isMultiple = [&](const Expr &term) {
+    const std::optional<int64_t> factor = (term.op() == Op::Mul ? term[1] : term).known();
+    return factor && *factor % width == 0;
+  };
+  return offset.op() == Op::Add ? isMultiple(offset[1]) && isPlainMultiple(offset[0], width)
+                                : isMultiple(offset);
+}
+
 /// The terms of an offset that are not multiples of the width by their form.
 Expr unalignedPartOf(const Expr &offset, int width) {
-  const Polynomial whole = width > 1 ? Polynomial::of(offset) : Polynomial();
+  const Polynomial whole =
+      width == 1 || isPlainMultiple(offset, width) ? Polynomial() : Polynomial::of(offset);
   Polynomial rest;
   for (const auto &[atoms, coefficient] : whole.terms())
     if (Polynomial term(coefficient); coefficient % width != 0) {

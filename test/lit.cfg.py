@@ -22,6 +22,7 @@ config.environment["XDG_CACHE_HOME"] = str(build / "test" / "cache")
 config.substitutions += [
     ("%expect", f"{python} {tests}/tools/expect.py"),
     ("%lint", "cudalaunch-lint --cuda-path=none --fail-on=never"),
+    ("%llvm-headers", f"{llvm}/../include"),
     ("%python", python),
     # For the tests of speed rules, whose kernels only show a pattern of accesses.
     (

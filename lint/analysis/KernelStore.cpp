@@ -12,6 +12,7 @@ std::optional<Unit> unpackInPart(std::string_view packed, bool isInput) {
     kernel.columns.shrink_to_fit();
     kernel.localIndices.shrink_to_fit();
     kernel.work = std::vector<Work>();
+    kernel.fetches = std::vector<Access>();
     kernel.loops = std::vector<Loop>();
     kernel.axisLetters = std::vector<Excerpt>();
     kernel.promotions = std::vector<Promotion>();

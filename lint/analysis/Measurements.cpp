@@ -44,7 +44,7 @@ std::vector<Measurement> measurementsIn(const Json &launch) {
 bool isInFile(const Location &location, const std::string &file) {
   const llvm::StringRef name = llvm::sys::path::filename(file);
   const bool isInside = llvm::sys::path::is_relative(file) && !file.starts_with("..");
-  return location.file.ends_with("/" + (isInside ? file : name.str()));
+  return location.file.str().ends_with("/" + (isInside ? file : name.str()));
 }
 
 void match(const Json &launch, std::span<const Configuration> configurations,

@@ -52,7 +52,7 @@ const RecordedKernel *overloadOf(const Kernel &kernel,
 bool hasChanged(const Kernel &kernel, const RecordedKernel &recorded) {
   if (recorded.definitions.empty())
     return false;
-  const auto buffer = llvm::MemoryBuffer::getFile(kernel.location.file);
+  const auto buffer = llvm::MemoryBuffer::getFile(kernel.location.file.str());
   const llvm::StringRef qualified = llvm::StringRef(kernel.name).split('<').first;
   const std::vector<std::string> now =
       buffer ? definitionHashes((*buffer)->getBuffer(), qualified.substr(qualified.rfind(':') + 1))

@@ -91,7 +91,10 @@ Expr AbstractMemory::convert(const Expr &value, Type type) {
   if (onDevice && (type == Type::Float) != (value.type() == Type::Float) &&
       value.op() != Op::Const) {
     kernel->tally(&Work::others, 1);
-    return havoc(type, {value});
+    const Expr result = havoc(type, {value});
+    if (type == Type::Float)
+      kernel->texels.convert(result, value);
+    return result;
   }
   if (value.type() == Type::Pointer && (type == Type::U64 || type == Type::I64))
     return value;

@@ -81,6 +81,21 @@ bool onlyCombines(Walker &walker, const clang::CXXRecordDecl &functor) {
   return !reachesOut;
 }
 
+/// Whether it is a `cuda::pipeline<cuda::thread_scope_thread>`.
+bool isThreadsOwnPipeline(const clang::Expr *value) {
+  const auto *type = llvm::dyn_cast_or_null<clang::ClassTemplateSpecializationDecl>(
+      value && !value->getType().isNull() ? value->getType()->getAsCXXRecordDecl() : nullptr);
+  if (!type || type->getName() != "pipeline" ||
+      type->getTemplateArgs()[0].getKind() != clang::TemplateArgument::Integral)
+    return false;
+  const clang::TemplateArgument &scope = type->getTemplateArgs()[0];
+  const clang::EnumDecl *scopes = scope.getIntegralType()->getAsEnumDecl();
+  return scopes && llvm::any_of(scopes->enumerators(), [&](const clang::EnumConstantDecl *one) {
+           return one->getName() == "thread_scope_thread" &&
+                  llvm::APSInt::isSameValue(one->getInitVal(), scope.getAsIntegral());
+         });
+}
+
 /// Each method returns roughly how many instructions the call takes.
 class CallRecorder {
 public:
@@ -109,6 +124,19 @@ public:
   }
   double operator()(const lib::Effect &model) { return add(op::Effect{name_, model.kind}, kUsual); }
   double operator()(const lib::Fence &model) { return add(op::Fence{name_, model.scope}); }
+  double operator()(const lib::HostCall &model) {
+    return model.kind == HostEvent::Kind::Clock && call_.arguments.empty()
+               ? (*this)(lib::Effect{op::Effect::Kind::Clock})
+               : (*this)(lib::Unmodelled());
+  }
+  double operator()(const lib::TextureFetch &model) {
+    if (std::ssize(call_.arguments) == 1 + model.coordinates)
+      w_.kernel->addFetch(call_.expression, call_.arguments.front().value,
+                          call_.arguments[1].value,
+                          model.coordinates > 1 ? std::optional(call_.arguments[2].value)
+                                                : std::nullopt);
+    return pure(kUsual);
+  }
   double operator()(const lib::GroupQuery &) {
     return add(op::Collective{name_, Scope::Group, 0, Expr::constant(0, Type::Pointer)}, kUsual);
   }
@@ -124,6 +152,10 @@ public:
   }
 
   double operator()(const lib::Collective &model) {
+    const Arguments operands = operandsOf(call_);
+    if (llvm::none_of(operands, [&](const Argument &one) { return isPointerToMemory(one); }) &&
+        isThreadsOwnPipeline(operands.empty() ? &call_.expression : operands.back().source))
+      return (*this)(lib::Fence{Scope::Block});
     // With a count of the valid items, a smaller block may do.
     const bool takesCount = call_.arguments.size() > 1 && call_.callee->getNumParams() > 1 &&
                             call_.callee->parameters().back()->getType()->isIntegerType();

@@ -101,6 +101,21 @@ Access *KernelRecorder::addAccess(AccessKind kind, const Expr &address, clang::Q
       kernel_.operations.emplace_back(Access{pointOf(&where), std::move(access)}));
 }
 
+void KernelRecorder::addFetch(const clang::Expr &call, const Expr &texture, const Expr &x,
+                              const std::optional<Expr> &y) {
+  constexpr int64_t kLargestTexel = 16;
+  const int64_t bytes = std::min(at_.layout.sizeOf(call.getType()), kLargestTexel);
+  const std::optional<Expr> offset = texels.offsetOf(x, y, bytes);
+  if (!offset || !at_.state.live || !std::has_single_bit(static_cast<uint64_t>(bytes)))
+    return;
+  const Expr root = Expr::leaf(Op::Object, Type::Pointer, static_cast<int64_t>(texture.hash()));
+  kernel_.fetches.push_back({pointOf(&call),
+                             {.space = Space::Global,
+                              .address = advance(root, *offset),
+                              .bytes = static_cast<int>(bytes),
+                              .width = static_cast<int>(bytes)}});
+}
+
 void KernelRecorder::noteLoaded(const Expr &address, const Expr &value) {
   if (rootOf(address) == lastLoad_.first)
     provenance.setOrigin(value, lastLoad_.second);
@@ -274,7 +289,7 @@ KernelRecorder::Mark KernelRecorder::mark() const {
   return {kernel_.operations.size(),   kernel_.loops.size(),      kernel_.columns.size(),
           kernel_.localIndices.size(), kernel_.narrowings.size(), kernel_.work.size(),
           kernel_.exits.size(),        kernel_.statements.size(), kernel_.casts.size(),
-          provenance.sources.size(),   kernel_.promotions.size(), values_.size()};
+          provenance.sources.size(),   kernel_.promotions.size(), values_.size(), kernel_.fetches.size()};
 }
 
 void KernelRecorder::rollBack(const Mark &mark) {
@@ -290,6 +305,7 @@ void KernelRecorder::rollBack(const Mark &mark) {
   provenance.sources.resize(mark.sources);
   kernel_.promotions.resize(mark.promotions);
   values_.resize(mark.values);
+  kernel_.fetches.resize(mark.fetches);
   workPlace_ = 0;
 }
 
@@ -305,6 +321,10 @@ void KernelRecorder::rewriteSince(const Mark &mark, Substitution &substitution) 
   rewrite(kernel_.localIndices, mark.localIndices);
   for (Narrowing &narrowing : llvm::drop_begin(kernel_.narrowings, mark.narrowings))
     apply(narrowing.value);
+  for (Access &fetch : llvm::drop_begin(kernel_.fetches, mark.fetches)) {
+    apply(fetch.context.condition);
+    apply(fetch.address);
+  }
   for (Work &work : llvm::drop_begin(kernel_.work, mark.work))
     apply(work.context.condition);
   for (ProgramPoint &exit : llvm::drop_begin(kernel_.exits, mark.exits))

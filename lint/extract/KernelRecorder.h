@@ -4,6 +4,7 @@
 #include "lint/extract/Cursor.h"
 #include "lint/extract/Outlining.h"
 #include "lint/extract/Provenance.h"
+#include "lint/extract/Texels.h"
 
 namespace cudalaunch {
 
@@ -14,6 +15,7 @@ public:
   explicit KernelRecorder(Cursor &cursor) : at_(cursor) {}
 
   Provenance provenance;
+  Texels texels;
 
   ProgramPoint pointOf(const clang::Stmt *where);
   /// Adds the operation at the node, or else at the statement that the walk is in.
@@ -24,6 +26,8 @@ public:
   /// Null if no thread gets here, or the type has no size.
   Access *addAccess(AccessKind kind, const Expr &address, clang::QualType type,
                     const clang::Stmt &where);
+  void addFetch(const clang::Expr &call, const Expr &texture, const Expr &x,
+                const std::optional<Expr> &y);
   void addEscape(const Expr &value);
   void addLoop(Loop loop) { kernel_.loops.push_back(std::move(loop)); }
   void addSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base,
@@ -63,7 +67,7 @@ public:
   /// How many facts there were at some moment.
   struct Mark {
     size_t operations = 0, loops = 0, columns = 0, localIndices = 0, narrowings = 0, work = 0,
-           exits = 0, statements = 0, casts = 0, sources = 0, promotions = 0, values = 0;
+           exits = 0, statements = 0, casts = 0, sources = 0, promotions = 0, values = 0, fetches = 0;
   };
   Mark mark() const;
   void rollBack(const Mark &mark);

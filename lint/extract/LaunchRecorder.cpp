@@ -155,34 +155,40 @@ void LaunchRecorder::addChecks(Launch &launch) const {
       least = std::max(least, *size + ((test.op() == Op::Lt) == (test == condition) ? 1 : 0));
       return false;
     });
-    launch.isDispatchedByLibrary |= anyNode(whole, kUsesAnything, [&](const Expr &node) {
-      return libraryAnswers_.contains(node) ||
-             (node.op() == Op::Cast && node[0].type() == Type::Pointer &&
-              node.type() != Type::Bool);
-    });
-    forEachNode(whole, kUsesUnknown, [&](const Expr &node) {
-      for (const auto &[result, size] : llvm::make_range(askedAbout_.equal_range(node)))
-        launch.checkedSizes.insert(size);
-    });
     for (const Expr &condition : conjunctsOf(whole))
       if (const std::optional<int64_t> size = sizeCheckedBy(condition, launch))
         launch.checkedSizes.insert(*size);
   }
+  // The conditions share most of their parts, which this visits once.
+  Substitution visit(kUsesAnything, [&](const Expr &node) -> std::optional<Expr> {
+    launch.isDispatchedByLibrary |=
+        libraryAnswers_.contains(node) ||
+        (node.op() == Op::Cast && node[0].type() == Type::Pointer && node.type() != Type::Bool);
+    if (node.op() == Op::Unknown)
+      for (const auto &[result, size] : llvm::make_range(askedAbout_.equal_range(node)))
+        launch.checkedSizes.insert(size);
+    return std::nullopt;
+  });
+  llvm::for_each(w_.state.path, std::ref(visit));
   launch.asksDevice |= asksMore;
   launch.leastSharedLimit = asksMore ? 0 : least;
 }
 
 /// A launch that is tried again when it fails is how a program asks the device for its limits.
 void LaunchRecorder::noteRetries(const Launch &retry) {
-  for (const auto &[status, index] : statuses_) {
-    const auto isFailure = [&](const Expr &condition) {
-      return condition.op() == Op::Not && condition[0].op() == Op::Eq &&
-             withoutCasts(condition[0][0]) == status && condition[0][1].is(0);
-    };
-    const auto follows = [&](const Expr &size) { return contains(size, status); };
-    if (index >= facts_.launches.size() ||
-        !(llvm::any_of(w_.state.path, isFailure) || follows(retry.sharedBytes) ||
-          llvm::any_of(llvm::concat<const Expr>(retry.grid, retry.block), follows)))
+  std::set<size_t> earlier;
+  const auto note = [&](const Expr &value) {
+    if (const auto found = statuses_.find(value); found != statuses_.end())
+      earlier.insert(found->second);
+  };
+  for (const Expr &condition : w_.state.path)
+    if (condition.op() == Op::Not && condition[0].op() == Op::Eq && condition[0][1].is(0))
+      note(withoutCasts(condition[0][0]));
+  for (const Expr &size :
+       llvm::concat<const Expr>(retry.grid, retry.block, llvm::ArrayRef(retry.sharedBytes)))
+    forEachNode(size, kUsesUnknown, note);
+  for (const size_t index : earlier) {
+    if (index >= facts_.launches.size())
       continue;
     Launch &tried = facts_.launches[index];
     tried.asksDevice = true;
@@ -356,13 +362,14 @@ void LaunchRecorder::rollBack(const Mark &mark) {
 }
 
 void LaunchRecorder::endLoop(const Mark &mark, const Loop &loop, Substitution &substitution) {
+  // A loop that ends with the first launch to succeed asks the device for its limits.
+  const bool retries = facts_.launches.size() > mark.launches &&
+                       anyNode(loop.continues, kUsesUnknown,
+                               [&](const Expr &node) { return statuses_.contains(node); });
   for (Launch &launch : llvm::drop_begin(facts_.launches, mark.launches)) {
     forEachExpr(launch, [&](Expr &value) { substitution.apply(value); });
     launch.loops.push_back(loop);
-    // A loop that ends with the first launch to succeed asks the device for its limits.
-    launch.asksDevice |= llvm::any_of(llvm::make_first_range(statuses_), [&](const Expr &status) {
-      return contains(loop.continues, status);
-    });
+    launch.asksDevice |= retries;
   }
   for (Call &call : llvm::drop_begin(facts_.calls, mark.calls))
     for (auto &[slot, argument] : call.arguments)

@@ -338,7 +338,7 @@ private:
         return true;
       const EditableConstant constant{
           Expr::leaf(Op::Unknown, Type::I64,
-                     static_cast<int64_t>(mixHash(hashText(use.location.file), use.offset)),
+                     static_cast<int64_t>(mixHash(hashText(use.location.file.str()), use.offset)),
                      use.text),
           0, use, *definition, value->getType()->isFloatingType()};
       constants.add(*value, constant);

@@ -40,7 +40,15 @@ void Memory::put(Objects &objects, Object object) {
   auto place = placeOf(objects, object.root);
   if (place == objects.end() || place->first != object.root.hash())
     place = objects.emplace(place, object.root.hash(), nullptr);
-  place->second = std::make_shared<const Object>(std::move(object));
+  place->second = std::make_shared<Object>(std::move(object));
+}
+
+Memory::Object &Memory::own(const Expr &root) {
+  if (const auto place = placeOf(objects_, root);
+      place != objects_.end() && place->first == root.hash() && place->second.use_count() == 1)
+    return *place->second;
+  put(copyOf(root));
+  return *placeOf(objects_, root)->second;
 }
 
 void Memory::destroy(const Expr &root) {
@@ -93,17 +101,15 @@ bool Memory::punsAt(const Expr &root, int64_t offset, Type type, int bytes) cons
 }
 
 void Memory::write(const Expr &root, int64_t offset, Cell cell) {
-  Object object = copyOf(root);
+  Object &object = own(root);
   eraseRange(object.cells, offset, cell.bytes);
   object.cells.emplace(offset, std::move(cell));
-  put(std::move(object));
 }
 
 void Memory::forget(const Expr &root, int64_t offset, int64_t bytes, uint64_t version) {
-  Object object = copyOf(root);
+  Object &object = own(root);
   eraseRange(object.cells, offset, bytes);
   object.version = version;
-  put(std::move(object));
 }
 
 std::vector<Expr> Memory::roots() const {

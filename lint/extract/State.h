@@ -57,10 +57,12 @@ private:
     uint64_t version = 0;
   };
   /// Sorted by the hash of the root. Flat, because every branch copies it.
-  using Objects = std::vector<std::pair<uint64_t, std::shared_ptr<const Object>>>;
+  using Objects = std::vector<std::pair<uint64_t, std::shared_ptr<Object>>>;
 
   const Object *find(const Expr &root) const;
   Object copyOf(const Expr &root) const;
+  /// Copied first, if another memory shares it.
+  Object &own(const Expr &root);
   void put(Object object) { put(objects_, std::move(object)); }
   static void put(Objects &objects, Object object);
   void mergeObject(const Expr &condition, const Memory &other, const Expr &root);

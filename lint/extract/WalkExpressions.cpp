@@ -425,6 +425,8 @@ private:
     if (w_.onDevice && a.type() == Type::Float && (a.op() != Op::Const || b.op() != Op::Const)) {
       const Expr result = w_.unknown(compares ? Type::I64 : Type::Float);
       w_.kernel->provenance.derive(result, {a, b});
+      if (const std::optional<Op> op = compares ? std::nullopt : arithmeticOp(kind))
+        w_.kernel->texels.combine(result, *op, a, b);
       return compares ? compare(kind, result, Expr::constant(0)) : result;
     }
     if (compares)

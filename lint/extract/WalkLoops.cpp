@@ -10,6 +10,7 @@ namespace cudalaunch {
 namespace {
 
 using llvm::dyn_cast;
+using llvm::dyn_cast_or_null;
 
 constexpr int64_t kMaxCountedTrips = 64;
 
@@ -112,6 +113,7 @@ public:
     w_.loops.push_back(counter_.value());
 
     const size_t exposed = w_.countExposed();
+    learnCounter();
     learn();
     // The walk began with less exposed, or less unknown, than a later iteration does.
     if (w_.countExposed() != exposed || (w_.isStrict && !grown_.empty())) {
@@ -215,6 +217,22 @@ private:
     const llvm::SaveAndRestore live(w_.state.live, true);
     for (const Expr &value : left.valuesSetSince(start, onlyNewCells))
       w_.markEscaped(value);
+  }
+
+  /// Knowing the loop's own variable saves the first walk, often the only one too many.
+  void learnCounter() {
+    const auto *step = dyn_cast_or_null<clang::UnaryOperator>(parts_.increment);
+    const auto *update = dyn_cast_or_null<clang::CompoundAssignOperator>(parts_.increment);
+    const clang::Expr *target = update ? update->getLHS() : nullptr;
+    target = step && step->isIncrementDecrementOp() ? step->getSubExpr() : target;
+    const clang::VarDecl *variable = target ? variableNamedBy(target) : nullptr;
+    if (!w_.kernel || !changing_.empty() || !variable || !variable->hasLocalStorage() ||
+        !variable->getType()->isIntegerType() || parts_.declaration ||
+        (parts_.condition && parts_.condition->HasSideEffects(w_.program.context)))
+      return;
+    if (const Expr address = w_.referentOf(*variable);
+        address.op() == Op::Object && !w_.test(parts_.condition).is(0))
+      changing_.emplace(address, 0);
   }
 
   /// Only a walk shows what the body changes, so walk again until no change comes as a surprise.

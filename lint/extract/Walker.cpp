@@ -4,7 +4,7 @@ namespace cudalaunch {
 namespace {
 
 bool isCutShort(const Access &access) {
-  return anyNode(access.address, kUsesData, &Expr::isTooDeep);
+  return anyNode(access.address, kUsesData, std::mem_fn(&Expr::isTooDeep));
 }
 
 } // namespace

@@ -99,14 +99,14 @@ Expr Decoder::readExpr(int depth) {
     giveUp();
   if (!isSound_)
     return {};
-  std::vector<Expr> operands(operandCount(op));
+  llvm::SmallVector<Expr, 3> operands(operandCount(op));
   if (operands.empty()) {
     const int64_t value = namesAxis(op) ? static_cast<int64_t>(readAtMost(2)) : readNumber();
-    return exprs_.emplace_back(Expr::leaf(op, type, value, next<std::string>()));
+    return exprs_.emplace_back(Expr::leaf(op, type, value, readText()));
   }
   for (Expr &operand : operands)
     operand = readExpr(depth + 1);
-  return exprs_.emplace_back(Expr::make(op, type, std::move(operands)));
+  return exprs_.emplace_back(Expr::make(op, type, operands));
 }
 
 } // namespace cudalaunch

@@ -3,6 +3,7 @@
 #pragma once
 
 #include "lint/facts/Expr.h"
+#include "lint/facts/FileName.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/StringMap.h>
@@ -57,6 +58,7 @@ public:
     }
   }
   void write(const Expr &value);
+  void write(const FileName &name) { writeText(name.str()); }
 
   std::string bytes;
 
@@ -102,6 +104,7 @@ public:
     }
   }
   void read(Expr &value) { value = readExpr(1); }
+  void read(FileName &name) { name = FileName(readText()); }
 
   template <class T> T next() {
     T value{};

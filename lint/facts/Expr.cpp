@@ -10,6 +10,8 @@ namespace cudalaunch {
 
 namespace {
 
+using Hashes = llvm::SmallDenseSet<uint64_t, 64>;
+
 constexpr Uses kUsesNode = 1U << 31;
 constexpr const char *kTooDeep = "...";
 
@@ -145,13 +147,11 @@ std::optional<Expr> simplify(Op op, Type type, std::span<const Expr> operands) {
   return operands.size() == 2 ? simplifyBinary(op, type, a, b) : std::nullopt;
 }
 
-void visitNodes(const Expr &node, Uses mask, llvm::DenseSet<uint64_t> &seen,
-                const std::function<void(const Expr &)> &visit) {
-  if (!node.uses(mask) || !seen.insert(node.hash()).second)
-    return;
-  for (const Expr &operand : node.operands())
-    visitNodes(operand, mask, seen, visit);
-  visit(node);
+bool search(const Expr &node, Uses mask, Hashes &seen, llvm::function_ref<bool(const Expr &)> test) {
+  return node.uses(mask) && seen.insert(node.hash()).second &&
+         (llvm::any_of(node.operands(),
+                       [&](const Expr &operand) { return search(operand, mask, seen, test); }) ||
+          test(node));
 }
 
 } // namespace
@@ -165,49 +165,62 @@ bool isSigned(Type type) {
   return type == Type::I8 || type == Type::I16 || type == Type::I32 || type == Type::I64;
 }
 
+Expr::Node::Node(Op itsOp, Type itsType, int64_t itsValue, std::string_view itsName,
+                 llvm::ArrayRef<Expr> itsOperands)
+    : op(itsOp), type(itsType), uses(usesOf(op, itsValue) | kUsesNode), value(itsValue),
+      hash(mixHash(static_cast<uint64_t>(op) << 8 | static_cast<uint64_t>(type),
+                   static_cast<uint64_t>(value))),
+      names(itsName.empty() ? 0 : hashText(itsName)),
+      name(itsName.empty() ? nullptr : std::make_unique<std::string>(itsName)),
+      operands(itsOperands) {
+  for (const Expr &operand : operands) {
+    hash = mixHash(hash, operand.hash());
+    names = names * 31 + operand.node_->names;
+    uses |= operand.node_->uses;
+    depth = std::max(depth, static_cast<int16_t>(operand.depth() + 1));
+  }
+}
+
+// These two are kept for each thread, so that threads do not contend for the reference counts.
 Expr::Expr() {
-  static const Expr kPlaceholder = leaf(Op::Data, Type::I64, 0);
+  thread_local const Expr kPlaceholder = leaf(Op::Data, Type::I64, 0);
   node_ = kPlaceholder.node_;
 }
 
-Expr::Expr(Node node) {
-  node.hash = mixHash(static_cast<uint64_t>(node.op) << 8 | static_cast<uint64_t>(node.type),
-                      static_cast<uint64_t>(node.value));
-  node.uses = usesOf(node.op, node.value) | kUsesNode;
-  node.names = node.name.empty() ? 0 : hashText(node.name);
-  for (const Expr &operand : node.operands) {
-    node.hash = mixHash(node.hash, operand.hash());
-    node.names = node.names * 31 + operand.node_->names;
-    node.uses |= operand.node_->uses;
-    node.depth = std::max(node.depth, operand.depth() + 1);
-  }
-  node_ = std::make_shared<const Node>(std::move(node));
+Expr Expr::constant(int64_t value, Type type) {
+  constexpr int64_t kSmall = 65;
+  constexpr size_t kTypes = static_cast<size_t>(Type::Pointer) + 1;
+  thread_local std::array<std::array<std::optional<Expr>, kSmall>, kTypes> small;
+  value = wrap(value, type);
+  if (value < 0 || value >= kSmall)
+    return leaf(Op::Const, type, value);
+  std::optional<Expr> &kept = small[static_cast<size_t>(type)][value];
+  return kept ? *kept : kept.emplace(leaf(Op::Const, type, value));
 }
-
-Expr Expr::constant(int64_t value, Type type) { return leaf(Op::Const, type, wrap(value, type)); }
 
 Expr Expr::real(double value) {
   return leaf(Op::Const, Type::Float, std::bit_cast<int64_t>(value));
 }
 
-Expr Expr::leaf(Op op, Type type, int64_t value, std::string name) {
-  return Expr(Node{.op = op, .type = type, .value = value, .name = std::move(name)});
+Expr Expr::leaf(Op op, Type type, int64_t value, std::string_view name) {
+  return Expr(new Node(op, type, value, name, {}));
 }
 
-Expr Expr::make(Op op, Type type, std::vector<Expr> operands) {
+Expr Expr::make(Op op, Type type, llvm::ArrayRef<Expr> operands) {
   if (std::optional<Expr> simpler = simplify(op, type, operands))
-    return *simpler;
-  Expr result(Node{.op = op, .type = type, .operands = std::move(operands)});
+    return std::move(*simpler);
+  Expr result(new Node(op, type, 0, {}, operands));
   if (result.depth() > kMaxDepth)
     return leaf(Op::Data, type, static_cast<int64_t>(result.hash()), kTooDeep);
   return result;
 }
 
-bool Expr::isTooDeep() const { return op() == Op::Data && name() == kTooDeep; }
-
-std::optional<int64_t> Expr::known() const {
-  return op() == Op::Const && type() != Type::Float ? std::optional(value()) : std::nullopt;
+const std::string &Expr::name() const {
+  static const std::string kNone;
+  return node_->name ? *node_->name : kNone;
 }
+
+bool Expr::isTooDeep() const { return op() == Op::Data && name() == kTooDeep; }
 
 Expr binary(Op op, const Expr &left, const Expr &right) {
   const bool compares = op == Op::Lt || op == Op::Le || op == Op::Eq;
@@ -254,7 +267,7 @@ Expr withoutCasts(const Expr &value) {
 std::vector<Expr> conjunctsOf(const Expr &condition) {
   std::vector<Expr> result;
   std::vector<Expr> pending{condition};
-  llvm::DenseSet<uint64_t> seen;
+  Hashes seen;
   while (!pending.empty()) {
     const Expr term = pending.back();
     pending.pop_back();
@@ -270,15 +283,18 @@ std::vector<Expr> conjunctsOf(const Expr &condition) {
   return result;
 }
 
-void forEachNode(const Expr &root, Uses mask, const std::function<void(const Expr &)> &visit) {
-  llvm::DenseSet<uint64_t> seen;
-  visitNodes(root, mask, seen, visit);
+void forEachNode(const Expr &root, Uses mask, llvm::function_ref<void(const Expr &)> visit) {
+  anyNode(root, mask, [&](const Expr &node) {
+    visit(node);
+    return false;
+  });
 }
 
-bool anyNode(const Expr &root, Uses mask, const std::function<bool(const Expr &)> &test) {
-  bool found = false;
-  forEachNode(root, mask, [&](const Expr &node) { found = found || test(node); });
-  return found;
+bool anyNode(const Expr &root, Uses mask, llvm::function_ref<bool(const Expr &)> test) {
+  if (!root.uses(mask))
+    return false;
+  Hashes seen;
+  return search(root, mask, seen, test);
 }
 
 bool contains(const Expr &root, const Expr &part) {

@@ -18,6 +18,11 @@
 
 #include "lint/support/Hash.h"
 
+#include <llvm/ADT/ArrayRef.h>
+#include <llvm/ADT/IntrusiveRefCntPtr.h>
+#include <llvm/ADT/STLFunctionalExtras.h>
+#include <llvm/ADT/SmallVector.h>
+
 namespace cudalaunch {
 
 enum class Type : uint8_t { Bool, I8, U8, I16, U16, I32, U32, I64, U64, Float, Pointer };
@@ -94,9 +99,9 @@ public:
   static Expr constant(int64_t value, Type type = Type::I64);
   static Expr real(double value);
   static Expr boolean(bool value) { return constant(value ? 1 : 0, Type::Bool); }
-  static Expr leaf(Op op, Type type, int64_t value, std::string name = {});
+  static Expr leaf(Op op, Type type, int64_t value, std::string_view name = {});
   /// Builds a node, folding constants and identities.
-  static Expr make(Op op, Type type, std::vector<Expr> operands);
+  static Expr make(Op op, Type type, llvm::ArrayRef<Expr> operands);
 
   Op op() const;
   Type type() const;
@@ -123,30 +128,35 @@ public:
 
 private:
   struct Node;
-  explicit Expr(Node node);
-  std::shared_ptr<const Node> node_;
+  explicit Expr(const Node *node) : node_(node) {}
+  llvm::IntrusiveRefCntPtr<const Node> node_;
 };
 
-struct Expr::Node {
-  Op op = Op::Data;
-  Type type = Type::I64;
-  int64_t value = 0;
-  std::string name = {};
-  std::vector<Expr> operands = {};
-  uint64_t hash = 0, names = 0;
-  Uses uses = 0;
-  int depth = 1;
+/// Most of a run's allocations are these, so each is a single small one.
+struct Expr::Node : llvm::ThreadSafeRefCountedBase<Node> {
+  Node(Op op, Type type, int64_t value, std::string_view name, llvm::ArrayRef<Expr> operands);
+
+  Op op;
+  Type type;
+  int16_t depth = 1;
+  Uses uses;
+  int64_t value;
+  uint64_t hash, names;
+  std::unique_ptr<const std::string> name;
+  llvm::SmallVector<Expr, 2> operands;
 };
 
 inline Op Expr::op() const { return node_->op; }
 inline Type Expr::type() const { return node_->type; }
 inline int64_t Expr::value() const { return node_->value; }
-inline const std::string &Expr::name() const { return node_->name; }
 inline std::span<const Expr> Expr::operands() const { return node_->operands; }
 inline uint64_t Expr::hash() const { return node_->hash; }
 inline uint64_t Expr::hashWithNames() const { return (node_->hash ^ node_->names) & INT64_MAX; }
 inline bool Expr::uses(Uses mask) const { return (node_->uses & mask) != 0; }
 inline int Expr::depth() const { return node_->depth; }
+inline std::optional<int64_t> Expr::known() const {
+  return op() == Op::Const && type() != Type::Float ? std::optional(value()) : std::nullopt;
+}
 
 /// Arithmetic in the type of the left operand.
 Expr binary(Op op, const Expr &left, const Expr &right);
@@ -170,9 +180,9 @@ Expr withoutCasts(const Expr &value);
 std::vector<Expr> conjunctsOf(const Expr &condition);
 
 /// Calls `visit` once for each distinct node that uses `mask`, operands first.
-void forEachNode(const Expr &root, Uses mask, const std::function<void(const Expr &)> &visit);
+void forEachNode(const Expr &root, Uses mask, llvm::function_ref<void(const Expr &)> visit);
 /// Whether `test` holds for one of those nodes.
-bool anyNode(const Expr &root, Uses mask, const std::function<bool(const Expr &)> &test);
+bool anyNode(const Expr &root, Uses mask, llvm::function_ref<bool(const Expr &)> test);
 bool contains(const Expr &root, const Expr &part);
 constexpr Uses kUsesAnything = ~Uses{0};
 

@@ -34,6 +34,10 @@ void forEachExpr(LocalIndex &local, const ExprVisitor &visit) {
 void forEachExpr(Kernel &kernel, const ExprVisitor &visit) {
   for (Operation &operation : kernel.operations)
     forEachExpr(operation, visit);
+  for (Access &fetch : kernel.fetches) {
+    visit(fetch.context.condition);
+    visit(fetch.address);
+  }
   for (Loop &loop : kernel.loops)
     forEachExpr(loop, visit);
   for (Column &column : kernel.columns)

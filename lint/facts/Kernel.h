@@ -186,6 +186,8 @@ struct Kernel {
   /// In program order, with both arms of a branch and one iteration of a loop. Only the escapes of
   /// one value are merged.
   std::vector<Operation> operations;
+  /// Texture fetches, as loads at estimated addresses. They bear on the cost, and on no proof.
+  std::vector<Access> fetches;
   std::vector<Loop> loops;
   std::vector<Column> columns;
   std::vector<LocalIndex> localIndices;

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "lint/facts/FileName.h"
+
 #include <cstdint>
 #include <string>
 
@@ -8,7 +10,7 @@ namespace cudalaunch {
 /// A stretch of a source file. What a macro produces lies where the macro is used.
 struct Location {
   /// Absolute, with symbolic links resolved.
-  std::string file;
+  FileName file;
   int line = 0;
   /// In bytes, from 1. A byte-order mark does not count.
   int column = 0;

@@ -125,7 +125,7 @@ struct Escape {
 
 /// What shows outside the thread, other than through an Access.
 struct Effect {
-  enum class Kind : uint8_t { Memory, Print, Trap };
+  enum class Kind : uint8_t { Memory, Print, Trap, Clock };
   std::string name;
   Kind kind = Kind::Memory;
 };

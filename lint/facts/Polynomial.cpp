@@ -8,10 +8,12 @@ namespace cudalaunch {
 class Normalizer {
 public:
   const Polynomial &operator()(const Expr &value) {
-    const auto found = done_.find(value.hash());
-    return found != done_.end() ? found->second
-                                : done_.emplace(value.hash(), normalize(value)).first->second;
+    const auto found = done_.find(value.hashWithNames());
+    return found != done_.end()
+               ? found->second
+               : done_.emplace(value.hashWithNames(), normalize(value)).first->second;
   }
+  size_t size() const { return done_.size(); }
 
 private:
   // Past these a product stays one atom, so repeated squaring cannot explode.
@@ -50,11 +52,11 @@ private:
       if (a.terms().size() * b.terms().size() <= kMaxTerms && degree(a) + degree(b) <= kMaxDegree)
         return a * b;
     }
-    std::vector<Expr> operands;
+    llvm::SmallVector<Expr, 3> operands;
     for (const Expr &operand : value.operands())
       operands.push_back(rebuilt(operand));
     const bool widens = bitsOf(value.type()) >= 32 && value.type() != Type::Pointer;
-    return atom(Expr::make(value.op(), widens ? Type::I64 : value.type(), std::move(operands)));
+    return atom(Expr::make(value.op(), widens ? Type::I64 : value.type(), operands));
   }
 
   Expr rebuilt(const Expr &value) {
@@ -71,7 +73,14 @@ private:
 
 Polynomial::Polynomial(int64_t constant) { add({}, constant); }
 
-Polynomial Polynomial::of(const Expr &value) { return Normalizer()(value); }
+Polynomial Polynomial::of(const Expr &value) {
+  // The addresses of one kernel share most of their parts, and many rules ask about each.
+  constexpr size_t kMaxKept = 8192;
+  thread_local Normalizer normalizer;
+  if (normalizer.size() > kMaxKept)
+    normalizer = {};
+  return normalizer(value);
+}
 
 void Polynomial::add(const Monomial &monomial, int64_t coefficient) {
   int64_t &sum = terms_[monomial];

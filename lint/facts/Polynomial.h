@@ -13,7 +13,7 @@ namespace cudalaunch {
 class Polynomial {
 public:
   /// A product of atoms, sorted. The empty one is 1.
-  using Monomial = std::vector<Expr>;
+  using Monomial = llvm::SmallVector<Expr, 2>;
 
   Polynomial() = default;
   explicit Polynomial(int64_t constant);

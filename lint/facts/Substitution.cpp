@@ -18,11 +18,11 @@ Expr Substitution::operator()(const Expr &value) {
   } else if (value.isLeaf()) {
     return value;
   } else {
-    std::vector<Expr> operands;
+    llvm::SmallVector<Expr, 3> operands;
     for (const Expr &operand : value.operands())
       operands.push_back((*this)(operand));
     if (!std::ranges::equal(operands, value.operands()))
-      result = Expr::make(value.op(), value.type(), std::move(operands));
+      result = Expr::make(value.op(), value.type(), operands);
   }
   done_.try_emplace(value.hash(), result);
   return result;

@@ -63,8 +63,11 @@ std::span<const Model> builtInModels() {
       {"__stwb __stcg __stcs __stwt", lib::Store{}},
       {"memcpy __pipeline_memcpy_async cuda::memcpy_async", lib::CopyBytes{}},
 
+      {"tex1Dfetch tex1D", lib::TextureFetch{1}},
+      {"tex2D", lib::TextureFetch{2}},
       {"tex[123]D* texCubemap* surf*read memset", lib::Pure{}},
       {"surf*write", lib::Effect{op::Effect::Kind::Memory}},
+      {"clock64", lib::Effect{op::Effect::Kind::Clock}},
       {"printf", lib::Effect{op::Effect::Kind::Print}},
       {"__trap __brkpt __builtin_trap __builtin_unreachable __assert_fail",
        lib::Effect{op::Effect::Kind::Trap}},
@@ -79,6 +82,8 @@ std::span<const Model> builtInModels() {
       {"curand curand4 curand_*", lib::Pure{12}},
       {"skipahead*", lib::Pure{}},
 
+      // A thread waits for its own copies, and for no other thread.
+      {"__pipeline_commit __pipeline_wait_prior", lib::Fence{Scope::Block}},
       {"__pipeline_* __mbarrier_*", lib::Collective{Scope::Group}},
       {"cuda::{pipeline,barrier,make_pipeline,pipeline_shared_state}* "
        "cuda::pipeline_consumer_wait_prior",

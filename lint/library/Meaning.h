@@ -24,6 +24,10 @@ struct Formula {
   enum class Kind : uint8_t { Round, Abs, CeilDiv, MulHigh } kind;
   double instructions = 4;
 };
+/// Pure, and reads a texel. The texture comes first, and then so many coordinates.
+struct TextureFetch {
+  int coordinates;
+};
 /// Gives its first argument back.
 struct Identity {};
 /// Its arguments are the scalars of its result.
@@ -172,6 +176,6 @@ using Meaning =
                  lib::GroupCopy, lib::DeviceQuery, lib::KernelAttribute, lib::KernelNodeAccess,
                  lib::Launch, lib::KernelHandle, lib::TensorFactory, lib::TensorSize,
                  lib::TensorType, lib::AsyncCopy, lib::MatrixRows, lib::Fragment, lib::Tile,
-                 lib::Compare, lib::Choose, lib::MultiplyAdd, lib::BuiltIn>;
+                 lib::Compare, lib::Choose, lib::MultiplyAdd, lib::BuiltIn, lib::TextureFetch>;
 
 } // namespace cudalaunch

@@ -21,13 +21,14 @@ const SourceMap::File &SourceMap::fileOf(clang::SourceLocation location) const {
       added ? sources_.getFileEntryRefForID(id) : std::nullopt;
   if (!source)
     return file;
-  file.path = realPath(source->getName());
+  const std::string path = realPath(source->getName());
+  file.path = path;
   // Nix, Spack and Stow fill a library's folder with links to files that lie elsewhere.
   const std::string link = withoutDots(source->getName());
   const auto holdsFile = [&](const std::string &folder) {
-    return file.path.starts_with(folder) || link.starts_with(folder);
+    return path.starts_with(folder) || link.starts_with(folder);
   };
-  if (file.path.starts_with(kEmbeddedRoot) || file.path.ends_with(kLayerSourceSuffix))
+  if (path.starts_with(kEmbeddedRoot) || path.ends_with(kLayerSourceSuffix))
     file.origin = Origin::StandIn;
   else if (id == sources_.getMainFileID() || llvm::none_of(libraryFolders_, holdsFile))
     file.origin = Origin::User;
@@ -39,13 +40,25 @@ const SourceMap::File &SourceMap::fileOf(clang::SourceLocation location) const {
 void SourceMap::listUserFiles(llvm::ArrayRef<clang::SourceLocation> starts) {
   llvm::StringSet<> listed;
   for (const clang::SourceLocation start : starts)
-    if (listed.insert(fileOf(start).path).second)
+    if (listed.insert(fileOf(start).path.str()).second)
       userFiles_.push_back(sources_.getFileID(start));
 }
 
+Origin SourceMap::originOf(clang::SourceLocation location) const {
+  const auto [entry, added] = origins_.try_emplace(location);
+  if (added)
+    entry->second = fileOf(location).origin;
+  return entry->second;
+}
+
 Location SourceMap::locate(clang::SourceRange range) const {
-  if (range.getBegin().isInvalid())
-    return {};
+  const auto [entry, added] = places_.try_emplace({range.getBegin(), range.getEnd()});
+  if (added && range.getBegin().isValid())
+    entry->second = lookUp(range);
+  return entry->second;
+}
+
+Location SourceMap::lookUp(clang::SourceRange range) const {
   const clang::SourceLocation begin = sources_.getFileLoc(range.getBegin());
   const auto [id, offset] = sources_.getDecomposedLoc(begin);
   const File &file = fileOf(begin);
@@ -63,7 +76,7 @@ Location SourceMap::locate(clang::SourceRange range) const {
 }
 
 uint64_t SourceMap::identify(clang::SourceLocation location) const {
-  uint64_t id = mixHash(hashText(fileOf(location).path),
+  uint64_t id = mixHash(hashText(fileOf(location).path.str()),
                         sources_.getFileOffset(sources_.getFileLoc(location)));
   // Each macro on the way adds where in its body the token stands.
   for (; location.isMacroID(); location = sources_.getImmediateMacroCallerLoc(location))

@@ -29,7 +29,7 @@ public:
             std::vector<std::string> libraryFolders)
       : sources_(sources), language_(language), libraryFolders_(std::move(libraryFolders)) {}
 
-  Origin originOf(clang::SourceLocation location) const { return fileOf(location).origin; }
+  Origin originOf(clang::SourceLocation location) const;
   bool isUser(clang::SourceLocation location) const { return originOf(location) == Origin::User; }
   Location locate(clang::SourceRange range) const;
   /// Tells apart two tokens that one macro puts in the same place. Equal in every file's parse.
@@ -41,17 +41,21 @@ public:
 
 private:
   struct File {
-    std::string path;
+    FileName path;
     Origin origin = Origin::Library;
     bool hasByteOrderMark = false;
   };
   const File &fileOf(clang::SourceLocation location) const;
+  Location lookUp(clang::SourceRange range) const;
 
   const clang::SourceManager &sources_;
   const clang::LangOptions &language_;
   std::vector<std::string> libraryFolders_;
   std::vector<clang::FileID> userFiles_;
   mutable llvm::DenseMap<clang::FileID, File> files_;
+  /// A template's instances share their places, and Clang is slow to look one up in a layer.
+  mutable llvm::DenseMap<std::pair<clang::SourceLocation, clang::SourceLocation>, Location> places_;
+  mutable llvm::DenseMap<clang::SourceLocation, Origin> origins_;
 };
 
 } // namespace cudalaunch

@@ -27,6 +27,9 @@ std::optional<Remark> cooperationIn(const Kernel &kernel) {
       return Remark{pointOf(operation).location, "threads work together through " + *name};
   for (const Opaque &opaque : kernel.all<Opaque>())
     return Remark{opaque.location, opaque.reason + " may depend on the block"};
+  for (const Effect &effect : kernel.all<Effect>())
+    if (effect.kind == op::Effect::Kind::Clock)
+      return Remark{effect.location, "what the clock reads depends on the block"};
   // Which threads run at the same time changes with the block.
   for (const Operation &operation : kernel.operations)
     if (const auto *access = std::get_if<Access>(&operation);

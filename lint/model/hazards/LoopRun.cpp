@@ -46,6 +46,7 @@ std::optional<int64_t> LoopRun::findEnd() {
 void LoopRun::plan() {
   // Enough for a reduction over the largest block.
   constexpr int64_t kFew = 12, kFilling = 16, kLast = 2;
+  constexpr size_t kFewSteps = 4;
   const bool isOnData = entered_.holds == Threads();
   if (nest_.isGeometric || (nest_.body.empty() && !loop_.recurrences.empty())) {
     stop_ = isOnData ? iteration_ : kFew;
@@ -53,13 +54,17 @@ void LoopRun::plan() {
   }
   // The last iterations under a guess may reach where no real size does.
   const bool isGuessed = (inside_ & values_.test(loop_.continues)).isGuessed();
-  const std::optional<int64_t> end = nest_.synchronizes || !isGuessed ? findEnd() : std::nullopt;
+  const bool fills = nest_.storesShared && !isBrief_ && !nest_.synchronizes;
+  const bool onlyCopies = fills && nest_.body.size() <= kFewSteps &&
+                          llvm::none_of(nest_.body, [](const Step &step) { return std::holds_alternative<Nest>(step.what); });
+  std::optional<int64_t> end = nest_.synchronizes || !isGuessed || onlyCopies ? findEnd() : std::nullopt;
+  if (isGuessed && onlyCopies && end > kFilling)
+    end.reset();
   if (!end) {
     stop_ = nest_.synchronizes && !isBrief_ && !isOnData && !loop_.recurrences.empty() && !isGuessed
                 ? kFew
                 : iteration_;
-  } else if (*end > (nest_.storesShared && !isBrief_ && !nest_.synchronizes ? kFilling
-                                                                            : iteration_ + kLast)) {
+  } else if (*end > (fills ? kFilling : iteration_ + kLast)) {
     stop_ = iteration_;
     resumption_ = *end - (nest_.synchronizes ? kLast : 1);
   }

@@ -169,6 +169,8 @@ void Races::access(const RegionAccess &step, const Condition &active) {
         touch(cellAt(index, (offset >> shift) + piece), mark, offset + (int64_t{piece} << shift));
     });
   }
+  if (const auto found = redundant_.find(&step); found != redundant_.end())
+    found->second = *offsets;
 }
 
 int Races::distance(const Mark &earlier, const Mark &later) const {
@@ -199,11 +201,43 @@ void Races::touch(Cell &cell, const Mark &mark, int64_t offset) {
   last = mark;
 }
 
+/// Whether two accesses of shared memory stand under one test of each thread's own data, as in
+/// `if (isActive[i])`. Nothing then keeps two threads from passing it together.
+bool Races::mayBothHappen(const Event &a, const Event &b) const {
+  const auto onData = [](const Event &event) {
+    std::set<Expr> terms;
+    for (const Expr &term : conjunctsOf(event.step->condition))
+      if (term.uses(kUsesData | kUsesLoad))
+        terms.insert(term);
+    return terms;
+  };
+  const auto isFlag = [](const Expr &term) {
+    const Expr &test = term.op() == Op::Not ? term[0] : term;
+    return test.op() == Op::Eq && test[1].is(0) && withoutCasts(test[0]).op() == Op::Load &&
+           !test.uses(kUsesData);
+  };
+  if (a.step->access->space != Space::Shared || a.isByData || b.isByData ||
+      a.step->access->kind == b.step->access->kind || !a.step->offset.uses(kUsesThread) ||
+      !b.step->offset.uses(kUsesThread))
+    return false;
+  const std::set<Expr> terms = onData(a);
+  return !terms.empty() && llvm::all_of(terms, isFlag) && terms == onData(b);
+}
+
+/// Whether the thread that loads has itself taken part in the store, at the same address.
+bool Races::wroteAlike(const Mark &store, const Mark &load) const {
+  const BlockLanes &offsets = redundant_.at(events_[store.event].step);
+  const auto offsetFor = [&](const Mark &mark) {
+    return offsets[mark.thread / kWarpSize].values[mark.thread % kWarpSize];
+  };
+  return offsetFor(store) == offsetFor(load);
+}
+
 bool Races::isHarmless(const Mark &earlier, const Mark &later, int apart) {
   const Event &a = events_[earlier.event], &b = events_[later.event];
   const AccessKind first = a.step->access->kind, second = b.step->access->kind;
   // Data may pick one thread, or give each its own place. A real loop may be shorter.
-  if ((!earlier.isSure && !later.isSure) || (a.isByData && b.isByData) ||
+  if ((!earlier.isSure && !later.isSure && !mayBothHappen(a, b)) || (a.isByData && b.isByData) ||
       (apart == 3 && (a.isPastGuess || b.isPastGuess)))
     return true;
   const int onData = static_cast<int>(a.step->condition.uses(kUsesData | kUsesLoad)) +
@@ -221,7 +255,7 @@ bool Races::isHarmless(const Mark &earlier, const Mark &later, int apart) {
                    b.step->access->value.op() == Op::Const ||
                    (earlier.kind != Mark::Value::Unknown && later.kind != Mark::Value::Unknown));
     if (!differs && a.step == b.step && !a.step->isUpdate)
-      redundant_.insert(a.step);
+      redundant_.try_emplace(a.step);
     return !differs;
   }
   const Mark &store = first == AccessKind::Store ? earlier : later;
@@ -229,7 +263,8 @@ bool Races::isHarmless(const Mark &earlier, const Mark &later, int apart) {
   // A flag that some threads raise while others test it, or a value that each writes for itself.
   return (!store.isSure && step->access->value.known() && !step->offset.uses(kUsesThread) &&
           step->isUpdate) ||
-         (redundant_.contains(step) && (first == AccessKind::Store || apart == 3));
+         (redundant_.contains(step) &&
+          (apart == 3 || (first == AccessKind::Store && wroteAlike(earlier, later))));
 }
 
 void Races::report(const Mark &earlier, const Mark &later, int apart, int64_t offset) {

@@ -50,6 +50,8 @@ private:
   int distance(const Mark &earlier, const Mark &later) const;
   void touch(Cell &cell, const Mark &mark, int64_t offset);
   bool isHarmless(const Mark &earlier, const Mark &later, int apart);
+  bool mayBothHappen(const Event &a, const Event &b) const;
+  bool wroteAlike(const Mark &store, const Mark &load) const;
   void report(const Mark &earlier, const Mark &later, int apart, int64_t offset);
   const Statement *remedyFor(const Found &race) const;
 
@@ -60,8 +62,9 @@ private:
   int block_ = 0, interval_ = 0;
   /// For each thread, how many events there were when it last met other lanes.
   std::array<int, kMaxBlockThreads> met_ = {};
-  /// The stores by which several threads write one address, and perhaps one value.
-  std::set<const RegionAccess *> redundant_;
+  /// The stores by which several threads write one address, and perhaps one value. With each, where
+  /// the threads wrote when it last ran.
+  std::map<const RegionAccess *, BlockLanes> redundant_;
   std::map<std::pair<const RegionAccess *, const RegionAccess *>, size_t> pairs_;
   std::vector<Found> found_;
   /// Each with the number of events before it.

@@ -5,13 +5,6 @@
 namespace cudalaunch {
 namespace {
 
-bool isGeometric(const Loop &loop) {
-  return anyNode(loop.continues, kUsesCounter, [&](const Expr &node) {
-    return llvm::is_contained({Op::Shl, Op::Shr, Op::Pow}, node.op()) &&
-           contains(node[1], Expr::leaf(Op::Counter, Type::I64, loop.id));
-  });
-}
-
 class Builder {
 public:
   explicit Builder(const Instance &launch) : launch_(launch.launch), kernel_(launch.kernel) {}
@@ -62,6 +55,7 @@ private:
   }
   void add(const Collective &collective) {
     result_.ordersBlocks |= collective.scope > Scope::Block && maySynchronizeBlock(collective);
+    result_.hasTiles |= collective.name == "tiled_partition" && collective.scope == Scope::Warp;
     if (!collective.storage.is(0))
       addTogether(collective);
   }
@@ -190,6 +184,13 @@ private:
 };
 
 } // namespace
+
+bool isGeometric(const Loop &loop) {
+  return anyNode(loop.continues, kUsesCounter, [&](const Expr &node) {
+    return llvm::is_contained({Op::Shl, Op::Shr, Op::Pow}, node.op()) &&
+           contains(node[1], Expr::leaf(Op::Counter, Type::I64, loop.id));
+  });
+}
 
 bool maySynchronizeBlock(const Collective &collective) {
   return collective.scope != Scope::Warp && !collective.storage.is(0);

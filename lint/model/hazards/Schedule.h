@@ -38,7 +38,6 @@ struct Nest {
   std::vector<Step> body;
   /// Of its body, and of the loops in that.
   bool synchronizes = false, storesShared = false;
-  /// Whether a variable is multiplied or divided, so that its iterations are few.
   bool isGeometric = false;
 };
 
@@ -58,6 +57,8 @@ struct Schedule {
   bool mayElectBlock = false;
   /// Whether what the threads of a block do together follows its index.
   bool followsBlock = false;
+  /// Whether a group whose type does not tell may be a tile of one warp.
+  bool hasTiles = false;
 
   bool hasRegion(Space space) const {
     return llvm::any_of(regions, [&](const Region &one) {
@@ -68,6 +69,9 @@ struct Schedule {
 
 /// It points into the launch.
 Schedule scheduleOf(const Instance &launch);
+
+/// Whether a variable of the loop is multiplied or divided, so that its iterations are few.
+bool isGeometric(const Loop &loop);
 
 /// Whether all threads of the block may wait for each other in it.
 bool maySynchronizeBlock(const Collective &collective);

@@ -161,6 +161,9 @@ private:
   }
 
   void run(const Barrier *barrier, const Condition &active) {
+    // The whole block's barrier would wait for ever.
+    if (barrier->scope == Scope::Group && now_.schedule.hasTiles && divergence_.isPartial(active))
+      return synchronize(Scope::Warp, active);
     synchronize(barrier->scope, active);
     if (barrier->scope == Scope::Group)
       now_.isOutOfStep |= divergence_.isPartial(active);

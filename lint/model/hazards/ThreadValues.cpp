@@ -1,6 +1,7 @@
 #include "lint/model/hazards/ThreadValues.h"
 
 #include "lint/facts/Arithmetic.h"
+#include "lint/model/hazards/Schedule.h"
 
 namespace cudalaunch {
 namespace {
@@ -15,6 +16,14 @@ void settle(Lanes &lanes, bool holds) {
   forEachLane(lanes.unknown, [&](int lane) { lanes.values[lane] = holds ? 1 : 0; });
   lanes.isUniform = lanes.unknown == kAllLanes;
   lanes.guessed |= std::exchange(lanes.unknown, 0);
+}
+
+/// Whether it is one integer that says how far a loop halves or doubles, as in a scan.
+bool isSharedCount(const SharedArray &array, const Kernel &kernel) {
+  return !array.isDynamic && array.bytes == array.elementBytes && !array.elementType.empty() &&
+         llvm::any_of(kernel.loops, [&](const Loop &loop) {
+           return isGeometric(loop) && contains(loop.continues, array.root);
+         });
 }
 
 } // namespace
@@ -46,7 +55,8 @@ ThreadValues::ThreadValues(const Kernel &kernel, const Shape &shape, const Shape
       declare(variable.placeholder);
   }
   for (const SharedArray &array : kernel.sharedArrays)
-    sharedRoots_.insert(array.root);
+    if (!isSharedCount(array, kernel))
+      sharedRoots_.insert(array.root);
 }
 
 ThreadValues::Node &ThreadValues::nodeFor(const Expr &value) {
@@ -114,7 +124,7 @@ void ThreadValues::evaluateLeaf(Node &node) {
   }
 }
 
-/// Only what all threads load from one place in global or constant memory can be taken for a size.
+/// Only what all threads load from one place can be taken for a size.
 void ThreadValues::evaluateLoad(Node &node) {
   const Expr root = rootOf(node.expr[0]);
   Lanes out{.unknown = kAllLanes};
@@ -170,9 +180,15 @@ const BlockLanes &ThreadValues::update(Node &node) {
   work += std::ssize(node.value.warps);
   if (const auto found =
           node.expr.type() == Type::Bool ? assumed_.find(node.expr.hash()) : assumed_.end();
-      found != assumed_.end())
-    for (Lanes &lanes : node.value.warps)
+      found != assumed_.end()) {
+    // A flag that is loaded is no size, though it gets a guess as one.
+    const bool isFlag = node.expr.op() == Op::Eq && node.expr[1].is(0) &&
+                        withoutCasts(node.expr[0]).op() == Op::Load;
+    for (Lanes &lanes : node.value.warps) {
+      lanes.unknown |= isFlag ? lanes.guessed : 0;
       settle(lanes, found->second);
+    }
+  }
   return node.value;
 }
 
