@@ -1,5 +1,5 @@
 // Fits a profile's constants to measured times, and reports how well they do on kernels that were
-// left out of the fit:  fit-profile GPU KERNELS_FOLDER TIMES.csv
+// left out of the fit:  fit-profile GPU KERNELS_FOLDER TIMES.csv [GPU TIMES.csv]...
 #include "lint/extract/Extract.h"
 #include "lint/fix/Trials.h"
 #include "rules/support/LaunchContext.h"
@@ -20,10 +20,17 @@ const llvm::ExitOnError kOrExit("fit-profile: ");
 
 struct Sample {
   std::string name;
+  Gpu card;
   std::map<Shape, double> times = {};
   double best = HUGE_VAL;
   std::map<Shape, Workload> workloads = {};
   std::vector<Trial> trials = {};
+
+  Gpu cardWith(const Constants &constants) const {
+    Gpu gpu = card;
+    gpu.constants = constants;
+    return gpu;
+  }
 };
 
 void countWork(Sample &sample, const std::string &folder) {
@@ -44,7 +51,8 @@ void countWork(Sample &sample, const std::string &folder) {
                 [&](const Trial &trial) { return !sample.times.contains(trial.block); });
 }
 
-std::vector<Sample> readSamples(const std::string &folder, const std::string &file) {
+std::vector<Sample> readSamples(const Gpu &card, const std::string &folder,
+                                const std::string &file) {
   const auto buffer = kOrExit(llvm::errorOrToExpected(llvm::MemoryBuffer::getFile(file)));
   std::vector<Sample> samples;
   for (llvm::line_iterator line(*buffer); !line.is_at_eof(); ++line) {
@@ -57,7 +65,7 @@ std::vector<Sample> readSamples(const std::string &folder, const std::string &fi
         !llvm::to_integer(fields[2], block.y) || !llvm::to_float(fields[3], time))
       continue;
     if (samples.empty() || samples.back().name != fields[0])
-      samples.push_back({fields[0].str()});
+      samples.push_back({fields[0].str(), card});
     samples.back().times[block] = time;
     samples.back().best = std::min(samples.back().best, time);
   }
@@ -67,8 +75,8 @@ std::vector<Sample> readSamples(const std::string &folder, const std::string &fi
 }
 
 /// Advice needs ratios within a kernel, above all among its good shapes. The level matters little.
-double lossOf(const Sample &sample, const Gpu &gpu) {
-
+double lossOf(const Sample &sample, const Constants &constants) {
+  const Gpu gpu = sample.cardWith(constants);
   std::vector<std::pair<double, double>> errors;
   double weights = 0, level = 0;
   for (const auto &[block, workload] : sample.workloads) {
@@ -86,43 +94,50 @@ double lossOf(const Sample &sample, const Gpu &gpu) {
 }
 
 /// A pattern search on the logarithms, always from the same round numbers.
-Gpu fit(Gpu gpu, const std::vector<const Sample *> &samples) {
-  gpu.constants = {.blockStartNs = 0.6,
-                   .launchUs = 5,
-                   .dramEfficiency = 0.9,
-                   .latencyNs = 400,
-                   .cachedLatencyShare = 0.5,
-                   .blockLifeNs = 100,
-                   .warpDrainNs = 4,
-                   .lineDrainNs = 20,
-                   .loadsInFlight = 16,
-                   .dependentCycles = 2,
-                   .indexWeight = 0.5,
-                   .l1Cycles = 1,
-                   .loadLineCycles = 1,
-                   .loadSectorCycles = 0.5,
-                   .storeLineCycles = 2,
-                   .partialSectorCycles = 2,
-                   .sharpness = 4};
+Constants fit(const std::vector<const Sample *> &samples) {
+  Constants constants{.blockStartNs = 0.6,
+                      .launchUs = 5,
+                      .dramEfficiency = 0.9,
+                      .latencyNs = 400,
+                      .cachedLatencyShare = 0.5,
+                      .blockLifeNs = 100,
+                      .warpDrainNs = 4,
+                      .lineDrainNs = 20,
+                      .loadsInFlight = 16,
+                      .dependentCycles = 2,
+                      .indexWeight = 0.5,
+                      .l1Cycles = 1,
+                      .loadLineCycles = 1,
+                      .loadSectorCycles = 0.5,
+                      .storeLineCycles = 2,
+                      .partialSectorCycles = 2,
+                      .partialLineBytes = 64,
+                      .atomicCycles = 3.5,
+                      .atomicSpread = 0.7,
+                      .sharpness = 4};
   const auto total = [&] {
     return std::transform_reduce(samples.begin(), samples.end(), 0.0, std::plus(),
-                                 [&](const Sample *sample) { return lossOf(*sample, gpu); });
+                                 [&](const Sample *sample) { return lossOf(*sample, constants); });
   };
   double least = total();
   for (int iteration = 0; iteration < 40; ++iteration) {
     const double step = 1 + 0.3 * std::pow(0.9, iteration);
     for (const NamedConstant &constant : allConstants()) {
+      // No block changes how long atomics queue, so these are read off the times instead.
+      if (constant.member == &Constants::atomicCycles ||
+          constant.member == &Constants::atomicSpread)
+        continue;
       for (const double factor : {step, 1 / step}) {
         const double before =
-            std::exchange(gpu.constants.*constant.member, gpu.constants.*constant.member * factor);
-        if (const double loss = total(); loss < least && gpu.constants.dramEfficiency <= 1)
+            std::exchange(constants.*constant.member, constants.*constant.member * factor);
+        if (const double loss = total(); loss < least && constants.dramEfficiency <= 1)
           least = loss;
         else
-          gpu.constants.*constant.member = before;
+          constants.*constant.member = before;
       }
     }
   }
-  return gpu;
+  return constants;
 }
 
 class Score {
@@ -157,7 +172,8 @@ private:
 };
 
 /// From every measured block of up to 256 threads.
-void scoreAdvice(const Sample &sample, const Gpu &gpu, Score &score) {
+void scoreAdvice(const Sample &sample, const Constants &constants, Score &score) {
+  const Gpu gpu = sample.cardWith(constants);
   const auto [best, time] = rank(sample.trials, 256, {}, gpu).at(0);
   for (const auto &[start, workload] : sample.workloads) {
     const double predicted = costOf(workload, {}, gpu).microseconds / time;
@@ -168,7 +184,7 @@ void scoreAdvice(const Sample &sample, const Gpu &gpu, Score &score) {
   }
 }
 
-void run(const Gpu &card, const std::vector<Sample> &samples) {
+void run(const std::vector<Sample> &samples) {
   const auto allBut = [&](size_t fold) {
     std::vector<const Sample *> kept;
     for (const auto [index, sample] : llvm::enumerate(samples))
@@ -178,13 +194,13 @@ void run(const Gpu &card, const std::vector<Sample> &samples) {
   };
   Score leftOut, fitted, baseline;
   for (size_t fold = 0; fold < kFolds; ++fold) {
-    const Gpu gpu = fit(card, allBut(fold));
+    const Constants constants = fit(allBut(fold));
     for (size_t index = fold; index < samples.size(); index += kFolds)
-      scoreAdvice(samples[index], gpu, leftOut);
+      scoreAdvice(samples[index], constants, leftOut);
   }
-  const Gpu gpu = fit(card, allBut(kFolds));
+  const Constants constants = fit(allBut(kFolds));
   for (const Sample &sample : samples) {
-    scoreAdvice(sample, gpu, fitted);
+    scoreAdvice(sample, constants, fitted);
     for (const auto &[start, workload] : sample.workloads)
       if (start.threads() <= 256)
         baseline.add(sample, start, sample.times.contains({32, 8}) ? Shape{32, 8} : Shape{256}, {});
@@ -200,7 +216,7 @@ void run(const Gpu &card, const std::vector<Sample> &samples) {
       allConstants(), llvm::outs(),
       [&](const NamedConstant &constant) {
         llvm::outs() << llvm::formatv("    \"{0}\": {1:F3}", constant.name,
-                                      gpu.constants.*constant.member);
+                                      constants.*constant.member);
       },
       ",\n");
   llvm::outs() << "\n  }\n";
@@ -211,7 +227,11 @@ void run(const Gpu &card, const std::vector<Sample> &samples) {
 
 int main(int argc, char **argv) {
   using namespace cudalaunch;
-  if (argc != 4)
-    kOrExit(llvm::createStringError("usage: fit-profile GPU KERNELS_FOLDER TIMES.csv"));
-  run(kOrExit(findGpu(argv[1])), readSamples(argv[2], argv[3]));
+  if (argc < 4 || argc % 2 != 0)
+    kOrExit(llvm::createStringError(
+        "usage: fit-profile GPU KERNELS_FOLDER TIMES.csv [GPU TIMES.csv]..."));
+  std::vector<Sample> samples = readSamples(kOrExit(findGpu(argv[1])), argv[2], argv[3]);
+  for (int more = 4; more < argc; more += 2)
+    llvm::append_range(samples, readSamples(kOrExit(findGpu(argv[more])), argv[2], argv[more + 1]));
+  run(samples);
 }

@@ -34,21 +34,25 @@ std::string remedy(const LaunchContext &launch, const Access &access, const Conf
 } // namespace
 
 void checkBankConflict(const LaunchContext &launch, Findings &findings) {
+  // Other work then hides the conflict.
+  constexpr double kLeastGain = 1.1;
   for (const AccessCost<Conflict> &conflict : launch.traffic().conflicts()) {
     const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
+    const Candidate *padding = bestOf(launch, [&](const Candidate &one) {
+      return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
+    });
+    const bool gainsLittle = padding && padding->predictedSpeedup.value_or(kLeastGain) < kLeastGain;
     PendingFinding &pending = findings.atAccess(
-        {slowIf(cost.excess() >= launch.settings.thresholds.bankWays), likelyIf(!cost.mayVanish)},
+        {slowIf(cost.excess() >= launch.settings.thresholds.bankWays && !gainsLittle),
+         likelyIf(!cost.mayVanish)},
         conflict,
         llvm::formatv("{0}-way bank conflict: this shared {1} takes {2}{3} wavefronts where {4} "
                       "would do; {5}",
                       figure(cost.excess()), nameOf(access.kind),
                       access.context.loops.empty() ? "" : "up to ", cost.worst.actual,
                       cost.worst.ideal, remedy(launch, access, cost)));
-
-    recommend(pending, launch, bestOf(launch, [&](const Candidate &one) {
-                return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
-              }));
+    recommend(pending, launch, padding);
     pending.finding.isCommon = pending.finding.impact == Impact::Minor && !pending.finding.fix;
   }
 }

@@ -6,8 +6,14 @@ namespace {
 
 /// Whether some global access is contiguous along the lanes now, and would suffer from a swap.
 bool hasRowWiseAccess(const LaunchContext &launch, int axis) {
+  const auto hasManyLanes = [&](const Access &access) {
+    const std::optional<Traffic> &traffic =
+        launch.traffic().execution(launch.traffic().shape()).trafficOf(access);
+    return !traffic || traffic->lanes * traffic->share > kWarpSize / 4.0;
+  };
   return llvm::any_of(launch.traffic().sampled().accesses(), [&](const Access &access) {
     return access.space == Space::Global && access.address.uses(usesThread(axis)) &&
+           hasManyLanes(access) &&
            access.address.uses(usesThread(launch.traffic().shape().laneAxis())) &&
            !llvm::is_contained(
                llvm::map_range(launch.traffic().uncoalesced(),
@@ -60,7 +66,8 @@ void checkColumnMajorAccess(const LaunchContext &launch, Findings &findings) {
                            mayBeWindow(*uncoalesced.access, launch.traffic().sampled());
     // Short rows would fill the sectors, and long ones waste only half. No row is one vector long.
     const bool isMild = uncoalesced.access->bytes < 16 && uncoalesced.strideIsGuessed &&
-                        cost.excess() <= 2 && launch.block && launch.block->isNarrow();
+                        cost.excess() <= 2 && launch.block && launch.block->isNarrow() &&
+                        !isInSquareMatrix(*uncoalesced.access);
     const Candidate *change = changeFor(launch, uncoalesced);
     PendingFinding &pending = findings.atAccess(
         {slowIf(!cost.hasFewLanes() && !isMild), likelyIf(!mayBeFine)}, uncoalesced,

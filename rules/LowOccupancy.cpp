@@ -30,6 +30,49 @@ std::string causeOf(const LaunchContext &launch, Limiter limiter) {
                        launch.traffic().shape().threads(), architecture.threadsPerSm);
 }
 
+/// An SM takes the next block only when the last warp of another has ended.
+void checkLargeBlock(const LaunchContext &launch, const Occupancy &occupancy, Findings &findings) {
+  constexpr int64_t kFewBlocks = 4;
+  const Shape &block = launch.traffic().shape();
+  if (occupancy.blocks > kFewBlocks || (occupancy.limiter != Limiter::Warps &&
+                                        occupancy.share <= launch.settings.thresholds.minOccupancy))
+    return;
+  // A narrower block gains for another reason.
+  if (const Shape best = clearlyFasterBlock(launch).value_or(block);
+      best.threads() < block.threads() && best.x >= std::min<int64_t>(block.x, kWarpSize))
+    recommendBlock(
+        findings.atBlock(
+            {Impact::Slow},
+            llvm::formatv("an SM of {0} holds only {1} block{2} of {3} threads, and "
+                          "their warps idle until the last of a block ends; use a smaller block",
+                          launch.gpu().name, occupancy.blocks, occupancy.blocks == 1 ? "" : "s",
+                          block.threads())),
+        launch);
+}
+
+void checkShare(const LaunchContext &launch, const Occupancy &occupancy, Findings &findings) {
+  const Gpu &gpu = launch.gpu();
+  const double least = launch.settings.thresholds.minOccupancy;
+  const bool isFit = occupancy.limiter == Limiter::Warps;
+  if (occupancy.share > (isFit ? kPoorFit : 2 * least))
+    return;
+  // Many registers for each thread are often the best trade, unless the block wastes some.
+  const bool isDeliberate = occupancy.limiter == Limiter::Registers &&
+                            (launch.kernel().maxThreads > 0 ||
+                             (!fitsMoreInSmallerBlocks(launch) && occupancy.share > least / 2));
+
+  PendingFinding &pending = findings.atBlock(
+      {slowIf(occupancy.share <= (isFit ? kBadFit : least) && !isDeliberate),
+       likelyIf(gpu.isNamed)},
+      llvm::formatv("an SM of {0} holds only {1} of its {2} warps ({3:P0}), limited by {4}",
+                    gpu.name, occupancy.warps, gpu.architecture.warpsPerSm(), occupancy.share,
+                    causeOf(launch, occupancy.limiter)));
+  // Registers and shared memory are a cause of their own, whatever else is said of the block.
+  if (!isFit)
+    pending.cause = PendingFinding::Cause::Own;
+  recommend(pending, launch, bestOf(launch, changesBlock));
+}
+
 } // namespace
 
 void checkLowOccupancy(const LaunchContext &launch, Findings &findings) {
@@ -41,25 +84,8 @@ void checkLowOccupancy(const LaunchContext &launch, Findings &findings) {
   if (const std::optional<Shape> grid = launch.sized().grid();
       grid && grid->x <= occupancy->blocks * gpu.sms / (grid->y * grid->z))
     return;
-  const double least = launch.settings.thresholds.minOccupancy;
-  const bool isFit = occupancy->limiter == Limiter::Warps;
-  if (occupancy->share > (isFit ? kPoorFit : 2 * least))
-    return;
-  // Many registers for each thread are often the best trade, unless the block wastes some.
-  const bool isDeliberate = occupancy->limiter == Limiter::Registers &&
-                            (launch.kernel().maxThreads > 0 ||
-                             (!fitsMoreInSmallerBlocks(launch) && occupancy->share > least / 2));
-
-  PendingFinding &pending = findings.atBlock(
-      {slowIf(occupancy->share <= (isFit ? kBadFit : least) && !isDeliberate),
-       likelyIf(gpu.isNamed)},
-      llvm::formatv("an SM of {0} holds only {1} of its {2} warps ({3:P0}), limited by {4}",
-                    gpu.name, occupancy->warps, gpu.architecture.warpsPerSm(), occupancy->share,
-                    causeOf(launch, occupancy->limiter)));
-  // Registers and shared memory are a cause of their own, whatever else is said of the block.
-  if (!isFit)
-    pending.cause = PendingFinding::Cause::Own;
-  recommend(pending, launch, bestOf(launch, changesBlock));
+  checkShare(launch, *occupancy, findings);
+  checkLargeBlock(launch, *occupancy, findings);
 }
 
 } // namespace cudalaunch

@@ -1,7 +1,27 @@
 #include "rules/Rules.h"
 #include "rules/support/Recommendation.h"
 
+#include <cmath>
+
 namespace cudalaunch {
+
+namespace {
+
+/// For a kernel that would have to be reworked: what moving only that share of its sectors gains.
+std::optional<double> gainFromMoving(const LaunchContext &launch, double share) {
+  if (!launch.cost().concrete() || !launch.cost().workload().unknownReason.empty())
+    return std::nullopt;
+  Workload load = launch.cost().workload();
+  const double now = costOf(load, launch.needs(), launch.gpu()).microseconds;
+  for (double *part : {&load.loadLines, &load.loadSectors, &load.firstLines, &load.storeLines})
+    *part *= share;
+  load.partialSectors = load.partlyUpdatedLines = 0;
+  load.passes = std::max(load.requests,
+                         load.passes - load.lines / static_cast<double>(launch.block->warps()));
+  return now / costOf(load, launch.needs(), launch.gpu()).microseconds;
+}
+
+} // namespace
 
 void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
   if (!launch.block || !launch.block->isNarrow())
@@ -19,10 +39,22 @@ void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
   }
   const std::optional<Widening> &wider = launch.traffic().widening();
   const bool pays = wider && wider->after <= wider->before * 2 / 3 && wider->usedShare <= 2.0 / 3;
-  const double enough = launch.settings.thresholds.minSpeedup;
+  if (!pays && clearlyFasterBlock(launch).value_or(block).x > block.x &&
+      launch.cost().workload().partlyUpdatedLines > 0)
+    return recommendBlock(
+        findings.atBlock({Impact::Slow},
+                         spread + ", so neighbouring blocks each read and write a part of one "
+                                  "128-byte line; put more threads along x"),
+        launch);
+  // On a card that was never measured, the sectors count for more than the figure does.
+  const double least = launch.settings.thresholds.minSpeedup;
+  const double enough = launch.gpu().isCalibrated ? least : std::sqrt(least);
+  std::optional<double> gain = pays ? gainOfBestBlock(launch) : std::nullopt;
+  if (pays && !gain)
+    gain = gainFromMoving(launch, wider->after / wider->before);
   PendingFinding &pending =
       pays ? findings.atBlock(
-                 {slowIf(gainOfBestBlock(launch).value_or(enough) >= enough)},
+                 {slowIf(gain.value_or(enough) >= enough)},
                  llvm::formatv(
                      "{0}, so only {1:P0} of the bytes moved are used; {2} threads along x would "
                      "move {3:P0} fewer sectors",

@@ -10,6 +10,9 @@ constexpr int64_t kCostlyBytes = 64;
 /// What each of 128 threads can have of a block's 48 KiB of shared memory.
 constexpr int64_t kSharedShare = 384;
 
+/// What a thread's 255 registers hold.
+constexpr int64_t kRegisterBytes = 1020;
+
 /// The compiler unrolls no loop that is longer than this.
 constexpr int64_t kMaxUnrolled = 256;
 
@@ -27,6 +30,14 @@ bool isDynamic(const LocalIndex &local, const Kernel &kernel) {
                   (contains(local.index, Expr::leaf(Op::Counter, Type::I64, loop.id)) ||
                    (local.index.uses(kUsesData) && loop.id == local.context.loops.back()));
          });
+}
+
+std::string causeOf(int64_t bytes) {
+  if (bytes > kRegisterBytes)
+    return "is too large for its registers, so it lives in local memory; make it smaller";
+  return std::string("is indexed by a run-time value, so it lives in local memory; index it by "
+                     "constants, or ") +
+         (bytes <= kSharedShare ? "move it to shared memory" : "make it smaller");
 }
 
 } // namespace
@@ -49,15 +60,17 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
     const int64_t bytes = local.bytes;
     if (bytes <= 16 || !(isDynamic(local, *kernel) || (compiled && local.index.uses(kUsesData))))
       continue;
-    const bool isCostly = bytes >= kCostlyBytes && !local.context.loops.empty();
-    PendingFinding &pending = findings.at(
-        {slowIf(isCostly), likelyIf(kernel->assumption.empty())}, kernel->location,
-        llvm::formatv("the array '{0}' ({1} bytes a thread) is indexed by a run-time value, so it "
-                      "lives in local memory; index it by constants, or {2}",
-                      local.array, bytes,
-                      bytes <= kSharedShare ? "move it to shared memory" : "make it smaller"));
+    // A template's largest instances are there for the few inputs that need them.
+    const bool isCostly = bytes >= kCostlyBytes && !local.context.loops.empty() &&
+                          (bytes <= kRegisterBytes || !llvm::is_contained(kernel->name, '<'));
+    PendingFinding &pending =
+        findings.at({slowIf(isCostly), likelyIf(kernel->assumption.empty())}, kernel->location,
+                    llvm::formatv("the array '{0}' ({1} bytes a thread) {2}", local.array, bytes,
+                                  causeOf(bytes)));
     pending.finding.dedupKey = local.array;
-    pending.finding.related.push_back({local.location, "this index is not known when compiling"});
+    pending.finding.related.push_back(
+        {local.location,
+         bytes > kRegisterBytes ? "it is indexed here" : "this index is not known when compiling"});
   }
 }
 

@@ -29,10 +29,10 @@ void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &fi
   recommendBlock(pending, launch);
 }
 
-/// Nearly every light kernel gains from 512 threads, so only a recording shows where that matters.
-void checkRecordedStarts(const LaunchContext &launch, const Shape &block, Findings &findings) {
-  if (gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup &&
-      bestBlockOr(launch, block).threads() > block.threads())
+void checkStartingRate(const LaunchContext &launch, const Shape &block, Findings &findings) {
+  if (clearlyFasterBlock(launch).value_or(block).threads() > block.threads() &&
+      costOf(launch.cost().workload(), launch.needs(), launch.gpu()).bottleneck ==
+          std::string_view(kStartingBlocks))
     recommendBlock(
         findings.atBlock({Impact::Slow},
                          describe(block) +
@@ -51,11 +51,8 @@ void checkSmallBlock(const LaunchContext &launch, Findings &findings) {
   else if (block.threads() <= kSmallishThreads && block.threads() % kWarpSize == 0 &&
            !launch.isSingleBlock())
     checkFewWarps(launch, block, findings);
-  else if (launch.configuration.timeShare && block.threads() % kWarpSize == 0 &&
-           launch.cost().concrete() &&
-           costOf(launch.cost().workload(), launch.needs(), launch.gpu()).bottleneck ==
-               std::string_view(kStartingBlocks))
-    checkRecordedStarts(launch, block, findings);
+  else if (block.threads() % kWarpSize == 0)
+    checkStartingRate(launch, block, findings);
 }
 
 } // namespace cudalaunch

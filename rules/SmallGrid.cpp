@@ -45,6 +45,16 @@ std::optional<std::string> shortfallOf(const LaunchContext &launch, int64_t bloc
                            "the work into {4} blocks, or into many more",
                            blocks, last, gpu.sms, gpu.name, blocks - last);
   }
+  const Candidate *larger =
+      blocks < resident
+          ? bestOf(
+                launch, [](const Candidate &one) { return one.kind == Candidate::Kind::Grid; })
+          : nullptr;
+  if (larger && larger->speedup() >= enough)
+    return llvm::formatv(
+        "{0} blocks are only {1:P0} of those that {2} holds at once, too few to hide "
+        "the latency of memory; launch {3} or more",
+        blocks, static_cast<double>(blocks) / static_cast<double>(resident), gpu.name, resident);
   return std::nullopt;
 }
 
@@ -60,9 +70,10 @@ void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
     return;
   const int64_t blocks = grid->threads();
   const std::optional<std::string> shortfall = shortfallOf(launch, blocks, resident);
-  const bool isSure =
-      !launch.cost().workload().guessesTrips && launch.cost().concrete()->assumed.empty();
-  const bool isHeavy = timeWith(launch, blocks) >= kHeavyMicroseconds;
+  const std::optional<double> &recorded = launch.configuration.recordedMicroseconds;
+  const bool isSure = recorded || (!launch.cost().workload().guessesTrips &&
+                                   launch.cost().concrete()->assumed.empty());
+  const bool isHeavy = recorded.value_or(timeWith(launch, blocks)) >= kHeavyMicroseconds;
   if (!shortfall || (!isHeavy && (isSure || launch.isSingleBlock())))
     return;
   PendingFinding &pending = findings.atLaunch(

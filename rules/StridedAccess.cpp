@@ -3,14 +3,56 @@
 
 namespace cudalaunch {
 
+namespace {
+
+bool takesRecordInPieces(const UncoalescedAccess &uncoalesced) {
+  const Uncoalescing &cost = uncoalesced.cost;
+  return cost.sharedUse > 0.5 && !uncoalesced.strideIsGuessed && !cost.hasFewLanes() &&
+         cost.laneStride >= 4 * int64_t{uncoalesced.access->bytes} &&
+         cost.laneStride <= kRecordBytes;
+}
+
+/// Every byte is used in the end, and the caches absorb the repeats of short records. So only the
+/// cost model can tell whether taking the fields one by one is slow.
+void checkRecords(const LaunchContext &launch, Findings &findings) {
+  // The model knows the ideal, which a real layout falls short of.
+  constexpr double kMargin = 1.25;
+  RecordSizes records;
+  std::vector<const UncoalescedAccess *> firsts;
+  for (const UncoalescedAccess &one : launch.traffic().uncoalesced())
+    if (takesRecordInPieces(one) &&
+        records.emplace(rootOf(one.access->address), one.cost.laneStride).second)
+      firsts.push_back(&one);
+  const std::optional<Candidate> split =
+      records.empty() ? std::nullopt : launch.fixes().splitIntoFields(records);
+  if (!split || split->speedup() < kMargin * launch.settings.thresholds.minSpeedup)
+    return;
+  // L1 absorbs much of a load, and nothing of a store.
+  std::ranges::stable_sort(firsts, std::greater(), [](const UncoalescedAccess *one) {
+    return std::pair(one->cost.laneStride, one->access->kind);
+  });
+  PendingFinding &pending = findings.atAccess(
+      {Impact::Slow}, *firsts.front(),
+      llvm::formatv("each lane takes a record of {0} bytes piece by piece: {1}; move it as aligned "
+                    "vectors, or keep one array for each field",
+                    firsts.front()->cost.laneStride, describe(*firsts.front())));
+  for (const UncoalescedAccess *other : llvm::drop_begin(firsts))
+    pending.point(*other->access, "this access too");
+  recommend(pending, launch, &*split);
+}
+
+} // namespace
+
 void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
+  checkRecords(launch, findings);
   for (const UncoalescedAccess &uncoalesced : launch.traffic().uncoalesced()) {
     const Uncoalescing &cost = uncoalesced.cost;
     if (cost.sharedUse > 0.5)
       continue;
     const bool mayBeUnitStride =
         uncoalesced.strideIsGuessed &&
-        (!indexesRows(*uncoalesced.access) || hasSamplingStep(*uncoalesced.access) ||
+        ((!indexesRows(*uncoalesced.access) && !isInSquareMatrix(*uncoalesced.access)) ||
+         hasSamplingStep(*uncoalesced.access) ||
          mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
     const bool isScattered = cost.laneStride <= uncoalesced.access->bytes;
     const char *remedy =

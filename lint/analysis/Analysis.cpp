@@ -73,7 +73,8 @@ void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &
     file.missingHeaders = facts.missingHeaders;
     llvm::append_range(report.skipped, facts.skipped);
     for (const auto &[location, name] : facts.uninstantiated)
-      if (!instantiated.contains(location) && std::ranges::binary_search(inputs, location.file.str()))
+      if (!instantiated.contains(location) &&
+          std::ranges::binary_search(inputs, location.file.str()))
         report.skipped.push_back(
             {location, "kernel template '" + name + "' is never instantiated"});
   }

@@ -155,8 +155,10 @@ void distribute(const RecordedKernel &kernel, const std::vector<Configuration *>
         staticBytes += countsStaticShared ? array.bytes : 0;
       if (std::optional<Launch> launch = sized(*one, *recorded, staticBytes)) {
         fitting.push_back(one);
-        if (!one->recorded)
+        if (!one->recorded) {
           one->recorded = std::move(launch);
+          one->recordedMicroseconds = recorded->microseconds / std::max(recorded->count, 1.0);
+        }
       }
     }
     for (Configuration *one : fitting)

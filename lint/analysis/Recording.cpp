@@ -42,7 +42,7 @@ Recording fromChecker(const Json &json) {
       kernel.launches.push_back({shapeIn(launch.at("grid"), kMaxGridExtents),
                                  shapeIn(launch.at("block"), kMaxBlockExtents),
                                  launch.at("dynamic_shared_bytes"), std::move(arguments),
-                                 timeIn(launch.at("microseconds"))});
+                                 timeIn(launch.at("microseconds")), launch.value("count", 1.0)});
     }
   }
   return recording;
@@ -74,6 +74,7 @@ Recording fromTrace(const Json &json) {
     if (added)
       kernel.launches.push_back(launch);
     kernel.launches[entry->second].microseconds += timeIn(event.at("dur"));
+    ++kernel.launches[entry->second].count;
     kernel.microseconds += timeIn(event.at("dur"));
   }
   return recording;
@@ -100,6 +101,18 @@ llvm::Expected<Recording> readRecording(const std::string &path) {
             "this is neither a recording of cudalaunch-check nor a trace of PyTorch's profiler: ") +
         problem.what());
   }
+}
+
+std::optional<Gpu> gpuOf(const Recording &recording) {
+  // The profile's name is a run of the words in "NVIDIA GeForce GTX 1080 Ti" or "Tesla V100-SXM2".
+  llvm::SmallVector<llvm::StringRef> words;
+  llvm::SplitString(recording.gpu, words, " -.");
+  for (size_t first = 0; first < words.size(); ++first)
+    for (size_t count = words.size() - first; count > 0; --count)
+      if (std::optional<Gpu> gpu = llvm::expectedToOptional(
+              findGpu(llvm::join(llvm::ArrayRef(words).slice(first, count), ""))))
+        return gpu;
+  return std::nullopt;
 }
 
 } // namespace cudalaunch

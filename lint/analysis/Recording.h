@@ -1,6 +1,7 @@
 // What a real run launched. docs/recordings.md has the formats.
 #pragma once
 
+#include "lint/gpu/Gpu.h"
 #include "lint/gpu/Shape.h"
 
 #include <llvm/Support/Error.h>
@@ -15,7 +16,8 @@ struct RecordedLaunch {
   int64_t sharedBytes = 0;
   /// For each parameter, its bytes in hexadecimal, with `?` for what is not known.
   std::vector<std::string> arguments = {};
-  double microseconds = 0;
+  /// Of all `count` launches.
+  double microseconds = 0, count = 0;
 };
 
 struct RecordedKernel {
@@ -37,5 +39,8 @@ struct Recording {
 
 /// Takes the file of `cudalaunch-check --record`, or a trace of PyTorch's profiler.
 llvm::Expected<Recording> readRecording(const std::string &path);
+
+/// The built-in profile of the card that it was made on, if there is one.
+std::optional<Gpu> gpuOf(const Recording &recording);
 
 } // namespace cudalaunch

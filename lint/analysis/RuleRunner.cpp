@@ -31,6 +31,11 @@ public:
       if (one.kernel)
         byKernel_[one.kernel->location].push_back(&one);
     }
+    std::map<const Site *, std::set<Dim3>> blocks;
+    for (const Configuration &one : configurations_)
+      blocks[one.site].insert(one.launch.block);
+    for (Configuration &one : configurations_)
+      one.hasOtherBlocks = one.site && blocks[one.site].size() > 2;
   }
 
   std::vector<Finding> run(const std::vector<Unit> &units, const Cache *cache) {
@@ -80,7 +85,10 @@ private:
   }
 
   const Settings &settingsOf(const Configuration &one) const {
-    return options_.settingsOf(one.site ? one.site->location.file : one.kernel->location.file);
+    const Settings &own =
+        options_.settingsOf(one.site ? one.site->location.file : one.kernel->location.file);
+    const auto recorded = onRecordedGpu_.find(&own);
+    return recorded == onRecordedGpu_.end() ? own : recorded->second;
   }
 
   void compile(const std::string &nvcc) {
@@ -122,10 +130,22 @@ private:
         continue;
       }
       llvm::append_range(report_.skipped, applyRecording(*recording, configurations));
-      if (llvm::any_of(configurations,
-                       [](const Configuration *one) { return one->timeShare.has_value(); }))
-        report_.recordedOn = recording->gpu;
+      if (llvm::none_of(configurations,
+                        [](const Configuration *one) { return one->timeShare.has_value(); }))
+        continue;
+      report_.recordedOn = recording->gpu;
+      if (const std::optional<Gpu> gpu = gpuOf(*recording))
+        for (const Configuration *one : configurations)
+          adopt(*gpu, settingsOf(*one));
     }
+  }
+
+  void adopt(const Gpu &gpu, const Settings &settings) {
+    if (settings.gpu.isNamed)
+      return;
+    onRecordedGpu_.emplace(&settings, settings).first->second.gpu = gpu;
+    report_.gpu = gpu.name;
+    report_.gpuIsCalibrated = gpu.isCalibrated;
   }
 
   std::optional<Resources> resourcesFor(const Configuration &one) const {
@@ -189,6 +209,8 @@ private:
   std::map<Location, std::vector<const Configuration *>> byKernel_;
   std::map<const FileFacts *, ResourcesByKernel> resources_;
   Measurements measurements_;
+  /// For the settings that name no GPU.
+  std::map<const Settings *, Settings> onRecordedGpu_;
 };
 
 } // namespace

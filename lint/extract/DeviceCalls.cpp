@@ -131,8 +131,7 @@ public:
   }
   double operator()(const lib::TextureFetch &model) {
     if (std::ssize(call_.arguments) == 1 + model.coordinates)
-      w_.kernel->addFetch(call_.expression, call_.arguments.front().value,
-                          call_.arguments[1].value,
+      w_.kernel->addFetch(call_.expression, call_.arguments.front().value, call_.arguments[1].value,
                           model.coordinates > 1 ? std::optional(call_.arguments[2].value)
                                                 : std::nullopt);
     return pure(kUsual);

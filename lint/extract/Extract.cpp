@@ -92,9 +92,15 @@ private:
     }
   }
 
-  /// A method may be called through its base, and a compiler error may hide a call.
+  /// A method may be called through its base, a compiler error may hide a call, and another file
+  /// that `main` calls into may call back.
   bool isUncalled(Function function) const {
-    return holdsMain_ && !function->isMain() && !function->isReferenced() && !function->isUsed() &&
+    const bool isOffered =
+        function->isExternC() || llvm::any_of(function->redecls(), [&](Function declaration) {
+          return !isInMainFile(program_, declaration) && declaration != function;
+        });
+    return holdsMain_ && (program_.isWholeProgram() || !isOffered) && !function->isMain() &&
+           !function->isReferenced() && !function->isUsed() &&
            !isa<clang::CXXMethodDecl>(function) && !function->hasAttr<clang::ConstructorAttr>();
   }
 

@@ -289,7 +289,8 @@ KernelRecorder::Mark KernelRecorder::mark() const {
   return {kernel_.operations.size(),   kernel_.loops.size(),      kernel_.columns.size(),
           kernel_.localIndices.size(), kernel_.narrowings.size(), kernel_.work.size(),
           kernel_.exits.size(),        kernel_.statements.size(), kernel_.casts.size(),
-          provenance.sources.size(),   kernel_.promotions.size(), values_.size(), kernel_.fetches.size()};
+          provenance.sources.size(),   kernel_.promotions.size(), values_.size(),
+          kernel_.fetches.size()};
 }
 
 void KernelRecorder::rollBack(const Mark &mark) {

@@ -67,7 +67,8 @@ public:
   /// How many facts there were at some moment.
   struct Mark {
     size_t operations = 0, loops = 0, columns = 0, localIndices = 0, narrowings = 0, work = 0,
-           exits = 0, statements = 0, casts = 0, sources = 0, promotions = 0, values = 0, fetches = 0;
+           exits = 0, statements = 0, casts = 0, sources = 0, promotions = 0, values = 0,
+           fetches = 0;
   };
   Mark mark() const;
   void rollBack(const Mark &mark);

@@ -305,16 +305,18 @@ private:
       memory.forget(root, INT32_MAX, 0, w_.nextId());
   }
 
-  CarriedVariable describe(const Expr &root, int64_t offset, CarriedVariable::Kind kind) const {
+  CarriedVariable describe(const Expr &root, int64_t offset, CarriedVariable::Kind kind) {
     const clang::VarDecl *variable = w_.variableAt(root);
     CarriedVariable carried{variable ? variable->getNameAsString() : "", kind};
     if (!variable)
       return carried;
     for (const Scalar &scalar : w_.layout.scalarsOf(variable->getType()))
       carried.name += scalar.offset == offset ? scalar.path : "";
-    if (const std::optional<Op> op = kind == CarriedVariable::Kind::Other
-                                         ? reductionOf(w_.program, *parts_.loop, *variable)
-                                         : std::nullopt) {
+    if (kind != CarriedVariable::Kind::Other)
+      return carried;
+    if (!reductions_.contains(variable))
+      reductions_[variable] = reductionOf(w_.program, *parts_.loop, *variable);
+    if (const std::optional<Op> op = reductions_[variable]) {
       carried.kind = CarriedVariable::Kind::Reduction;
       carried.op = *op;
     }
@@ -397,6 +399,8 @@ private:
   KernelRecorder::Mark kernelMark_;
   LaunchRecorder::Mark launchMark_;
   std::set<Memory::Place> moved_;
+  /// An array asks once for each of its cells.
+  std::map<const clang::VarDecl *, std::optional<Op>> reductions_;
 
   // Of the latest walk.
   std::vector<Carried> carried_;

@@ -147,7 +147,8 @@ std::optional<Expr> simplify(Op op, Type type, std::span<const Expr> operands) {
   return operands.size() == 2 ? simplifyBinary(op, type, a, b) : std::nullopt;
 }
 
-bool search(const Expr &node, Uses mask, Hashes &seen, llvm::function_ref<bool(const Expr &)> test) {
+bool search(const Expr &node, Uses mask, Hashes &seen,
+            llvm::function_ref<bool(const Expr &)> test) {
   return node.uses(mask) && seen.insert(node.hash()).second &&
          (llvm::any_of(node.operands(),
                        [&](const Expr &operand) { return search(operand, mask, seen, test); }) ||

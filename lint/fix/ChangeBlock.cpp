@@ -19,7 +19,10 @@ void propose(Proposals &proposals) {
   bool hasSafe = false;
   for (const auto &[trial, microseconds] :
        rank(trials, proposals.safeThreads, proposals.needs, proposals.launch.gpu())) {
-    if (trial->block == proposals.concrete.block || !proposals.pays(microseconds))
+    // With another reason, a part of the work went uncounted under this block.
+    if (trial->block == proposals.concrete.block ||
+        trial->workload.unknownReason != proposals.cost.workload().unknownReason ||
+        !proposals.pays(microseconds))
       continue;
     const bool isSafe = proposals.conditionFor(trial->block, false).empty();
     if (proposals.ranked.size() < kMaxBlocks || (isSafe && !hasSafe))

@@ -220,7 +220,8 @@ LaunchReport reportOn(const BoundLaunch &launch, const LaunchTraffic &measured) 
 
   result.accesses.reserve(countAccesses(kernel));
   for (const Access &access : kernel.accesses()) {
-    const std::optional<Traffic> &traffic = measured.execution(shape).trafficOf(access);
+    const std::optional<Traffic> traffic =
+        measured.isEstimated(access) ? std::nullopt : measured.execution(shape).trafficOf(access);
     result.accesses.push_back({access.location, access.space, access.kind, access.bytes, {}, {}});
     if (traffic)
       result.accesses.back().perRequest =

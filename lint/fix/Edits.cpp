@@ -109,6 +109,9 @@ private:
 bool fits(const Expr &blocks, int64_t extent, const AxisIndependence &axis) {
   const Polynomial perBlock(extent);
   const std::optional<Quotient> quotient = quotientOf(blocks);
+  if (axis.dividend)
+    return Polynomial::of(blocks) ==
+           Polynomial::of(binary(Op::Div, axis.dividend->toExpr(), Expr::constant(extent)));
   const auto isTight = [&](const Polynomial &bound) {
     const Polynomial spare =
         (quotient ? quotient->covered : Polynomial::of(blocks) * perBlock) - bound;

@@ -104,6 +104,20 @@ const std::vector<Candidate> &LaunchFixes::candidates() const {
   return *candidates_;
 }
 
+std::optional<Candidate> LaunchFixes::splitIntoFields(const RecordSizes &records) const {
+  if (!cost.concrete() || !cost.workload().unknownReason.empty())
+    return std::nullopt;
+  Proposals proposals(*this);
+  const auto timeOf = [&](const ConcreteLaunch &sized) {
+    return proposals.timeOf(sized.splitIntoFields(records).workload(sized.block, sized.grid));
+  };
+  if (!std::isfinite(proposals.now))
+    return std::nullopt;
+  return proposals.add(Candidate::Kind::Rewrite, "one array for each field",
+                       proposals.concrete.block, proposals.concrete.grid,
+                       timeOf(proposals.concrete), timeOf);
+}
+
 std::string LaunchFixes::refusalAt(const Location &place) const {
   candidates();
   return refusals_.contains(place) ? refusals_.at(place) : "";

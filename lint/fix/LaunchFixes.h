@@ -18,6 +18,9 @@ public:
 
   /// The changes that are worth making, best first.
   const std::vector<Candidate> &candidates() const;
+  /// What one array for each field would gain over the records. It has no edits, so it is
+  /// not among the candidates. Nothing if the work cannot be counted.
+  std::optional<Candidate> splitIntoFields(const RecordSizes &records) const;
   /// Why no rewrite of the loop or access would keep the result. Empty if none was tried.
   std::string refusalAt(const Location &place) const;
   /// Whether the edits that another configuration of the site proposes are safe for this one too.

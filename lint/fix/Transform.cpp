@@ -6,6 +6,8 @@
 #include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/FormatVariadic.h>
 
+#include <numeric>
+
 namespace cudalaunch {
 
 Proposals::Proposals(const LaunchViews &views)
@@ -38,6 +40,8 @@ Candidate &Proposals::add(Candidate::Kind kind, std::string description, const S
       candidate.predictedSpeedup = now / microseconds;
     else
       candidate.speedupRange = {least, most};
+    // A change that loses under other sizes goes after one that does not.
+    microseconds /= std::min(least, 1.0);
   }
   return ranked.emplace_back(rankOf(block, microseconds), std::move(candidate)).second;
 }
@@ -77,6 +81,12 @@ std::string Proposals::conditionFor(const Shape &block, bool isSwapped) const {
   std::vector<std::string> conditions(3);
   for (int axis = 0; axis < 3; ++axis)
     conditions[axis] = limitOn(axis, isSwapped && axis < 2 ? 1 - axis : axis, block[axis]);
+  for (int axis = 0; axis < 3; ++axis)
+    if (const int source = isSwapped && axis < 2 ? 1 - axis : axis;
+        block[axis] != concrete.block[source])
+      if (const std::optional<Polynomial> &count = bounds.independence().axes[source].dividend)
+        conditions.push_back(llvm::formatv("{0} is a multiple of {1}", toString(count->toExpr()),
+                                           std::lcm(block[axis], concrete.block[source])));
   if (block.threads() > safeThreads)
     conditions.insert(conditions.begin(),
                       llvm::formatv("the kernel needs at most {0} registers (--ptxas tells)",

@@ -66,6 +66,16 @@ std::optional<double> gainOfBestBlock(const LaunchContext &launch) {
   return launch.cost().workload().unknownReason.empty() ? std::optional(1.0) : std::nullopt;
 }
 
+std::optional<Shape> clearlyFasterBlock(const LaunchContext &launch) {
+  if ((!launch.gpu().isNamed && !launch.configuration.recorded) ||
+      gainOfBestBlock(launch) < launch.settings.thresholds.minSpeedup)
+    return std::nullopt;
+  // With many idle blocks, the gain comes from the grid that follows the block.
+  const Workload &load = launch.cost().workload();
+  const Candidate *best = bestOf(launch, changesBlock);
+  return best && load.idleBlocks < load.blocks / 8 ? std::optional(blockOf(*best)) : std::nullopt;
+}
+
 void recommend(PendingFinding &pending, const LaunchContext &launch, const Candidate *candidate) {
   if (!candidate)
     return;

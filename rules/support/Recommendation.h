@@ -22,6 +22,10 @@ std::string useOrRework(const LaunchContext &launch, const std::string &advice);
 /// What the best block gains. Nothing when the block is tied, or no honest figure exists.
 std::optional<double> gainOfBestBlock(const LaunchContext &launch);
 
+/// The best block, if only the cost model speaks for it and its gain is worth a warning. That rests
+/// on the card, so the GPU must be named or the launch recorded.
+std::optional<Shape> clearlyFasterBlock(const LaunchContext &launch);
+
 void recommend(PendingFinding &pending, const LaunchContext &launch, const Candidate *candidate);
 
 /// The best block, or else what ties the kernel to this one.

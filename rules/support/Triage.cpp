@@ -102,19 +102,25 @@ void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &en
       major->pending.point(minor.access, "this access too");
     }
   }
-  // So is one whose line takes a small part of the work, beside the kernel's loops.
-  constexpr double kSmallPart = 0.01;
-  std::map<int, double> byLine;
+  if (all.empty())
+    return;
+  // So is one whose array takes too small a part of the work for any change to pay.
+  constexpr double kSmallPart = 0.08, kInstructionsPerCycle = 4;
+  std::map<Expr, double> byArray;
   double inLoops = 0;
   for (const Access &access : execution.kernel().accesses()) {
-    const double cycles = all.empty() ? 0 : cyclesOf(execution, access);
-    byLine[access.location.line] += cycles;
+    const double cycles = cyclesOf(execution, access);
+    byArray[rootOf(access.address)] += cycles;
     inLoops += access.context.loops.empty() ? 0 : cycles;
   }
+  for (const Work &work : execution.kernel().work)
+    if (!work.context.loops.empty() && !work.context.condition.is(0))
+      inLoops +=
+          execution.repeatsOf(work.context) * (work.floats + work.doubles) / kInstructionsPerCycle;
   for (Weighed &one : all)
     if (one.pending.finding.severity == Severity::Warning &&
         one.pending.finding.speedup() < launch.settings.thresholds.minSpeedup &&
-        byLine[one.access.location.line] < kSmallPart * inLoops)
+        byArray[rootOf(one.access.address)] < kSmallPart * inLoops)
       lower(one.pending.finding, "the kernel's loops move far more");
 }
 

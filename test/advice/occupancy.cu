@@ -1,7 +1,7 @@
 // Holds the occupancy against the toolkit's own calculator, and the table of architectures against
 // CCCL's, which has one from its version 3.2 on.
 // REQUIRES: toolkit
-// RUN: nvcc -std=c++20 -x c++ -I%root -I%llvm-headers %s %root/lint/gpu/Occupancy.cpp %root/lint/gpu/Architecture.cpp -o %t
+// RUN: nvcc -std=c++20 -x c++ -I%root -I%llvm-headers -DLLVM_DISABLE_ABI_BREAKING_CHECKS_ENFORCING %s %root/lint/gpu/Occupancy.cpp %root/lint/gpu/Architecture.cpp -o %t
 // RUN: %t | FileCheck %s
 // CHECK: {{^[1-9][0-9]+}} cases, 0 differ
 

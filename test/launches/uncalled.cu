@@ -14,6 +14,7 @@ void leftOver(float *a) {
 
 void called(float *a) { fill<<<4096, 16>>>(a); }    // expect: small-block
 void handedOut(float *a) { fill<<<4096, 16>>>(a); } // expect: small-block
+extern "C" void offered(float *a) { fill<<<4096, 16>>>(a); } // expect: small-block
 void enrol(void (*)(float *));
 
 struct Step {

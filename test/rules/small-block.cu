@@ -11,7 +11,7 @@ __global__ void plane(float *a, int w) {
 }
 
 void caught(float *a, int n) {
-  // CHECK: :[[#@LINE+1]]:4: warning: block of 16 threads leaves 16 of the 32 lanes of every warp idle; rework the kernel and its launch for a block of 256
+  // CHECK: :[[#@LINE+1]]:4: warning: block of 16 threads leaves 16 of the 32 lanes of every warp idle; use a block of
   k<<<n / 16, 16>>>(a, n);                     // expect: small-block
   // CHECK: :[[#@LINE+1]]:4: warning: block of 1 thread leaves 31 of the 32 lanes of every warp idle; use a block of 256
   k<<<n, 1>>>(a, n);                           // expect: small-block

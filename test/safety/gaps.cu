@@ -18,8 +18,8 @@ __global__ void dispatch(int *a, const Shape *s) { a[I] = s->area(); }
 __global__ void retry(int *a) { again: if (--a[I] > 0) goto again; }
 // CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: the PTX instruction 'pmevent' is not modelled
 __global__ void assembly(int *a) { asm volatile("pmevent 1;"); }
-// CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: the call of 'clock64' is not modelled
-__global__ void unlisted(int *a) { a[I] = clock64(); }
+// CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: the call of 'malloc' is not modelled
+__global__ void unlisted(int *a) { a[I] = malloc(4) != nullptr; }
 // CHECK-DAG: gaps.cu:[[@LINE+1]]:{{.*}} gap: an access through a pointer of unknown origin
 __global__ void bits(Flags *a) { a[I].low = 1; }
 __global__ void clean(float *a) { a[I] = expf(a[I]) + __shfl_xor_sync(~0u, a[I], 1); }

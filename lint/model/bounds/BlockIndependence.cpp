@@ -208,6 +208,12 @@ private:
       return guarded;
     if (grid.known())
       return AxisIndependence{Kind::Exact, {Polynomial(grid.value() * extent)}};
+    if (const Expr blocks = withoutCasts(grid); blocks.op() == Op::Div && blocks[1].is(extent) &&
+                                                Polynomial::of(blocks[0]).constantTerm() == 0 &&
+                                                guarded.bounds.empty())
+      return AxisIndependence{.kind = Kind::Exact,
+                              .bounds = {Polynomial::of(grid) * Polynomial(extent)},
+                              .dividend = Polynomial::of(blocks[0])};
     return Remark{
         unguarded ? *unguarded : kernel_.location,
         "nothing shows that the grid covers a bound which the kernel tests its index against"};

@@ -24,6 +24,9 @@ struct AxisIndependence {
   std::vector<Expr> conditions = {};
   /// For Strided: the loop's id.
   int64_t loop = 0;
+  /// For Exact: the count that the grid is rounded down from, if the code does not show it. The
+  /// threads stay as many only if both blocks divide it.
+  std::optional<Polynomial> dividend = {};
 };
 
 struct BlockIndependence {

@@ -82,7 +82,12 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
   if (!grid || !block)
     return std::nullopt;
   concrete.kernel = std::move(sized.kernel);
+  std::vector<LocalIndex> locals = std::move(concrete.kernel.localIndices);
   keepAccesses(concrete.kernel);
+  // With any other index, the array may well stay in registers.
+  std::erase_if(locals,
+                [](const LocalIndex &one) { return !one.index.uses(kUsesLoad | kUsesData); });
+  concrete.kernel.localIndices = std::move(locals);
   concrete.block = *block;
   concrete.grid = *grid;
   concrete.spans_ = spansOf(concrete.kernel, *block, *grid);
@@ -95,6 +100,18 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
                    sizes(bound.toExpr()).known().value_or((*grid)[axis] * (*block)[axis]));
   }
   return concrete;
+}
+
+Workload ConcreteLaunch::workload(const Shape &otherBlock, const Shape &otherGrid) const {
+  Shape working = otherGrid;
+  for (int axis = 0; axis < 3; ++axis)
+    if (kinds_[axis] == Kind::Guarded)
+      working[axis] = std::min(working[axis], ceilDiv(needed_[axis], otherBlock[axis]));
+  Workload load = workloadOf(kernel, otherBlock, working, spans_);
+  load.idleBlocks =
+      static_cast<double>(otherGrid.x) * static_cast<double>(otherGrid.y * otherGrid.z) -
+      load.blocks;
+  return load;
 }
 
 std::optional<Shape> ConcreteLaunch::gridFor(const Shape &other) const {
@@ -129,6 +146,19 @@ ConcreteLaunch ConcreteLaunch::padded(const SharedArray &array, int64_t bytes) c
     if (rootOf(access.address) == array.root)
       access.address = advance(access.address, binary(Op::Div, offsetOf(access.address), row) *
                                                    Expr::constant(bytes));
+  return result;
+}
+
+ConcreteLaunch ConcreteLaunch::splitIntoFields(const RecordSizes &records) const {
+  constexpr int64_t kFieldsApart = int64_t{1} << 36;
+  ConcreteLaunch result = *this;
+  for (Access &access : result.kernel.accesses())
+    if (const auto found = records.find(rootOf(access.address)); found != records.end()) {
+      const Expr offset = offsetOf(access.address), record = Expr::constant(found->second);
+      access.address =
+          advance(found->first, binary(Op::Rem, offset, record) * Expr::constant(kFieldsApart) +
+                                    binary(Op::Div, offset, record) * Expr::constant(access.bytes));
+    }
   return result;
 }
 

@@ -6,6 +6,9 @@
 
 namespace cudalaunch {
 
+/// By the root of each array: the bytes of one record.
+using RecordSizes = std::map<Expr, int64_t>;
+
 class ConcreteLaunch {
 public:
   /// Which of the plausible sizes to assume.
@@ -21,9 +24,7 @@ public:
 
   /// The grid that does the same work with another block. Nothing if there is none.
   std::optional<Shape> gridFor(const Shape &other) const;
-  Workload workload(const Shape &otherBlock, const Shape &otherGrid) const {
-    return workloadOf(kernel, otherBlock, otherGrid, spans_);
-  }
+  Workload workload(const Shape &otherBlock, const Shape &otherGrid) const;
   /// Of another kernel that touches the same elements.
   Workload workload(const Kernel &other, const Shape &otherBlock, const Shape &otherGrid) const {
     return workloadOf(other, otherBlock, otherGrid, spans_);
@@ -32,6 +33,8 @@ public:
   ConcreteLaunch swapped() const;
   /// The same problem with each row of a shared array longer by `bytes`.
   ConcreteLaunch padded(const SharedArray &array, int64_t bytes) const;
+  /// The same problem with one array for each field of the records.
+  ConcreteLaunch splitIntoFields(const RecordSizes &records) const;
 
 private:
   ConcreteLaunch() = default;

@@ -18,7 +18,8 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const double blocksPerSm = std::ceil(load.blocks / gpu.sms);
   const double warpsPerSm = blocksPerSm * warps;
 
-  constexpr double kPrologue = 10, kAtomicCycles = 3.5;
+  // A warp waits out its own passes through L1 twice over, which shows when few others run.
+  constexpr double kPrologue = 10, kOwnPassCycles = 2;
   const double lanes = gpu.schedulers * kWarpSize;
   const double instructions = kPrologue + load.floats + load.doubles + load.others + load.requests +
                               k.indexWeight * load.indices;
@@ -34,18 +35,28 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
                                    : 0);
   const double lifeNs = k.blockLifeNs + k.warpDrainNs * warps + roundTrips * latencyNs +
                         k.lineDrainNs * std::log2(1 + load.firstLines) * missed +
-                        k.dependentCycles * instructions * cycleNs;
+                        (k.dependentCycles * instructions + kOwnPassCycles * load.passes) * cycleNs;
   const double l2Cycles =
       k.loadLineCycles * load.loadLines + k.loadSectorCycles * load.loadSectors +
       k.storeLineCycles * load.storeLines + k.partialSectorCycles * load.partialSectors;
 
+  // Only the sectors that the resident blocks aim at work side by side, and less than in
+  // proportion.
+  const double busySectors =
+      std::min(load.atomicSectors, std::max(load.atomicSectorsPerBlock * kMaxBlockThreads /
+                                                static_cast<double>(load.threads),
+                                            load.atomicSectors * resident * gpu.sms / load.blocks));
+  const double atomicCycles = k.atomicCycles * load.queuedAtomics * load.atomicSectors /
+                              std::pow(std::max(busySectors, 1.0), k.atomicSpread);
+  const double dramBytes = load.dramBytes + k.partialLineBytes * load.partlyUpdatedLines;
+
   const std::array<std::pair<double, const char *>, 6> terms{{
-      {missed * load.dramBytes / (gpu.bandwidthGbs * k.dramEfficiency), "DRAM bandwidth"},
+      {missed * dramBytes / (gpu.bandwidthGbs * k.dramEfficiency), "DRAM bandwidth"},
       {blocksPerSm * l2Cycles * cycleNs, "requests to L2"},
       {warpsPerSm * load.passes * k.l1Cycles * cycleNs, "passes through L1 and shared memory"},
       {std::ceil(warpsPerSm / gpu.schedulers) * issueCycles * cycleNs, "instruction issue"},
       {std::max(blocksPerSm / resident, 1.0) * lifeNs, "latency, with too few warps to hide it"},
-      {load.queuedAtomics * kAtomicCycles * cycleNs, "atomics that queue for one address"},
+      {atomicCycles * cycleNs, "atomics that queue for one address"},
   }};
   const auto [longest, bottleneck] =
       *std::ranges::max_element(terms, {}, &std::pair<double, const char *>::first);
@@ -53,7 +64,7 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   for (const auto &[nanoseconds, name] : terms)
     sum += std::pow(nanoseconds / longest, k.sharpness);
   const double runningNs = longest * std::pow(sum, 1 / k.sharpness);
-  const double startingNs = load.blocks * k.blockStartNs;
+  const double startingNs = (load.blocks + load.idleBlocks) * k.blockStartNs;
   return {k.launchUs + std::max(runningNs, startingNs) / 1000,
           startingNs > runningNs ? kStartingBlocks : bottleneck};
 }

@@ -1,58 +1,43 @@
 #include "lint/model/cost/Workload.h"
 
 #include "lint/model/bounds/AccessRange.h"
+#include "lint/model/cost/SectorSet.h"
 
-#include <bit>
 #include <cmath>
 
 namespace cudalaunch {
 namespace {
 
-/// Sectors, each with the bytes of it that are touched.
-class SectorSet {
-public:
-  /// Returns how many lines gain a sector.
-  int add(const Request &request, int bytes) {
-    int lines = 0;
-    int64_t lastLine = -1;
-    for (int lane = 0; lane < kWarpSize; ++lane) {
-      forEachSector(request, lane, bytes, [&](int64_t sector, uint32_t mask) {
-        const auto [entry, added] = masks_.try_emplace(sector & (INT64_MAX >> 1));
-        entry->second |= mask;
-        if (added && std::exchange(lastLine, sector >> 2) != sector >> 2)
-          ++lines;
-      });
-    }
-    return lines;
-  }
+/// A texture unit filters four texels a cycle, and a lookup in a thread's own array by its data
+/// falls into a few banks.
+constexpr double kFetchPasses = 8, kLocalPasses = 16;
+/// A warp's stores to records of up to this size are merged on their way to L2.
+constexpr int64_t kMergedRecordBytes = 16;
 
-  double size() const { return masks_.size(); }
-  double bytes() const {
-    return sum([](int64_t, uint32_t mask) { return std::popcount(mask); });
-  }
-  double partial() const {
-    return sum([](int64_t, uint32_t mask) { return mask != UINT32_MAX; });
-  }
-  double runs() const {
-    return sum([&](int64_t sector, uint32_t) { return !masks_.contains(sector + 1); });
-  }
+/// Whether the access must wait for another load.
+bool followsLoad(const Access &access) {
+  // What the whole block loads from one place is in L1 for all but its first warp.
+  const auto isLoaded = [](const Expr &node) {
+    return node.op() == Op::Data || (node.op() == Op::Load && node.uses(kUsesThread));
+  };
+  return anyNode(access.address, kUsesLoad | kUsesData, isLoaded) ||
+         anyNode(access.context.condition, kUsesLoad | kUsesData, isLoaded);
+}
 
-private:
-  template <class Count> double sum(Count count) const {
-    double total = 0;
-    for (const auto &[sector, mask] : masks_)
-      total += count(sector, mask);
-    return total;
-  }
-
-  llvm::DenseMap<int64_t, uint32_t> masks_;
-};
+/// Past the edge of the data, where a stencil leaves out some of its accesses.
+std::array<int64_t, 3> innerBlock(const Shape &block, const Shape &grid) {
+  constexpr int64_t kHalo = 16;
+  std::array<int64_t, 3> index = {};
+  for (int axis = 0; axis < 3; ++axis)
+    index[axis] = std::min(1 + kHalo / block[axis] / 2 * 2, (grid[axis] - 1) / 2);
+  return index;
+}
 
 class Counter {
 public:
   Counter(const Kernel &kernel, const Shape &block, const Shape &grid)
       : kernel_(kernel), execution_(executionOf(kernel, block, grid)), warps_(block.warps()),
-        start_{.block = execution_.interiorBlock(0)} {
+        start_{.block = innerBlock(block, grid)} {
     load_.blocks = static_cast<double>(grid.x) * static_cast<double>(grid.y * grid.z);
     load_.threads = block.threads();
   }
@@ -70,8 +55,12 @@ public:
       if (access.space != Space::Local)
         groups[{rootOf(access.address), access.kind == AccessKind::Load, access.context.loops}]
             .push_back(&access);
+    for (const Access &fetch : kernel_.fetches)
+      groups[{rootOf(fetch.address), true, fetch.context.loops}].push_back(&fetch);
     for (const auto &[key, accesses] : groups)
       countGroup(accesses);
+    for (const LocalIndex &local : kernel_.localIndices)
+      load_.passes += repeatsOf(local.context) * shareOf(local.context) * kLocalPasses;
     for (const auto &[loops, roundTrips] : roundTrips_) {
       const bool stores = llvm::any_of(kernel_.accesses(), [&](const Access &access) {
         return access.kind != AccessKind::Load && access.context.loops == loops;
@@ -84,10 +73,13 @@ public:
       // What is written only in part must first be read.
       const bool fillsSectors = array.usefullyWritten >= 0.9 * written;
       load_.dramBytes += written + std::max(read, fillsSectors ? 0 : written);
+      load_.partialSectors += fillsSectors ? 0 : array.mergeableSectors;
       load_.footprintBytes += std::max(read, written);
       if (const double queued = array.atomics / std::max(written / kSectorBytes, 1.0);
           queued > load_.queuedAtomics) {
         load_.queuedAtomics = queued;
+        load_.atomicSectors = std::max(written / kSectorBytes, 1.0);
+        load_.atomicSectorsPerBlock = array.written / kSectorBytes / load_.blocks;
         load_.busiestAtomic = array.firstAtomic;
       }
     }
@@ -97,6 +89,8 @@ public:
 private:
   struct ArrayBytes {
     double read = 0, written = 0, usefullyWritten = 0;
+    /// For each block: sectors that are stored in part, unless other stores of the warp fill them.
+    double mergeableSectors = 0;
     /// How many times L2 updates one of its sectors.
     double atomics = 0;
     Location firstAtomic = {};
@@ -152,6 +146,17 @@ private:
     return growth;
   }
 
+  bool isFetch(const Access &access) const {
+    return llvm::is_contained(llvm::make_pointer_range(kernel_.fetches), &access);
+  }
+
+  bool updatesInPlace(const Access &store) const {
+    return store.kind == AccessKind::Store && store.context.loops.empty() &&
+           llvm::any_of(kernel_.accesses(), [&](const Access &load) {
+             return load.kind == AccessKind::Load && load.address == store.address;
+           });
+  }
+
   void countRequest(const Access &access, const Request &request, double repeats) {
     const double requests = repeats * access.bytes / access.width;
     const double passes =
@@ -162,16 +167,21 @@ private:
     const Footprint footprint =
         access.space == Space::Shared ? Footprint() : footprintOf(request, access.width);
     // L1 looks up four lines a cycle.
-    load_.passes +=
-        requests * std::max(passes, footprint.lines / 4.0) / static_cast<double>(warps_);
+    load_.passes += requests *
+                    std::max(isFetch(access) ? kFetchPasses : passes, footprint.lines / 4.0) /
+                    static_cast<double>(warps_);
     load_.sectors += requests * footprint.sectors;
     load_.lines += requests * footprint.lines;
     load_.usedBytes += requests * static_cast<double>(footprint.used);
     if (access.kind != AccessKind::Load && footprint.lines > 0) {
       SectorSet written;
       written.add(request, access.width);
-      load_.storeLines += requests * footprint.lines;
-      load_.partialSectors += requests * written.partial();
+      const bool isMerged = access.kind == AccessKind::Store && footprint.used < footprint.span &&
+                            footprint.span <= footprint.addresses * kMergedRecordBytes;
+      load_.storeLines +=
+          requests * footprint.lines * (isMerged ? 1.0 * footprint.used / footprint.span : 1);
+      (isMerged ? arrays_[rootOf(access.address)].mergeableSectors : load_.partialSectors) +=
+          requests * written.partialSectors();
     }
     if (access.kind == AccessKind::Atomic && access.space == Space::Global) {
       ArrayBytes &array = arrays_[rootOf(access.address)];
@@ -212,6 +222,8 @@ private:
     if (first.kind != AccessKind::Load) {
       array.written += bytes;
       array.usefullyWritten += load_.blocks * repeats * touched.bytes();
+      if (updatesInPlace(first))
+        load_.partlyUpdatedLines += load_.blocks * touched.partialLines();
       return;
     }
     array.read += bytes;
@@ -219,7 +231,8 @@ private:
     load_.loadSectors += growth * touched.size();
     load_.firstLines += lines;
     double &roundTrips = roundTrips_[first.context.loops];
-    roundTrips = std::max(roundTrips, growth);
+    const bool waits = llvm::any_of(accesses, [](const Access *one) { return followsLoad(*one); });
+    roundTrips = std::max(roundTrips, growth + (waits && first.context.loops.empty() ? 1 : 0));
   }
 
   const Kernel &kernel_;

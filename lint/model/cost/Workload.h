@@ -6,7 +6,8 @@
 namespace cudalaunch {
 
 struct Workload {
-  double blocks = 0;
+  /// Those that work, and those whose threads all fail the guard.
+  double blocks = 0, idleBlocks = 0;
   int64_t threads = 0;
 
   // For each warp.
@@ -25,8 +26,11 @@ struct Workload {
 
   // For the launch.
   double dramBytes = 0, footprintBytes = 0;
-  /// The atomics that one sector gets, one after the other, and the access that most come from.
-  double queuedAtomics = 0;
+  /// Lines that a block reads and then writes, and shares with another block.
+  double partlyUpdatedLines = 0;
+  /// Of the array whose sectors get the most atomics: how many each gets, one after the other, how
+  /// many sectors those are in all and for one block, and the access.
+  double queuedAtomics = 0, atomicSectors = 1, atomicSectorsPerBlock = 1;
   Location busiestAtomic = {};
   /// What had to be made up, if anything. No figure may be given then.
   std::string unknownReason = {};

@@ -55,9 +55,12 @@ void LoopRun::plan() {
   // The last iterations under a guess may reach where no real size does.
   const bool isGuessed = (inside_ & values_.test(loop_.continues)).isGuessed();
   const bool fills = nest_.storesShared && !isBrief_ && !nest_.synchronizes;
-  const bool onlyCopies = fills && nest_.body.size() <= kFewSteps &&
-                          llvm::none_of(nest_.body, [](const Step &step) { return std::holds_alternative<Nest>(step.what); });
-  std::optional<int64_t> end = nest_.synchronizes || !isGuessed || onlyCopies ? findEnd() : std::nullopt;
+  const bool onlyCopies =
+      fills && nest_.body.size() <= kFewSteps && llvm::none_of(nest_.body, [](const Step &step) {
+        return std::holds_alternative<Nest>(step.what);
+      });
+  std::optional<int64_t> end =
+      nest_.synchronizes || !isGuessed || onlyCopies ? findEnd() : std::nullopt;
   if (isGuessed && onlyCopies && end > kFilling)
     end.reset();
   if (!end) {

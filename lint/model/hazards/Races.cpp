@@ -213,8 +213,8 @@ bool Races::mayBothHappen(const Event &a, const Event &b) const {
   };
   const auto isFlag = [](const Expr &term) {
     const Expr &test = term.op() == Op::Not ? term[0] : term;
-    return test.op() == Op::Eq && test[1].is(0) && withoutCasts(test[0]).op() == Op::Load &&
-           !test.uses(kUsesData);
+    const Expr &flag = test.op() == Op::Eq && test[1].is(0) ? test[0] : test;
+    return withoutCasts(flag).op() == Op::Load && !flag.uses(kUsesData);
   };
   if (a.step->access->space != Space::Shared || a.isByData || b.isByData ||
       a.step->access->kind == b.step->access->kind || !a.step->offset.uses(kUsesThread) ||

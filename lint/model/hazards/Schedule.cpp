@@ -5,6 +5,13 @@
 namespace cudalaunch {
 namespace {
 
+bool isGeometric(const Loop &loop) {
+  return anyNode(loop.continues, kUsesCounter, [&](const Expr &node) {
+    return llvm::is_contained({Op::Shl, Op::Shr, Op::Pow}, node.op()) &&
+           contains(node[1], Expr::leaf(Op::Counter, Type::I64, loop.id));
+  });
+}
+
 class Builder {
 public:
   explicit Builder(const Instance &launch) : launch_(launch.launch), kernel_(launch.kernel) {}
@@ -184,13 +191,6 @@ private:
 };
 
 } // namespace
-
-bool isGeometric(const Loop &loop) {
-  return anyNode(loop.continues, kUsesCounter, [&](const Expr &node) {
-    return llvm::is_contained({Op::Shl, Op::Shr, Op::Pow}, node.op()) &&
-           contains(node[1], Expr::leaf(Op::Counter, Type::I64, loop.id));
-  });
-}
 
 bool maySynchronizeBlock(const Collective &collective) {
   return collective.scope != Scope::Warp && !collective.storage.is(0);

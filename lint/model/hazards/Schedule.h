@@ -38,6 +38,7 @@ struct Nest {
   std::vector<Step> body;
   /// Of its body, and of the loops in that.
   bool synchronizes = false, storesShared = false;
+  /// Whether a variable is multiplied or divided, so that its iterations are few.
   bool isGeometric = false;
 };
 
@@ -69,9 +70,6 @@ struct Schedule {
 
 /// It points into the launch.
 Schedule scheduleOf(const Instance &launch);
-
-/// Whether a variable of the loop is multiplied or divided, so that its iterations are few.
-bool isGeometric(const Loop &loop);
 
 /// Whether all threads of the block may wait for each other in it.
 bool maySynchronizeBlock(const Collective &collective);

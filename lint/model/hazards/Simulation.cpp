@@ -161,9 +161,6 @@ private:
   }
 
   void run(const Barrier *barrier, const Condition &active) {
-    // The whole block's barrier would wait for ever.
-    if (barrier->scope == Scope::Group && now_.schedule.hasTiles && divergence_.isPartial(active))
-      return synchronize(Scope::Warp, active);
     synchronize(barrier->scope, active);
     if (barrier->scope == Scope::Group)
       now_.isOutOfStep |= divergence_.isPartial(active);
@@ -184,6 +181,9 @@ private:
   }
 
   void run(const Collective *collective, const Condition &active) {
+    // If that group were the whole block, it would wait for ever.
+    if (now_.schedule.hasTiles && collective->name == "sync" && divergence_.isPartial(active))
+      return synchronize(Scope::Warp, active);
     if (collective->scope == Scope::Block && active.mayHold() && isWhole_)
       races_.useStorage(*collective, active);
     else

@@ -1,7 +1,6 @@
 #include "lint/model/hazards/ThreadValues.h"
 
 #include "lint/facts/Arithmetic.h"
-#include "lint/model/hazards/Schedule.h"
 
 namespace cudalaunch {
 namespace {
@@ -16,14 +15,6 @@ void settle(Lanes &lanes, bool holds) {
   forEachLane(lanes.unknown, [&](int lane) { lanes.values[lane] = holds ? 1 : 0; });
   lanes.isUniform = lanes.unknown == kAllLanes;
   lanes.guessed |= std::exchange(lanes.unknown, 0);
-}
-
-/// Whether it is one integer that says how far a loop halves or doubles, as in a scan.
-bool isSharedCount(const SharedArray &array, const Kernel &kernel) {
-  return !array.isDynamic && array.bytes == array.elementBytes && !array.elementType.empty() &&
-         llvm::any_of(kernel.loops, [&](const Loop &loop) {
-           return isGeometric(loop) && contains(loop.continues, array.root);
-         });
 }
 
 } // namespace
@@ -55,8 +46,7 @@ ThreadValues::ThreadValues(const Kernel &kernel, const Shape &shape, const Shape
       declare(variable.placeholder);
   }
   for (const SharedArray &array : kernel.sharedArrays)
-    if (!isSharedCount(array, kernel))
-      sharedRoots_.insert(array.root);
+    sharedRoots_.insert(array.root);
 }
 
 ThreadValues::Node &ThreadValues::nodeFor(const Expr &value) {
@@ -124,7 +114,7 @@ void ThreadValues::evaluateLeaf(Node &node) {
   }
 }
 
-/// Only what all threads load from one place can be taken for a size.
+/// Only what all threads load from one place in global or constant memory can be taken for a size.
 void ThreadValues::evaluateLoad(Node &node) {
   const Expr root = rootOf(node.expr[0]);
   Lanes out{.unknown = kAllLanes};

@@ -18,6 +18,8 @@ struct Configuration {
   /// Whether the code picks this block on purpose: by testing for that very size, for an input
   /// of a few elements, or as one of several that a loop tries.
   bool isDispatched = false;
+  /// Whether the site has over two blocks to choose from.
+  bool hasOtherBlocks = false;
   /// The file whose parse holds the launch, and the one that holds the kernel.
   const FileFacts *unit = nullptr, *kernelUnit = nullptr;
   /// Null when the launch's text cannot be edited.
@@ -37,6 +39,8 @@ struct Configuration {
   /// The launch with the values of a recording. Figures rest on it, and proofs never do.
   std::optional<Launch> recorded = {};
   std::optional<int> recordedRegisters = {};
+  /// How long one such launch took.
+  std::optional<double> recordedMicroseconds = {};
   /// Whether `launch` is that one too, because the code does not show the block.
   bool isOnlyRecorded = false;
   /// Its share of the recording's GPU time. Nothing if the recording does not tell.

@@ -9,8 +9,9 @@
 namespace cudalaunch {
 
 struct Thresholds {
-  /// The predicted gain from which a narrow or smallish block, or a small grid, is a warning.
-  double minSpeedup = 1.2;
+  /// The predicted gain from which a narrow or smallish block, or a small grid, is a warning. It
+  /// leaves room for the model's error in a real gain of 1.2x.
+  double minSpeedup = 1.15;
   /// The share of its bytes that a strided access must waste to be a warning.
   double wastedShare = 0.75;
   /// The multiple of its ideal wavefronts from which a bank conflict is a warning.

@@ -28,13 +28,33 @@ bool looksTwoDimensional(const Kernel &kernel) {
   });
 }
 
+/// A size that the kernel itself tests to be small is no larger in the address.
+void keepWithinCondition(Access &access) {
+  if (!access.context.condition.uses(kUsesSize))
+    return;
+  for (const Expr &term : conjunctsOf(access.context.condition)) {
+    if (term.uses(kUsesGeometry | kUsesCounter | kUsesData | kUsesLoad))
+      continue;
+    for (const Expr &size : symbolsOf({&term, 1}))
+      if (const std::optional<int64_t> most = UpperBounds({&term, 1}).of(size);
+          most > 0 && most <= kSmallSize)
+        access.address = replace(access.address, size, Expr::constant(*most, size.type()));
+  }
+}
+
 } // namespace
 
 LaunchTraffic::LaunchTraffic(const BoundLaunch &launch) : launch_(launch) {
   bindKernel();
   chooseShapes();
+  findLoadedRows();
   for (const Access &access : kernel_.accesses()) {
-    if (const std::optional<UncoalescedAccess> uncoalesced = confirm(access, uncoalescingOf))
+    std::optional<UncoalescedAccess> uncoalesced = confirm(access, uncoalescingOf);
+    if (uncoalesced && isEstimated(access))
+      uncoalesced->guessedSizes += (uncoalesced->guessedSizes.empty() ? "" : ", ") +
+                                   std::string("a different row for each lane");
+    // Without a loop along the row it is a gather, which no other mapping of threads helps.
+    if (uncoalesced && (!isEstimated(access) || uncoalesced->cost.hasWalkingLoop))
       uncoalesced_.push_back(*uncoalesced);
     if (const std::optional<AccessCost<Conflict>> conflict = confirm(access, conflictOf))
       conflicts_.push_back(*conflict);
@@ -48,7 +68,6 @@ void LaunchTraffic::bindKernel() {
     return;
   kernel_ = *launch_.configuration.kernel;
   keepAccesses(kernel_);
-  kernel_.work.clear();
   const Launch &launch = launch_.sized().launch;
   // A run-time block size that is also passed as an argument is still the block size.
   std::vector<std::pair<Expr, Expr>> extents;
@@ -90,12 +109,33 @@ void LaunchTraffic::bindKernel() {
                : std::nullopt;
   });
   forEachExpr(kernel_, [&](Expr &value) { bind.apply(value); });
-  for (Access &access : kernel_.accesses())
+  for (Access &access : kernel_.accesses()) {
     hideShifts.apply(access.address);
+    keepWithinCondition(access);
+  }
   for (const auto &[name, most] : limited)
     kernel_.assumption +=
         (kernel_.assumption.empty() ? "" : ", ") + name + " = " + std::to_string(most);
   dropUnreached(kernel_);
+}
+
+/// Consecutive indices are the best that different ones can do.
+void LaunchTraffic::findLoadedRows() {
+  Substitution consecutive(kUsesLoad, [](const Expr &node) {
+    const bool isIndex = node.op() == Op::Load && node.type() != Type::Pointer &&
+                         node.uses(kUsesThread) && !node.uses(kUsesCounter) &&
+                         !node[0].uses(kUsesLoad);
+    return isIndex ? std::optional(binary(Op::Div, offsetOf(node[0]),
+                                          Expr::constant(bitsOf(node.type()) / 8)))
+                   : std::nullopt;
+  });
+  for (Access &access : kernel_.accesses())
+    if (access.space == Space::Global && access.kind != AccessKind::Atomic &&
+        access.address.uses(kUsesCounter) && access.address.uses(kUsesLoad) &&
+        !access.address.uses(kUsesData) && !execution(shape()).trafficOf(access)) {
+      consecutive.apply(access.address);
+      estimated_.insert(&access);
+    }
 }
 
 void LaunchTraffic::chooseShapes() {
@@ -212,9 +252,18 @@ void LaunchTraffic::findWidening() {
   for (int64_t x = kWarpSize; x > narrow.x; x /= 2) {
     Widening wider{widened(x)};
     double used = 0;
+    // A texture lies in tiles, so its fetches may lose what the plain accesses gain.
+    for (const Access &fetch : kernel_.fetches)
+      if (const std::optional<Traffic> &before = now.trafficOf(fetch)) {
+        const double repeats = now.repeatsOf(fetch.context) * before->share / kSectorBytes;
+        wider.before += repeats * before->movedBytes;
+        wider.after +=
+            repeats * execution(wider.block).trafficOf(fetch).value_or(*before).movedBytes;
+        used += repeats * before->usedBytes;
+      }
     for (const Access &access : kernel_.accesses()) {
       const std::optional<Traffic> &before = now.trafficOf(access);
-      if (access.space != Space::Global || !before)
+      if (access.space != Space::Global || !before || isEstimated(access))
         continue;
       Traffic after = execution(wider.block).trafficOf(access).value_or(*before);
       if (after.movedBytes < before->movedBytes && !splitsOverRows(access, now))

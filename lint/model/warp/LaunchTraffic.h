@@ -44,6 +44,8 @@ public:
   const Shape &shape() const { return shapes_.front(); }
   Execution &execution(const Shape &shape, Guesses::Kind kind = Guesses::Kind::Aligned) const;
 
+  /// Whether the sampled address takes an index that each lane loads to be the lane's own number.
+  bool isEstimated(const Access &access) const { return estimated_.contains(&access); }
   const std::vector<UncoalescedAccess> &uncoalesced() const { return uncoalesced_; }
   const std::vector<AccessCost<Conflict>> &conflicts() const { return conflicts_; }
   /// For a narrow block: the wider one that moves the fewest sectors.
@@ -51,6 +53,7 @@ public:
 
 private:
   void bindKernel();
+  void findLoadedRows();
   void chooseShapes();
   template <class Cost>
   std::optional<AccessCost<Cost>> confirm(const Access &access,
@@ -60,6 +63,7 @@ private:
 
   const BoundLaunch &launch_;
   Kernel kernel_;
+  std::set<const Access *> estimated_;
   std::vector<Shape> shapes_;
   bool shapesCoverLaunch_ = true;
   mutable std::map<std::pair<Shape, Guesses::Kind>, Execution> executions_;

@@ -1,6 +1,7 @@
 #include "lint/model/warp/Patterns.h"
 
 #include "lint/facts/Polynomial.h"
+#include "lint/model/launch/Guards.h"
 
 #include <llvm/ADT/DenseSet.h>
 
@@ -222,6 +223,23 @@ bool indexesRows(const Access &access) {
         atoms.size() == 1 && atoms.front().uses(kIndices) && std::abs(coefficient) <= kRecordBytes;
   }
   return hasScaledLane && hasUnitIndex;
+}
+
+bool isInSquareMatrix(const Access &access) {
+  const Polynomial offset = Polynomial::of(offsetOf(access.address));
+  for (int axis = 0; axis < 3; ++axis) {
+    const Polynomial scaled = offset.termsUsing(usesThread(axis));
+    const auto isFactor = [&](const auto &bound) {
+      return bound.first.size() == 1 && bound.first.front().uses(kUsesSize) &&
+             llvm::any_of(llvm::make_first_range(scaled.terms()), [&](const auto &atoms) {
+               return llvm::is_contained(atoms, bound.first.front());
+             });
+    };
+    for (const Guard &guard : guardsIn(access.context.condition, axis))
+      if (llvm::any_of(guard.bound.terms(), isFactor))
+        return true;
+  }
+  return false;
 }
 
 bool mayBeWindow(const Access &access, const Kernel &kernel) {

@@ -43,6 +43,10 @@ std::optional<Conflict> conflictOf(const Access &access, Execution &execution);
 /// moves by single elements. Otherwise it may be a stride of 1.
 bool indexesRows(const Access &access);
 
+/// Whether the unknown factor on the lanes' index also bounds that index, as in a square matrix.
+/// It is then large whenever the launch is.
+bool isInSquareMatrix(const Access &access);
+
 /// Whether a load may be a window that slides by a small unknown step, as in a convolution, though
 /// it looks like a walk along rows of unknown length.
 bool mayBeWindow(const Access &access, const Kernel &kernel);
