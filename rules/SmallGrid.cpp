@@ -80,8 +80,9 @@ void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
       {Impact::Slow, likelyIf(isSure && launch.gpu().isNamed)}, PendingFinding::Cause::SlowShape,
       launch.configuration.launch,
       *shortfall + (isSure ? "" : " (if its loops are long, which the code does not show)"));
-  recommend(pending, launch, bestOf(launch, [](const Candidate &one) {
-              return changesBlock(one) || one.kind == Candidate::Kind::Grid;
+  recommend(pending, launch, bestOf(launch, [&](const Candidate &one) {
+              const double enough = launch.settings.thresholds.minSpeedup;
+              return (changesBlock(one) && one.speedup().value_or(enough) >= enough) || one.kind == Candidate::Kind::Grid;
             }));
 }
 

@@ -12,6 +12,19 @@ constexpr size_t kMaxBlocks = 3;
 
 bool matches(const LaunchViews &views) { return !views.bounds.independence().dependence; }
 
+/// Where a recording shows far more time than the model finds, the rest may shrink with the part
+/// that it finds, or not at all.
+void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
+  constexpr double kFarMore = 2;
+  const double recorded = proposals.launch.configuration.recordedMicroseconds.value_or(0);
+  if (recorded < kFarMore * proposals.now || !candidate.predictedSpeedup)
+    return;
+  const double most = *candidate.predictedSpeedup;
+  candidate.speedupRange = {recorded / (recorded - proposals.now + proposals.now / most), most};
+  candidate.predictedSpeedup.reset();
+  candidate.dependsOn = "what takes the rest of the recorded time";
+}
+
 /// The best few, and the best that is safe if none of those is.
 void propose(Proposals &proposals) {
   const std::vector<Trial> trials =
@@ -45,6 +58,7 @@ void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
   Candidate &candidate =
       proposals.add(Candidate::Kind::Block, "block " + block.text(), block, grid, microseconds,
                     [&](const ConcreteLaunch &sized) { return proposals.timeOf(sized, block); });
+  allowForUnexplainedTime(proposals, candidate);
   candidate.condition = proposals.conditionFor(block, false);
   candidate.edits = editsForBlock(proposals.launch.configuration, proposals.concrete.block, block);
 }

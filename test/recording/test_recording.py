@@ -49,8 +49,8 @@ def kernel(symbol, microseconds, count=COUNT, block=16, **fields):
     } | fields
 
 
-def record(folder, *kernels, source=SOURCE):
-    recording = {"version": 1, "gpu": "NVIDIA H100", "kernels": kernels}
+def record(folder, *kernels, source=SOURCE, gpu="NVIDIA H100"):
+    recording = {"version": 1, "gpu": gpu, "kernels": kernels}
     write(folder, {"a.cu": source, "run.json": json.dumps(recording)})
 
 
@@ -71,7 +71,7 @@ def grids(result):
 
 
 def test_sizes_are_those_of_the_run(tmp_path):
-    record(tmp_path, kernel(FILL, 300), kernel(TWICE, 700, count=1 << 20))
+    record(tmp_path, kernel(FILL, 170), kernel(TWICE, 45, count=1 << 20))
     result = report(tmp_path)
     assert result["recorded_on"] == "NVIDIA H100"
     assert grids(result) == {"fill": COUNT // 16, "twice": 1 << 16, "clear": None}
@@ -80,8 +80,45 @@ def test_sizes_are_those_of_the_run(tmp_path):
         assert finding["speedup_range"] is None
 
 
+@pytest.mark.parametrize(
+    ("card", "options", "profile"),
+    [
+        ("NVIDIA H200", [], "h200"),
+        ("NVIDIA GeForce GTX 1080 Ti", [], "gtx1080ti"),
+        ("Tesla V100-SXM2-16GB", [], "v100"),
+        ("NVIDIA L40S", [], "h100"),
+        ("NVIDIA H200", ["--gpu=t4"], "t4"),
+    ],
+)
+def test_the_card_of_the_run_is_the_default(tmp_path, card, options, profile):
+    record(tmp_path, kernel(FILL, 300), gpu=card)
+    assert report(tmp_path, *options)["gpu"] == profile
+
+
+@pytest.mark.parametrize(("microseconds", "severities"), [(5000, ["warning"]), (10, [])])
+def test_the_time_tells_whether_a_loop_is_long(tmp_path, microseconds, severities):
+    source = """\
+__global__ void fill(float *a, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  while (i < n && a[i] > 1) a[i] /= 2;
+}
+void run(float *a, int n) { fill<<<(n + 255) / 256, 256>>>(a, n); }
+"""
+    record(tmp_path, kernel(FILL, microseconds, count=2048, block=256), source=source)
+    findings = report(tmp_path, "--select=small-grid")["findings"]
+    assert [finding["severity"] for finding in findings] == severities
+
+
+def test_time_that_the_model_does_not_find_is_not_promised(tmp_path):
+    record(tmp_path, kernel(FILL, 1000))
+    finding = small_blocks(report(tmp_path))["fill"]
+    least, most = finding["speedup_range"]
+    assert finding["predicted_speedup"] is None
+    assert 1.1 < least < 1.3 < 10 < most
+
+
 def test_the_costliest_finding_comes_first(tmp_path):
-    record(tmp_path, kernel(FILL, 300), kernel(TWICE, 700))
+    record(tmp_path, kernel(FILL, 150), kernel(TWICE, 350, count=2 * COUNT))
     found = small_blocks(report(tmp_path))
     assert [(found[name]["rank"], found[name]["time_share"]) for name in ("twice", "fill")] == [
         (1, 0.7),
@@ -175,9 +212,9 @@ def test_a_bad_recording_is_named_with_its_cause(tmp_path, text, cause):
     assert cause in message
 
 
-def test_a_usual_block_is_too_small_only_where_a_recording_shows_its_time(tmp_path):
+def test_a_usual_block_is_too_small_only_on_a_known_card(tmp_path):
     def severities(*options):
-        report = json.loads(lint(tmp_path, "--format=json", "--gpu=h100", *options, "a.cu"))
+        report = json.loads(lint(tmp_path, "--format=json", *options, "a.cu"))
         return [f["severity"] for f in report["findings"] if f["rule"] == "small-block"]
 
     source = SOURCE.split("void run")[0]

@@ -92,3 +92,28 @@ __global__ void vectorTable(float4 *out, int columns) {
   out[X * columns + 2 * Y] = {}; // expect: column-major-access
 }
 void vectors(float4 *a, int n) { vectorTable<<<dim3(n, n), dim3(16, 16)>>>(a, n); }
+
+__global__ void lookUp(float *out, const float *table, const int *rows, const int *starts, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x, row = rows[i], start = starts[i];
+  float sum = 0;
+  for (int k = 0; k < 256; ++k)
+    sum += table[row * 256 + k]; // expect: column-major-access; sectors: ?
+  for (int k = 0; k < 256; ++k)
+    sum += table[start + k]; // silent
+  out[i] = sum + table[row * 256 + n]; // silent
+}
+__global__ void fewChannels(float *out, int channels) {
+  if (channels <= 3)
+    for (int c = 0; c < channels; ++c)
+      out[(blockIdx.x * blockDim.x + threadIdx.x) * channels + c] = 0; // silent
+}
+__global__ void eliminate(float *a, int size) {
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < size && y < size)
+    a[size * x + y] *= 2; // expect: column-major-access
+}
+void loadedAndBounded(float *a, float *b, int *rows, int n, dim3 grid) {
+  lookUp<<<4096, 256>>>(a, b, rows, rows, n);
+  fewChannels<<<4096, 256>>>(a, n);
+  eliminate<<<grid, dim3(4, 4)>>>(a, n); // expect: small-block
+}

@@ -14,3 +14,8 @@ void run(float *a, int n) {
   k<<<n, 160>>>(a, n);          // silent
   k<<<n, dim3(48, 4)>>>(a, n);  // silent
 }
+
+// One block for each shape of the data: a few idle lanes are the price of that.
+void byChannels(float *a, int n, int channels) {
+  k<<<n, channels == 0 ? 120 : channels == 1 ? 140 : 168>>>(a, n); // expect: partial-warp note
+}

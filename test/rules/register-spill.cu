@@ -20,3 +20,9 @@ __global__ void unrolled(float *a, int n) { // silent
     for (int k = 0; k < 64; ++k) sums[k] += a[i + k];
   for (int k = 0; k < 64 && k < n; ++k) a[k] = sums[k];
 }
+template <int Channels> __global__ void blend(float *a, int n) { // expect: register-spill note
+  float sums[Channels] = {};
+  for (int k = 0; k < Channels; ++k) sums[k] += a[k * n];
+  for (int k = 0; k < Channels; ++k) a[k] = sums[k];
+}
+template __global__ void blend<512>(float *, int);

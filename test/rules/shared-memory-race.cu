@@ -194,3 +194,57 @@ void run(float *a, float *b, int *c, int *d, unsigned char *bytes, int n, int th
   withGap<<<8, 256>>>(a);
   anyGroup<<<8, 256>>>(a);
 }
+
+__global__ void wholeWarpStores(float *a) {
+  __shared__ float sums[8];
+  sums[T / 32] = __shfl_sync(~0u, a[I], 0);
+  a[I] = sums[T / 32]; // silent
+  __syncthreads();
+  sums[T / 32] = __shfl_sync(~0u, a[I], 1);
+  a[I] = sums[T % 8]; // expect: shared-memory-race
+}
+__global__ void unlessDone(float *a, const int *isDone) {
+  __shared__ float first;
+  if (*isDone) return;
+  if (T == 0) first = a[0];
+  a[I + 1] -= first; // expect: shared-memory-race
+  __syncthreads();
+}
+__global__ void whereActive(float *a, const bool *isActive, const int *count) {
+  __shared__ float s[257], t[512];
+  const bool active = isActive[I];
+  s[T] = t[T] = t[T + 256] = a[I];
+  __syncthreads();
+  const float next = active ? s[T + 1] : 0;
+  if (active) s[T] = next; // expect: shared-memory-race
+  __syncthreads();
+  if (T < count[I]) t[T] += t[T + 128]; // silent
+}
+__global__ void wrapsAround(float *a, const float *weights, int channels) {
+  extern __shared__ float staged[];
+  for (int c = T; c < channels; c += blockDim.x)
+    staged[c] = weights[c];
+  a[I] *= staged[I % channels]; // expect: shared-memory-race
+}
+__global__ void afterTile(float *a) {
+  __shared__ float s[16];
+  cg::thread_group tile = cg::tiled_partition(cg::this_thread_block(), 16);
+  if (T < 16) {
+    s[T] = a[T];
+    cg::sync(tile);
+  }
+  a[I + 16] = s[T % 16]; // expect: shared-memory-race
+}
+__global__ void timed(long long *ticks) {
+  __shared__ long long start;
+  if (T == 0) start = clock64();
+  ticks[I] = clock() - start; // expect: shared-memory-race
+}
+void hidden(float *a, int *counts, bool *flags, long long *ticks, int n) {
+  wholeWarpStores<<<64, 256>>>(a);
+  unlessDone<<<64, 256>>>(a, counts);
+  whereActive<<<64, 256>>>(a, flags, counts);
+  wrapsAround<<<64, 256, n * sizeof(float)>>>(a, a + 65536, n);
+  afterTile<<<64, 256>>>(a);
+  timed<<<64, 256>>>(ticks);
+}

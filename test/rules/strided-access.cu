@@ -15,15 +15,15 @@ __global__ void caught(float *a, float *b, float *c, Body *bodies, unsigned char
   c[I % n * n + I / n] = 0;    // expect: strided-access
 }
 
-__global__ void neighbours(Body *bodies, unsigned char *rgb, float3 *points, float *eight, int n) {
+__global__ void neighbours(Body *bodies, unsigned char *rgb, float3 *points, float *four, int n) {
   const Body &b = bodies[I];
   float sum = b.x + b.y + b.z + b.mass;                // silent
   sum += rgb[3 * I] + rgb[3 * I + 1] + rgb[3 * I + 2]; // silent
   points[I] = make_float3(sum, sum, sum);              // silent
-  for (int k = 0; k < 8; ++k) {
-    if (8 * I + k >= n)
+  for (int k = 0; k < 4; ++k) {
+    if (4 * I + k >= n)
       break;
-    eight[8 * I + k] = 0; // silent
+    four[4 * I + k] = 0; // silent
   }
 }
 
@@ -73,4 +73,35 @@ void minor(float *a, int *b, long long *mask, int n, int stride) {
   result<<<n, 256>>>(a, a, n);
   reread<<<n, 256>>>(b, n);
   masks<<<dim3(n, 4), 256>>>(mask, b, n, stride);
+}
+
+// The caches absorb short records, and loads better than stores.
+template <int N> __global__ void readRecord(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < N; ++k)
+    sum += in[N * I + k]; // silent
+  out[I] = sum;
+}
+__global__ void readLongRecord(float *out, const float *in) {
+  float sum = 0;
+  for (int k = 0; k < 16; ++k)
+    sum += in[16 * I + k]; // expect: strided-access
+  out[I] = sum;
+}
+__global__ void writeRecord(float *out, const float *in) {
+  for (int k = 0; k < 8; ++k)
+    // CHECK: :[[#@LINE+2]]:{{.*}} each lane takes a record of 32 bytes piece by piece
+    // CHECK: one array for each field is predicted to be {{[3-9]}}{{.*}}x faster
+    out[8 * I + k] = in[I] * k; // expect: strided-access
+}
+__global__ void column(float *factors, const float *a, int size, int t) {
+  if (I < size - 1 - t)
+    factors[I] = a[size * (I + t + 1) + t]; // expect: strided-access
+}
+void records(float *out, float *in, int size, int t) {
+  readRecord<3><<<1 << 15, 256>>>(out, in);
+  readRecord<8><<<1 << 15, 256>>>(out, in);
+  readLongRecord<<<1 << 15, 256>>>(out, in);
+  writeRecord<<<1 << 15, 256>>>(out, in);
+  column<<<(size + 255) / 256, 256>>>(out, in, size, t);
 }
