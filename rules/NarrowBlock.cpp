@@ -21,6 +21,21 @@ std::optional<double> gainFromMoving(const LaunchContext &launch, double share) 
   return now / costOf(load, launch.needs(), launch.gpu()).microseconds;
 }
 
+/// Why a wider block is clearly faster, though it moves about as many sectors. Empty if none is.
+std::string causeBesideSectors(const LaunchContext &launch) {
+  const Shape wider = clearlyFasterBlock(launch).value_or(*launch.block);
+  if (wider.x <= launch.block->x || wider.threads() > launch.block->threads())
+    return "";
+  const ConcreteLaunch &concrete = *launch.cost().concrete();
+  const Workload &now = launch.cost().workload();
+  if (now.partlyUpdatedLines > 0)
+    return "neighbouring blocks each read and write a part of one 128-byte line";
+  return now.passes >
+                 concrete.workload(wider, concrete.gridFor(wider).value_or(concrete.grid)).passes
+             ? "its accesses take more passes through L1, where the rows share banks"
+             : "each of its accesses touches more 128-byte lines";
+}
+
 } // namespace
 
 void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
@@ -39,12 +54,9 @@ void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
   }
   const std::optional<Widening> &wider = launch.traffic().widening();
   const bool pays = wider && wider->after <= wider->before * 2 / 3 && wider->usedShare <= 2.0 / 3;
-  if (!pays && clearlyFasterBlock(launch).value_or(block).x > block.x &&
-      launch.cost().workload().partlyUpdatedLines > 0)
+  if (const std::string cause = pays ? "" : causeBesideSectors(launch); !cause.empty())
     return recommendBlock(
-        findings.atBlock({Impact::Slow},
-                         spread + ", so neighbouring blocks each read and write a part of one "
-                                  "128-byte line; put more threads along x"),
+        findings.atBlock({Impact::Slow}, spread + ", so " + cause + "; put more threads along x"),
         launch);
   // On a card that was never measured, the sectors count for more than the figure does.
   const double least = launch.settings.thresholds.minSpeedup;

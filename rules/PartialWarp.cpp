@@ -13,11 +13,9 @@ void checkPartialWarp(const LaunchContext &launch, Findings &findings) {
   const int64_t lanes = block.warps() * kWarpSize;
   // The kernel itself then asks for just this block.
   const bool isDeliberate = launch.kernel().maxThreads == threads;
-  // A few idle lanes do not pay for reworking a kernel that is built around its block, or
-  // that gets one block for each shape of its data.
+  // A few idle lanes do not pay for reworking a kernel that is built around its block.
   constexpr int64_t kFewOfAll = 5;
-  const bool isMild = kFewOfAll * (lanes - threads) < lanes &&
-                      (launch.kernel().has<Barrier>() || launch.configuration.hasOtherBlocks);
+  const bool isMild = kFewOfAll * (lanes - threads) < lanes && launch.kernel().has<Barrier>();
   const Shape next = block.x == threads ? Shape{lanes} : Shape{kWarpSize, block.warps()};
   PendingFinding &pending = findings.atBlock(
       {slowIf(!isDeliberate && !isMild), Confidence::Certain},

@@ -22,15 +22,14 @@ VerdictCache::VerdictCache(const Cache &cache, llvm::ArrayRef<Configuration> con
   };
   for (const auto [index, one] : llvm::enumerate(configurations)) {
     // A new member stops the build here, and must go into the key.
-    const auto &[site, kernel, name, launch, isDispatched, hasOtherBlocks, unit, kernelUnit, syntax,
-                 isIncomplete, sharesKernel, optedIn, repeats, hasOtherCallers, isOneOfTooMany,
-                 recorded, registers, microseconds, isOnlyRecorded, share] = one;
-    const std::string own = digestOf(
-        encode(common, digests[unit], digests[kernelUnit], site ? site->id : 0,
-               kernel ? kernel - kernelUnit->kernels.data() : -1, syntax ? syntax->owner : 0,
-               syntax != nullptr, name, launch, isDispatched, hasOtherBlocks, isIncomplete,
-               sharesKernel, optedIn, repeats, hasOtherCallers, isOneOfTooMany, recorded, registers,
-               microseconds, isOnlyRecorded, share));
+    const auto &[site, kernel, name, launch, isDispatched, unit, kernelUnit, syntax, isIncomplete,
+                 sharesKernel, optedIn, repeats, hasOtherCallers, isOneOfTooMany, recorded,
+                 registers, microseconds, isOnlyRecorded, share] = one;
+    const std::string own = digestOf(encode(
+        common, digests[unit], digests[kernelUnit], site ? site->id : 0,
+        kernel ? kernel - kernelUnit->kernels.data() : -1, syntax ? syntax->owner : 0,
+        syntax != nullptr, name, launch, isDispatched, isIncomplete, sharesKernel, optedIn, repeats,
+        hasOtherCallers, isOneOfTooMany, recorded, registers, microseconds, isOnlyRecorded, share));
     Group &group = open_[unit ? unit : kernelUnit];
     group.indices.push_back(index);
     extend(group.key, own);

@@ -1,6 +1,7 @@
 #include "rules/support/Triage.h"
 
 #include "lint/facts/Polynomial.h"
+#include "lint/model/cost/Shares.h"
 
 namespace cudalaunch {
 namespace {
@@ -43,16 +44,6 @@ bool areRedundant(const Access &a, const Access &b) {
          ((a.kind == AccessKind::Load && a.address == b.address) ||
           (a.context.loops == b.context.loops &&
            (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address))).known()));
-}
-
-/// The sectors or wavefronts of a warp. Each takes an SM about a cycle.
-double cyclesOf(Execution &execution, const Access &access) {
-  const Traffic traffic = execution.trafficOf(access).value_or(Traffic{.sectors = 4, .share = 1});
-  return access.space == Space::Local
-             ? 0
-             : execution.repeatsOf(access.context) * traffic.share *
-                   (traffic.movedBytes > 0 ? traffic.movedBytes / kSectorBytes
-                                           : traffic.sectors + traffic.wavefronts);
 }
 
 } // namespace
@@ -104,24 +95,14 @@ void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &en
   }
   if (all.empty())
     return;
-  // So is one whose array takes too small a part of the work for any change to pay.
-  constexpr double kSmallPart = 0.08, kInstructionsPerCycle = 4;
-  std::map<Expr, double> byArray;
-  double inLoops = 0;
-  for (const Access &access : execution.kernel().accesses()) {
-    const double cycles = cyclesOf(execution, access);
-    byArray[rootOf(access.address)] += cycles;
-    inLoops += access.context.loops.empty() ? 0 : cycles;
-  }
-  for (const Work &work : execution.kernel().work)
-    if (!work.context.loops.empty() && !work.context.condition.is(0))
-      inLoops +=
-          execution.repeatsOf(work.context) * (work.floats + work.doubles) / kInstructionsPerCycle;
+  // So is one whose line or array takes too small a part of the work for any change to pay.
+  constexpr double kLeastForLine = 0.03, kLeastForArray = 0.08;
+  const Shares shares(execution);
   for (Weighed &one : all)
     if (one.pending.finding.severity == Severity::Warning &&
         one.pending.finding.speedup() < launch.settings.thresholds.minSpeedup &&
-        byArray[rootOf(one.access.address)] < kSmallPart * inLoops)
-      lower(one.pending.finding, "the kernel's loops move far more");
+        (shares.ofLine(one.access) < kLeastForLine || shares.ofArray(one.access) < kLeastForArray))
+      lower(one.pending.finding, "the kernel's other work takes far longer");
 }
 
 void weighByRecording(Report &report) {

@@ -24,6 +24,12 @@ __global__ void window(float *out, const char *in) {
       ++counts[in[(Y + dy) * kSide + X]];
   out[Y * kSide + X] = counts[0];
 }
+__global__ void product(float *out, const float *a, const float *b) {
+  float sum = 0;
+  for (int k = 0; k < kSide; ++k)
+    sum += a[Y * kSide + k] * b[k * kSide + X];
+  out[Y * kSide + X] = sum;
+}
 
 void run(float *out, float *in, short *shorts, int *counts, char *bytes, cudaTextureObject_t image) {
   const dim3 tiles(kSide / 16, kSide / 16), tile(16, 16);
@@ -36,6 +42,8 @@ void run(float *out, float *in, short *shorts, int *counts, char *bytes, cudaTex
   copy<<<dim3(kSide / 32, kSide / 32), dim3(32, 32)>>>(out, in); // expect: low-occupancy
   // CHECK: :[[#@LINE+1]]:{{.*}} too few to hide the latency of memory; launch 1056 or more
   strides<<<264, 256>>>(counts, kCount); // expect: small-grid
+  // CHECK: :[[#@LINE+1]]:{{.*}} more passes through L1
+  product<<<tiles, tile>>>(out, in, in); // expect: narrow-block
 
   // A texture lies in tiles, which a square block suits.
   columns<<<tiles, tile>>>(out, image); // expect: narrow-block note; advice: none

@@ -16,6 +16,8 @@ void run(float *a, int n) {
 }
 
 // One block for each shape of the data: a few idle lanes are the price of that.
-void byChannels(float *a, int n, int channels) {
-  k<<<n, channels == 0 ? 120 : channels == 1 ? 140 : 168>>>(a, n); // expect: partial-warp note
+template <int Channels> __global__ void scale(float *a) { a[blockIdx.x * Channels + threadIdx.x] *= 2; }
+template <int Channels> void launch(float *a, int n) {
+  scale<Channels><<<n, Channels>>>(a); // expect: partial-warp note
 }
+void byChannels(float *a, int n, int kind) { kind == 0 ? launch<120>(a, n) : launch<140>(a, n); }

@@ -69,7 +69,9 @@ int64_t Sizes::valueOf(const Expr &symbol) {
   const bool isAligned = trial_ % 2 == 1 && !isArbitrary(symbol);
   const int64_t aligned = kWarpSize * (35 + 2 * rank);
   const std::array<int64_t, 4> ladder{isAligned ? aligned : 1101 + 70 * rank, 32, 8, 2};
-  std::vector<int64_t> wishes{ladder[std::min(level, ladder.size() - 1)],
+  // Two lowered sizes stay apart, and change places from one trial to the next.
+  const bool isHalved = level > 0 && shrinkage_.size() > 1 && rank % 2 == 1;
+  std::vector<int64_t> wishes{ladder[std::min(level, ladder.size() - 1)] / (isHalved ? 2 : 1),
                               aligned,
                               2048,
                               1024,

@@ -16,10 +16,8 @@ struct Configuration {
   std::string kernelName = {};
   Launch launch = {};
   /// Whether the code picks this block on purpose: by testing for that very size, for an input
-  /// of a few elements, or as one of several that a loop tries.
+  /// of a few elements, as one of several that a loop tries, or to suit a template's instance.
   bool isDispatched = false;
-  /// Whether the site has over two blocks to choose from.
-  bool hasOtherBlocks = false;
   /// The file whose parse holds the launch, and the one that holds the kernel.
   const FileFacts *unit = nullptr, *kernelUnit = nullptr;
   /// Null when the launch's text cannot be edited.
