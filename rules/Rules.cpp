@@ -44,6 +44,7 @@ constexpr std::array kRules{
     Rule{"warp-sync-assumption", "lanes that are taken to run in step", checkWarpSyncAssumption},
     Rule{"uninitialized-shared-memory", "a result made from shared memory that no thread stored",
          checkUninitializedSharedMemory},
+    // From here on, the rules of a launch find no bugs.
     Rule{"small-block", "a block too small to fill a warp or the GPU", checkSmallBlock},
     Rule{"partial-warp", "a block that is no multiple of 32 threads", checkPartialWarp},
     Rule{"narrow-block", "a 2D or 3D block with fewer than 32 threads along x", checkNarrowBlock,
@@ -76,6 +77,10 @@ constexpr std::array kRules{
 } // namespace
 
 std::span<const Rule> allRules() { return kRules; }
+
+bool isAboutSpeedOfLaunch(const Rule &rule) {
+  return rule.check && &rule >= findRule("small-block");
+}
 
 const Rule *findRule(std::string_view name) {
   const auto *rule = std::ranges::find(kRules, name, &Rule::name);

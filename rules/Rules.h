@@ -23,6 +23,7 @@ struct Rule {
 
 std::span<const Rule> allRules();
 const Rule *findRule(std::string_view name);
+bool isAboutSpeedOfLaunch(const Rule &rule);
 /// The rule's page from docs/rules.
 std::string_view pageOf(const Rule &rule);
 

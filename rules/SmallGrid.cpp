@@ -82,7 +82,8 @@ void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
       *shortfall + (isSure ? "" : " (if its loops are long, which the code does not show)"));
   recommend(pending, launch, bestOf(launch, [&](const Candidate &one) {
               const double enough = launch.settings.thresholds.minSpeedup;
-              return (changesBlock(one) && one.speedup().value_or(enough) >= enough) || one.kind == Candidate::Kind::Grid;
+              return (changesBlock(one) && one.speedup().value_or(enough) >= enough) ||
+                     one.kind == Candidate::Kind::Grid;
             }));
 }
 

@@ -38,9 +38,7 @@ std::optional<PackedFacts> Extraction::lookUp(Job &job) {
       if (std::optional<PackedFacts> facts = decode<PackedFacts>(entry->body))
         return facts;
   }
-  // A fix leaves the includes that a file opens with alone, but may edit what they bring in.
-  if (edits.size() > edits.count(job.file))
-    return std::nullopt;
+  // A fix leaves the includes that a file opens with alone.
   precompiler_->expect(job.file, isPython(job.file) ? "" : text, job.options);
   job.options.precompiler = &*precompiler_;
   return std::nullopt;

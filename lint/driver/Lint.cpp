@@ -127,12 +127,13 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
     again.nvcc.reset();
     again.measurements.clear();
     again.advisesAll = false;
-    // A fix may not bring in a bug whose rule is switched off.
-    for (const Rule &rule : allRules()) {
-      again.settings.rules.emplace(rule.name);
-      for (Settings &settings : llvm::make_second_range(again.settingsByFile))
-        settings.rules.emplace(rule.name);
-    }
+    // A fix may not bring in a bug whose rule is switched off. Nothing else is asked of the text.
+    again.settings.rules.clear();
+    for (const Rule &rule : allRules())
+      if (!isAboutSpeedOfLaunch(rule))
+        again.settings.rules.emplace(rule.name);
+    for (Settings &settings : llvm::make_second_range(again.settingsByFile))
+      settings.rules = again.settings.rules;
     return llvm::expectedToOptional(reportOn(inputs, edited, again, options.workers, cache));
   };
   const VerificationInput verification{units,           parseAgain,   {}, extraction.disk(),

@@ -4,6 +4,8 @@
 #include "lint/report/Fixes.h"
 #include "lint/report/Sources.h"
 
+#include <llvm/ADT/SetVector.h>
+
 namespace cudalaunch {
 namespace {
 
@@ -15,6 +17,48 @@ bool concerns(const PackedUnit &unit, const Finding &finding) {
   return reads(unit, finding.location.file) ||
          llvm::any_of(finding.related,
                       [&](const Remark &remark) { return reads(unit, remark.location.file); });
+}
+
+using Units = llvm::SetVector<const PackedUnit *>;
+
+/// With `onlyOne`, a single source if one reads every file that the finding and its fix name.
+void addUnitsOf(const Finding &finding, llvm::ArrayRef<PackedUnit> all, bool onlyOne,
+                Units &units) {
+  const auto readsAll = [&](const PackedUnit *unit) {
+    return reads(*unit, finding.location.file) &&
+           llvm::all_of(finding.related,
+                        [&](const Remark &one) { return reads(*unit, one.location.file); }) &&
+           llvm::all_of(finding.fix->edits,
+                        [&](const Edit &edit) { return reads(*unit, edit.target.location.file); });
+  };
+  const auto pointers = llvm::make_pointer_range(all);
+  if (onlyOne && !finding.launches.empty() && !finding.fix->rewrites.isValid() &&
+      llvm::any_of(pointers, readsAll)) {
+    if (llvm::none_of(units, readsAll))
+      units.insert(*llvm::find_if(pointers, readsAll));
+    return;
+  }
+  for (const PackedUnit &unit : all)
+    if (concerns(unit, finding))
+      units.insert(&unit);
+}
+
+Units unitsOf(llvm::ArrayRef<Finding *> findings, llvm::ArrayRef<PackedUnit> all, bool onlyOne) {
+  Units units;
+  for (const Finding *finding : findings)
+    addUnitsOf(*finding, all, onlyOne, units);
+  return units;
+}
+
+/// The configurations of the finding's kernel, in the files that the units read.
+auto configurationsOf(const Finding &finding, const Report &report, const Units &units) {
+  std::multiset<std::tuple<std::string, std::string, Extents, std::optional<int64_t>>> found;
+  for (const LaunchReport &launch : report.launches)
+    if (isOfOneKernel({.rule = {}, .kernel = launch.kernel}, finding) &&
+        llvm::any_of(units,
+                     [&](const PackedUnit *unit) { return reads(*unit, launch.location.file); }))
+      found.emplace(launch.location.file, launch.kernel, launch.block, launch.sharedBytes);
+  return found;
 }
 
 /// A rewrite is still described.
@@ -30,7 +74,8 @@ void withdraw(Finding &finding, const std::string &reason) {
 
 class Attempt {
 public:
-  Attempt(llvm::ArrayRef<Finding *> findings, const VerificationInput &input) : input_(input) {
+  Attempt(llvm::ArrayRef<Finding *> findings, const Report &before, const VerificationInput &input)
+      : input_(input) {
     std::vector<const Fix *> fixes;
     for (const Finding *finding : findings)
       if (llvm::none_of(fixes, [&](const Fix *other) { return collide(*finding->fix, *other); })) {
@@ -42,18 +87,15 @@ public:
       if (const std::string &file = edit.target.location.file; !texts.contains(file))
         if (std::optional<std::string> text = input.edit(file, fixes))
           texts[file] = std::move(*text);
-    std::vector<PackedUnit> units;
-    std::set<std::string> sources;
-    for (const PackedUnit &unit : input.units)
-      if (llvm::any_of(findings, [&](const Finding *one) { return concerns(unit, *one); }))
-        sources.insert(units.emplace_back(unit).path);
-    std::map<std::string, PackedFacts> parsed = input.parse(sources, texts);
-    if (parsed.size() != units.size())
-      return;
-    unedited_ = units;
-    for (PackedUnit &unit : units)
-      unit.facts = std::move(parsed.at(unit.path));
-    after_ = input.analyze(units);
+    // Sources that share a header mostly launch its kernels alike, and then one stands for all.
+    const Units few = unitsOf(findings, input.units, true),
+                all = unitsOf(findings, input.units, false);
+    analyze(few, texts);
+    if (few.size() < all.size() && (!after_ || llvm::any_of(findings, [&](const Finding *one) {
+          return !one->fix->rewrites.isValid() &&
+                 configurationsOf(*one, *after_, all) != configurationsOf(*one, before, all);
+        })))
+      analyze(all, texts);
   }
 
   bool includes(const Finding &finding) const {
@@ -84,6 +126,22 @@ public:
   }
 
 private:
+  void analyze(const Units &chosen, const Texts &texts) {
+    after_.reset();
+    std::vector<PackedUnit> units;
+    std::set<std::string> sources;
+    for (const PackedUnit &unit : input_.units)
+      if (chosen.contains(&unit))
+        sources.insert(units.emplace_back(unit).path);
+    std::map<std::string, PackedFacts> parsed = input_.parse(sources, texts);
+    if (parsed.size() != units.size())
+      return;
+    unedited_ = units;
+    for (PackedUnit &unit : units)
+      unit.facts = std::move(parsed.at(unit.path));
+    after_ = input_.analyze(units);
+  }
+
   const std::vector<Finding> &findingsOfAllRules() const {
     if (!before_)
       before_ = input_.analyze(unedited_).value_or(Report());
@@ -125,7 +183,7 @@ void verifyRemedies(Report &report, const VerificationInput &input) {
   }
   // They are applied together, so without one that fails the others must be tried again.
   for (int pass = 0; pass < kMaxPasses && !open.empty(); ++pass) {
-    const Attempt attempt(open, input);
+    const Attempt attempt(open, report, input);
     const auto waits = [&](const Finding *one) {
       return one->fix && one->fix->rewrites.isValid() && !attempt.includes(*one);
     };

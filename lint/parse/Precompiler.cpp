@@ -115,10 +115,20 @@ void Precompiler::addPchs(Compilation &compilation) {
       plan.steps, [](const PreambleStep &step) { return step.isLocal || !step.within.empty(); });
   std::set<size_t> missing = branchesOf(plan);
   missing.insert({static_cast<size_t>(libraries - plan.steps.begin()), plan.steps.size()});
+  // The layers are of the files on disk. With a header edited in memory, those below it still
+  // serve.
+  const auto isEditedHeader = [&](const std::string &path) {
+    return path != compilation.file && compilation.options.unsaved.contains(path);
+  };
+  const bool mayBuild =
+      cache_.isWritable() &&
+      llvm::none_of(llvm::make_first_range(compilation.options.unsaved), isEditedHeader);
   Stack stack;
   const auto adopt = [&](size_t steps) {
     Stack found = load(compilation.file, steps, compilation.side);
-    if (found.empty())
+    if (found.empty() || llvm::any_of(found, [&](const auto &layer) {
+          return llvm::any_of(layer.second->head.includes, isEditedHeader);
+        }))
       return false;
     if (!found.at(steps)->isUsable()) {
       missing.erase(missing.lower_bound(steps), missing.end());
@@ -135,7 +145,7 @@ void Precompiler::addPchs(Compilation &compilation) {
   };
   for (size_t steps = plan.steps.size(); !adopt(steps) && steps > 0;)
     --steps;
-  while (!missing.empty() && cache_.isWritable()) {
+  while (!missing.empty() && mayBuild) {
     const size_t steps = *missing.begin();
     build(compilation, stack, steps);
     if (!adopt(steps))

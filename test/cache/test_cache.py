@@ -289,3 +289,28 @@ def test_includes_under_a_condition_that_holds_code(tmp_path, header):
     assert blocks(tmp_path, "-j1") == [100, 100]
     write(tmp_path, {"config.h": "#define BUILD 0\n"})
     assert blocks(tmp_path, "-j1") == []
+
+
+REVERSE = """#pragma once
+#include <stdint.h>
+template <int N> __global__ void reverse(float *a) {
+  __shared__ float s[N];
+  s[threadIdx.x] = a[threadIdx.x];
+  if (N == 64 || threadIdx.x < 100) {
+    s[threadIdx.x] += 1;
+    a[threadIdx.x] = s[63 - threadIdx.x % 64];
+  }
+}
+template <int N> void run(float *a) { reverse<N><<<1, N>>>(a); }
+"""
+
+
+@pytest.mark.parametrize(("other", "is_fixed"), [(64, True), (128, False)])
+def test_a_barrier_in_a_header_must_suit_every_source(tmp_path, other, is_fixed):
+    write(tmp_path, {".git/HEAD": "", "reverse.h": REVERSE})
+    for name, threads in [("a", 64), ("b", other)]:
+        call = f"void {name}(float *p) {{ run<{threads}>(p); }}\n"
+        write(tmp_path, {f"{name}.cu": '#include "reverse.h"\n' + call})
+    races = [one for one in lint(tmp_path)["findings"] if one["rule"] == "shared-memory-race"]
+    assert races
+    assert any(one["fix"] for one in races) == is_fixed
