@@ -10,8 +10,11 @@ namespace cudalaunch {
 JobResult packFacts(llvm::Expected<FileFacts> facts) {
   if (!facts)
     return {JobResult::Failed, toString(facts.takeError())};
-  return {JobResult::Done,
-          encode(PackedFacts{facts->includes, facts->errorCount, serialize(*facts)})};
+  PackedFacts packed{facts->includes, facts->errorCount, serialize(*facts)};
+  for (const Kernel &kernel : facts->kernels)
+    if (kernel.isExternal)
+      packed.externalKernels.insert(kernel.key);
+  return {JobResult::Done, encode(packed)};
 }
 
 Extraction::Extraction(const WorkerOptions &workers, const Cache *cache)

@@ -13,6 +13,8 @@ struct PackedFacts {
   std::vector<std::string> includes;
   int errorCount = 0;
   std::string bytes;
+  /// The keys of the kernels that other files can launch.
+  std::set<std::string> externalKernels = {};
 };
 
 /// A worker's answer: the PackedFacts, or why there are none.

@@ -110,7 +110,7 @@ private:
       std::ranges::stable_sort(
           nearest, {}, [&](const PackedUnit *one) { return distance(unit.path, one->path); });
       for (const PackedUnit *other : nearest)
-        if (llvm::StringRef(other->facts.bytes).contains(key))
+        if (other->facts.externalKernels.contains(key))
           for (const Kernel &kernel :
                others.emplace_back(deserialize(other->facts.bytes).value()).kernels)
             if (kernel.key == key && kernel.isExternal)

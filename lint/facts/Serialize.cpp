@@ -2,10 +2,28 @@
 #include "lint/facts/Encoding.h"
 #include "lint/facts/Facts.h"
 
+#include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Compression.h>
+
 namespace cudalaunch {
 
-std::string serialize(const FileFacts &facts) { return encode(facts); }
+namespace zstd = llvm::compression::zstd;
 
-std::optional<FileFacts> deserialize(std::string_view bytes) { return decode<FileFacts>(bytes); }
+// A run holds the facts of all files at once, and a template's instances are much alike.
+std::string serialize(const FileFacts &facts) {
+  const std::string plain = encode(facts);
+  llvm::SmallVector<uint8_t> small;
+  zstd::compress(llvm::arrayRefFromStringRef(plain), small, zstd::BestSpeedCompression);
+  return encode(std::pair(plain.size(), llvm::toStringRef(small).str()));
+}
+
+std::optional<FileFacts> deserialize(std::string_view bytes) {
+  const auto small = decode<std::pair<size_t, std::string>>(bytes);
+  llvm::SmallVector<uint8_t> plain;
+  if (!small || llvm::errorToBool(zstd::decompress(llvm::arrayRefFromStringRef(small->second),
+                                                   plain, small->first)))
+    return std::nullopt;
+  return decode<FileFacts>(llvm::toStringRef(plain));
+}
 
 } // namespace cudalaunch

@@ -178,8 +178,9 @@ private:
       written.add(request, access.width);
       const bool isMerged = access.kind == AccessKind::Store && footprint.used < footprint.span &&
                             footprint.span <= footprint.addresses * kMergedRecordBytes;
-      load_.storeLines +=
-          requests * footprint.lines * (isMerged ? 1.0 * footprint.used / footprint.span : 1);
+      const double density =
+          isMerged ? static_cast<double>(footprint.used) / static_cast<double>(footprint.span) : 1;
+      load_.storeLines += requests * footprint.lines * density;
       (isMerged ? arrays_[rootOf(access.address)].mergeableSectors : load_.partialSectors) +=
           requests * written.partialSectors();
     }
