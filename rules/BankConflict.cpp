@@ -34,15 +34,17 @@ std::string remedy(const LaunchContext &launch, const Access &access, const Conf
 } // namespace
 
 void checkBankConflict(const LaunchContext &launch, Findings &findings) {
-  // Other work then hides the conflict.
-  constexpr double kLeastGain = 1.1;
+  // Other work then hides the conflict. An assumed size does not excuse a severe one.
+  constexpr double kLeastGain = 1.1, kSevere = 16;
   for (const AccessCost<Conflict> &conflict : launch.traffic().conflicts()) {
     const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
     const Candidate *padding = bestOf(launch, [&](const Candidate &one) {
       return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
     });
-    const bool gainsLittle = padding && padding->predictedSpeedup.value_or(kLeastGain) < kLeastGain;
+    const bool gainsLittle = padding &&
+                             padding->predictedSpeedup.value_or(kLeastGain) < kLeastGain &&
+                             (cost.excess() < kSevere || launch.cost().assumptions().empty());
     PendingFinding &pending = findings.atAccess(
         {slowIf(cost.excess() >= launch.settings.thresholds.bankWays && !gainsLittle),
          likelyIf(!cost.mayVanish)},
