@@ -104,6 +104,13 @@ def test_the_baseline_hides_its_findings_after_they_moved(project):
 
 def test_the_baseline_lets_a_new_finding_through(project):
     options = ["--gpu=h100", RELEASED_RULES, "--baseline=baseline.json", "."]
+    # The release missed these launches, which are bound by starting blocks.
+    missed = [f for f in report(project, *options)["findings"] if f["severity"] != "note"]
+    assert [(f["file"], f["line"], f["rule"]) for f in missed] == [
+        ("bugs.cu", 53, "small-block"),
+        ("sized.cu", 17, "small-block"),
+    ]
+    options.append("--ignore=small-block")
     lint(project, *options, status=0)
     write(project, {"slow.cu": (V1 / "slow.cu").read_text() + SIZED.replace("THREADS", "101")})
     assert "block of 101" in lint(project, *options, status=1)

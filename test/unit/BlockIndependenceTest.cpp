@@ -17,8 +17,15 @@ Kind kindOf(std::vector<Operation> operations, const Expr &blocks = roundedUp(kC
 
 TEST(BlockIndependence, HoldsUnderAGuardThatTheGridCovers) {
   EXPECT_EQ(kindOf({storeTo(array(1), globalIndex(), kGuard)}), Kind::Guarded);
-  EXPECT_EQ(kindOf({storeTo(array(1), globalIndex(), kGuard)}, binary(Op::Div, kCount, number(32))),
-            Kind::Fixed);
+}
+
+TEST(BlockIndependence, AGridThatIsRoundedDownNeedsACountThatBothBlocksDivide) {
+  Kernel kernel;
+  kernel.operations = {storeTo(array(1), globalIndex(), kGuard)};
+  const AxisIndependence axis =
+      independenceOf(kernel, flat(binary(Op::Div, kCount, number(32))), {32}).axes[0];
+  EXPECT_EQ(axis.kind, Kind::Exact);
+  EXPECT_EQ(axis.dividend, Polynomial::of(kCount));
 }
 
 TEST(BlockIndependence, WithoutAGuardTheThreadsMustStayAsMany) {
