@@ -94,7 +94,7 @@ void moveFinding(Finding &finding, Location place) {
   finding.related.insert(finding.related.begin(), {finding.location, finding.message});
   finding.message = llvm::formatv("at {0}:{1}: {2}", displayPath(finding.location.file),
                                   finding.location.line, finding.message);
-  finding.location = std::move(place);
+  finding.location = place;
   finding.highlight = {};
 }
 

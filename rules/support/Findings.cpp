@@ -33,7 +33,7 @@ PendingFinding &Findings::at(Assessment assessment, Location location, std::stri
   return entries_.emplace_back(Finding{.rule = std::string(rule_),
                                        .impact = assessment.impact,
                                        .confidence = assessment.confidence,
-                                       .location = std::move(location),
+                                       .location = location,
                                        .kernel = launch_.configuration.kernelName,
                                        .message = std::move(message)});
 }
