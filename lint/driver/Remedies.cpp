@@ -32,11 +32,13 @@ void addUnitsOf(const Finding &finding, llvm::ArrayRef<PackedUnit> all, bool onl
                         [&](const Edit &edit) { return reads(*unit, edit.target.location.file); });
   };
   const auto pointers = llvm::make_pointer_range(all);
-  if (onlyOne && !finding.launches.empty() && !finding.fix->rewrites.isValid() &&
-      llvm::any_of(pointers, readsAll)) {
-    if (llvm::none_of(units, readsAll))
-      units.insert(*llvm::find_if(pointers, readsAll));
-    return;
+  if (onlyOne && !finding.launches.empty() && !finding.fix->rewrites.isValid()) {
+    if (llvm::any_of(units, readsAll))
+      return;
+    if (const auto found = llvm::find_if(pointers, readsAll); found != pointers.end()) {
+      units.insert(*found);
+      return;
+    }
   }
   for (const PackedUnit &unit : all)
     if (concerns(unit, finding))

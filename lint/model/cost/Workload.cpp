@@ -232,8 +232,9 @@ private:
     load_.loadSectors += growth * touched.size();
     load_.firstLines += lines;
     double &roundTrips = roundTrips_[first.context.loops];
-    const bool waits = llvm::any_of(accesses, [](const Access *one) { return followsLoad(*one); });
-    roundTrips = std::max(roundTrips, growth + (waits && first.context.loops.empty() ? 1 : 0));
+    const bool waits = first.context.loops.empty() &&
+                       llvm::any_of(llvm::make_pointee_range(accesses), followsLoad);
+    roundTrips = std::max(roundTrips, growth + (waits ? 1 : 0));
   }
 
   const Kernel &kernel_;
