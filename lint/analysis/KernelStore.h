@@ -5,20 +5,15 @@
 #include "lint/analysis/Unit.h"
 
 #include <deque>
-#include <mutex>
 
 namespace cudalaunch {
-
-/// Of what a kernel does, this keeps one access for each file that holds any, which tells where it
-/// is written. The bytes must outlive the result.
-std::optional<Unit> unpackInPart(std::string_view packed, bool isInput);
 
 class KernelStore {
 public:
   /// The units must outlive it.
-  KernelStore(const std::vector<Unit> &units, unsigned threads);
+  explicit KernelStore(const std::vector<Unit> &units);
 
-  /// All that is known of one of the file's kernels. Safe to call from several threads.
+  /// All that is known of one of the file's kernels.
   std::shared_ptr<const Kernel> wholeOf(const FileFacts &file, const Kernel &kernel);
 
 private:
@@ -27,9 +22,8 @@ private:
     std::weak_ptr<const std::vector<Kernel>> kernels = {};
   };
 
-  std::mutex mutex_;
   std::map<const FileFacts *, Entry> entries_;
-  std::deque<std::shared_ptr<const std::vector<Kernel>>> recent_;
+  std::deque<std::shared_ptr<const std::vector<Kernel>>> recent_{2};
 };
 
 } // namespace cudalaunch

@@ -6,9 +6,10 @@
 #include "lint/analysis/RecordedSizes.h"
 #include "lint/analysis/VerdictCache.h"
 #include "lint/fix/Description.h"
+#include "lint/workers/Workers.h"
 #include "rules/Rules.h"
 
-#include <llvm/Support/ThreadPool.h>
+#include <llvm/ADT/SmallVectorExtras.h>
 #include <numeric>
 
 namespace cudalaunch {
@@ -39,7 +40,7 @@ public:
   RuleRunner(std::vector<Configuration> configurations, const std::vector<Unit> &units,
              const AnalysisOptions &options, Report &report)
       : configurations_(std::move(configurations)), options_(options), report_(report),
-        kernels_(units, options.threads), pool_(llvm::hardware_concurrency(options.threads)) {
+        kernels_(units) {
     std::ranges::stable_sort(configurations_, {}, [](const Configuration &one) {
       return std::pair(!one.site, one.site ? one.site->location : one.kernel->location);
     });
@@ -69,9 +70,7 @@ public:
     // File by file, so that each is unpacked once.
     std::ranges::stable_sort(order, {},
                              [&](size_t index) { return configurations_[index].kernelUnit; });
-    for (const size_t index : order)
-      pool_.async([this, index, &verdict = verdicts[index]] { verdict = runRules(index); });
-    pool_.wait();
+    runRules(order, verdicts);
     if (kept)
       kept->store(verdicts);
     std::vector<Finding> findings;
@@ -111,16 +110,21 @@ private:
     for (const Configuration &one : configurations_)
       if (one.kernel && one.kernel->assumption.empty())
         resources_.try_emplace(one.kernelUnit);
-    std::mutex mutex;
-    for (auto &entry : resources_)
-      pool_.async([&, file = entry.first, resources = &entry.second] {
-        if (llvm::Error error =
-                askPtxas(nvcc, *file, options_.settingsOf(file->path)).moveInto(*resources)) {
-          const std::scoped_lock lock(mutex);
-          report_.failures.push_back({{file->path}, "--ptxas: " + toString(std::move(error))});
-        }
-      });
-    pool_.wait();
+    const auto files = llvm::to_vector(llvm::make_first_range(resources_));
+    const auto ask = [&](size_t index) -> JobResult {
+      llvm::Expected<ResourcesByKernel> resources =
+          askPtxas(nvcc, *files[index], options_.settingsOf(files[index]->path));
+      if (!resources)
+        return {JobResult::Failed, toString(resources.takeError())};
+      return {JobResult::Done, encode(*resources)};
+    };
+    const auto done = [&](size_t index, const JobResult &result) {
+      if (auto resources = result.as<ResourcesByKernel>())
+        resources_[files[index]] = std::move(*resources);
+      else
+        report_.failures.push_back({{files[index]->path}, "--ptxas: " + result.problem()});
+    };
+    runInWorkers({.count = files.size(), .run = ask, .done = done}, {.count = options_.threads});
   }
 
   void loadMeasurements() {
@@ -179,6 +183,43 @@ private:
     });
   }
 
+  /// Cuts the list into a few parts for each worker, between two files where it can.
+  std::vector<llvm::ArrayRef<size_t>> partsOf(llvm::ArrayRef<size_t> order) const {
+    constexpr size_t kPartsPerWorker = 16, kLeast = 4;
+    const size_t usual = std::max(order.size() / (kPartsPerWorker * options_.threads), kLeast);
+    std::vector<llvm::ArrayRef<size_t>> parts;
+    while (!order.empty()) {
+      size_t size = options_.threads > 1 ? usual : order.size();
+      while (size < std::min(order.size(), 2 * usual) &&
+             configurations_[order[size]].kernelUnit == configurations_[order[size - 1]].kernelUnit)
+        ++size;
+      parts.push_back(order.take_front(size));
+      order = order.drop_front(parts.back().size());
+    }
+    return parts;
+  }
+
+  void runRules(llvm::ArrayRef<size_t> order, std::vector<Verdict> &verdicts) {
+    const std::vector<llvm::ArrayRef<size_t>> parts = partsOf(order);
+    const auto verdictsOf = [&](size_t part) {
+      return llvm::map_to_vector<0>(parts[part], [&](size_t index) { return runRules(index); });
+    };
+    const auto done = [&](size_t part, const JobResult &result) {
+      // What ended a worker then ends this process too, and is reported as any crash is.
+      auto found = result.as<llvm::SmallVector<Verdict, 0>>();
+      for (auto [index, verdict] :
+           llvm::zip(parts[part], found ? *found : found.emplace(verdictsOf(part))))
+        verdicts[index] = std::move(verdict);
+    };
+    if (parts.size() == 1)
+      return done(0, {});
+    runInWorkers(
+        {.count = parts.size(),
+         .run = [&](size_t part) { return JobResult{JobResult::Done, encode(verdictsOf(part))}; },
+         .done = done},
+        {.count = options_.threads});
+  }
+
   Verdict runRules(size_t index) {
     const Configuration &one = configurations_[index];
     const auto measured = measurements_.byConfiguration.find(index);
@@ -220,7 +261,6 @@ private:
   const AnalysisOptions &options_;
   Report &report_;
   KernelStore kernels_;
-  llvm::DefaultThreadPool pool_;
   std::map<const Site *, std::vector<const Configuration *>> bySite_;
   std::map<Location, std::vector<const Configuration *>> byKernel_;
   std::map<const FileFacts *, ResourcesByKernel> resources_;

@@ -5,15 +5,18 @@
 #include "lint/facts/Encoding.h"
 #include "lint/support/Paths.h"
 
+#include <llvm/ADT/SmallVectorExtras.h>
+
 namespace cudalaunch {
 
 JobResult packFacts(llvm::Expected<FileFacts> facts) {
   if (!facts)
     return {JobResult::Failed, toString(facts.takeError())};
-  PackedFacts packed{facts->includes, facts->errorCount, serialize(*facts)};
+  PackedFacts packed{facts->includes, facts->errorCount, {}};
   for (const Kernel &kernel : facts->kernels)
     if (kernel.isExternal)
       packed.externalKernels.insert(kernel.key);
+  packed.bytes = serialize(std::move(*facts));
   return {JobResult::Done, encode(packed)};
 }
 
@@ -72,7 +75,21 @@ std::map<std::string, PackedFacts> Extraction::run(std::map<std::string, ParseOp
   Progress progress("Reading", jobs.size());
   while (!jobs.empty()) {
     std::vector<Job> retries;
+    // A layer is made by the first job that needs it. A second one would only make it too.
+    llvm::StringMap<size_t> makers;
+    std::vector<bool> hasEnded(jobs.size());
+    const auto layers = llvm::map_to_vector<0>(jobs, [&](const Job &job) {
+      return job.options.precompiler ? precompiler_->sharedLayersOf(job.file)
+                                     : std::vector<std::string>();
+    });
+    const auto awaitsLayer = [&](size_t index) {
+      return llvm::any_of(layers[index], [&](const std::string &layer) {
+        return makers.contains(layer) && !hasEnded[makers.at(layer)];
+      });
+    };
     const auto prepare = [&](size_t index) {
+      for (const std::string &layer : layers[index])
+        makers.try_emplace(layer, index);
       // Done before the fork, it serves the later workers too.
       disk_.projectOf(jobs[index].file).listFiles();
       if (jobs[index].options.precompiler)
@@ -81,6 +98,7 @@ std::map<std::string, PackedFacts> Extraction::run(std::map<std::string, ParseOp
     };
     const auto done = [&](size_t index, const JobResult &result) {
       Job &job = jobs[index];
+      hasEnded[index] = true;
       // Precompiling broken code may fail where parsing it does not, and must cost only time.
       if ((result.end == JobResult::Failed || result.end == JobResult::Crashed) &&
           std::exchange(job.options.precompiler, nullptr)) {
@@ -97,6 +115,7 @@ std::map<std::string, PackedFacts> Extraction::run(std::map<std::string, ParseOp
                   .run = [&](size_t index) { return extract(jobs[index]); },
                   .done = done,
                   .prepare = prepare,
+                  .prefersToWait = awaitsLayer,
                   .tick = [&] { progress.show(); }},
                  workers_);
     jobs = std::move(retries);

@@ -1,10 +1,10 @@
 // Gets the facts of files: from the cache, or else from workers, which leave them in the cache.
 #pragma once
 
-#include "lint/driver/Workers.h"
 #include "lint/facts/Facts.h"
 #include "lint/facts/Location.h"
 #include "lint/parse/Precompiler.h"
+#include "lint/workers/Workers.h"
 
 namespace cudalaunch {
 

@@ -73,7 +73,7 @@ sizeFlagsFor(llvm::ArrayRef<PackedUnit> units, Workspace &workspace, std::set<st
   for (const PackedUnit &unit : units) {
     const std::map<std::string, double> &sizes = workspace.policyFor(unit.path).settings.sizes;
     const FileFacts facts =
-        sizes.empty() ? FileFacts() : deserialize(unit.facts.bytes).value_or(FileFacts());
+        sizes.empty() ? FileFacts() : deserializeInPart(unit.facts.bytes).value_or(FileFacts());
     for (const auto &[name, value] : sizes)
       if (llvm::any_of(facts.kernels, [&](const Kernel &kernel) {
             return llvm::StringRef(", " + kernel.assumption).contains(", " + name + " = ");

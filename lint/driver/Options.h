@@ -1,9 +1,9 @@
 #pragma once
 
 #include "lint/analysis/Analysis.h"
-#include "lint/driver/Workers.h"
 #include "lint/report/Fixes.h"
 #include "lint/report/Formats.h"
+#include "lint/workers/Workers.h"
 #include "lint/workspace/Workspace.h"
 
 #include <llvm/Support/Error.h>

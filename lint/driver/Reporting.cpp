@@ -1,6 +1,5 @@
 #include "lint/driver/Reporting.h"
 
-#include "lint/analysis/KernelStore.h"
 #include "lint/driver/Progress.h"
 #include "lint/support/Cache.h"
 
@@ -12,10 +11,10 @@ JobResult unpackAndAnalyze(const std::vector<std::string> &inputs,
                            const Cache *cache = nullptr) {
   std::vector<Unit> units;
   for (const PackedUnit &unit : packed) {
-    std::optional<Unit> unpacked = unpackInPart(unit.facts.bytes, unit.isInput);
-    if (!unpacked)
+    std::optional<FileFacts> facts = deserializeInPart(unit.facts.bytes);
+    if (!facts)
       return {JobResult::Failed, "its facts are damaged"};
-    units.push_back(std::move(*unpacked));
+    units.push_back({std::move(*facts), unit.isInput, unit.facts.bytes});
   }
   return {JobResult::Done, encode(analyze(inputs, units, options, cache))};
 }

@@ -72,9 +72,14 @@ uint64_t hashOf(Program &program, Function kernel) {
   const clang::SourceManager &sources = program.context.getSourceManager();
   uint64_t hash = 0;
   for (const Function function : program.reachableFrom(kernel)) {
-    for (const clang::Token &token : tokensOf(program, function))
-      hash = mixHash(hash,
-                     hashText({sources.getCharacterData(token.getLocation()), token.getLength()}));
+    // They lie in one file, which Clang is slow to look up in a layer.
+    const llvm::ArrayRef<clang::Token> tokens = tokensOf(program, function);
+    const char *text = tokens.empty() ? nullptr : sources.getCharacterData(tokens[0].getLocation());
+    for (const clang::Token &token : tokens) {
+      const size_t offset =
+          token.getLocation().getRawEncoding() - tokens[0].getLocation().getRawEncoding();
+      hash = mixHash(hash, hashText({text + offset, token.getLength()}));
+    }
     forEachPart(function->getBody(), [&](const clang::Stmt &part) {
       hash = mixHash(hash, part.getStmtClass());
       const auto *name = dyn_cast<clang::DeclRefExpr>(&part);

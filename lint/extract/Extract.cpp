@@ -219,7 +219,7 @@ KernelDigest digestOf(const Kernel &kernel) {
   return digest;
 }
 
-void extractKernels(Program &program, FileFacts &facts) {
+void instantiateUnused(Program &program, FileFacts &facts) {
   const llvm::SetVector<Function> written = program.kernels();
   for (const Function kernel : written) {
     const clang::FunctionTemplateDecl *generic = kernel->getDescribedFunctionTemplate();
@@ -228,11 +228,22 @@ void extractKernels(Program &program, FileFacts &facts) {
       facts.uninstantiated.push_back(
           {program.file.sources.locate(kernel->getLocation()), program.nameOf(kernel)});
   }
+}
+
+bool isWalked(const Program &program, Function kernel) {
+  return !kernel->isDependentContext() || program.isAddressed(kernel);
+}
+
+/// Adds the kernels that the facts lack.
+void extractKernels(Program &program, FileFacts &facts) {
+  llvm::StringSet<> known;
+  for (const Kernel &kernel : facts.kernels)
+    known.insert(kernel.key);
   Coverage unused;
   InstanceBudget budget(program.kernels());
   for (size_t next = 0; next < program.kernels().size(); ++next) {
     const Function kernel = program.kernels()[next];
-    if (kernel->isDependentContext() && !program.isAddressed(kernel))
+    if (!isWalked(program, kernel) || known.contains(program.keyOf(kernel)))
       continue;
     Walker walker(program, kernel, Walker::Mode::Device, facts, unused);
     walker.run(budget.allows(kernel));
@@ -243,18 +254,6 @@ void extractKernels(Program &program, FileFacts &facts) {
            "compiler errors kept '" + program.nameOf(kernel) +
                "' from being instantiated, so what depends on its template arguments is left out"});
   }
-}
-
-/// Replaces each kernel by what it is with `__CUDA_ARCH__` defined.
-void adoptKernels(FileFacts &facts, FileFacts &device) {
-  for (Kernel &kernel : device.kernels) {
-    const auto found = std::ranges::find(facts.kernels, kernel.key, &Kernel::key);
-    if (found != facts.kernels.end())
-      *found = std::move(kernel);
-    else
-      facts.kernels.push_back(std::move(kernel));
-  }
-  llvm::append_range(facts.skipped, device.skipped);
 }
 
 /// Host code never sees `__CUDA_ARCH__`, so a configuration that follows it is not the one meant.
@@ -289,6 +288,28 @@ void compareLaunches(FileFacts &facts, const FileFacts &device) {
   }
 }
 
+/// Adds the kernels as they are with `__CUDA_ARCH__` defined. Those of the `awaited` keys that do
+/// not exist then are taken from the host side.
+llvm::Error addDeviceKernels(const std::string &file, ParseOptions options,
+                             llvm::StringSet<> awaited, FileFacts &facts) {
+  const auto addKernels = [&](const ParsedFile &parsed) {
+    Program program(parsed);
+    FileFacts side;
+    LaunchExtractor(program, side).run();
+    if (facts.kernels.empty())
+      compareLaunches(facts, side);
+    llvm::append_range(facts.skipped, side.skipped);
+    instantiateUnused(program, side);
+    extractKernels(program, facts);
+  };
+  if (llvm::Error error = parse(file, options, Side::Device, addKernels))
+    return error;
+  for (const Kernel &kernel : facts.kernels)
+    awaited.erase(kernel.key);
+  options.preambles.clear();
+  return awaited.empty() ? llvm::Error::success() : parse(file, options, Side::Host, addKernels);
+}
+
 /// Adds the kernels that access memory otherwise on the newest compile target.
 llvm::Error addNewestKernels(const std::string &file, ParseOptions options, FileFacts &facts) {
   options.cudaArch = options.newestCudaArch;
@@ -297,6 +318,7 @@ llvm::Error addNewestKernels(const std::string &file, ParseOptions options, File
   return parse(file, options, Side::Device, [&](const ParsedFile &parsed) {
     Program program(parsed);
     FileFacts newest;
+    instantiateUnused(program, newest);
     extractKernels(program, newest);
     for (Kernel &kernel : newest.kernels) {
       kernel.digest = digestOf(kernel);
@@ -312,6 +334,7 @@ llvm::Expected<FileFacts> extractFromCuda(const std::string &file, const ParseOp
   FileFacts facts;
   facts.path = file;
   bool testsCudaArch = false;
+  llvm::StringSet<> awaited;
   llvm::Error failure = parse(file, options, Side::Host, [&](const ParsedFile &parsed) {
     const ParseRecord &record = parsed.record;
     facts.includes = record.includes;
@@ -330,18 +353,16 @@ llvm::Expected<FileFacts> extractFromCuda(const std::string &file, const ParseOp
     facts.isWholeProgram = program.isWholeProgram();
     facts.unusedCount = countUnused(program);
     extractHostEvents(program, facts);
-    extractKernels(program, facts);
+    instantiateUnused(program, facts);
+    if (!testsCudaArch)
+      return extractKernels(program, facts);
+    for (const Function kernel : program.kernels())
+      if (isWalked(program, kernel))
+        awaited.insert(program.keyOf(kernel));
   });
-  if (!failure && testsCudaArch && !facts.kernels.empty()) {
+  if (!failure && !awaited.empty()) {
     llvm::consumeError(std::move(failure));
-    failure = parse(file, options, Side::Device, [&](const ParsedFile &parsed) {
-      Program program(parsed);
-      FileFacts device;
-      LaunchExtractor(program, device).run();
-      compareLaunches(facts, device);
-      extractKernels(program, device);
-      adoptKernels(facts, device);
-    });
+    failure = addDeviceKernels(file, options, std::move(awaited), facts);
   }
   if (failure)
     return failure;

@@ -62,6 +62,9 @@ public:
   bool isVariableAt(clang::SourceLocation word);
   BuildVariants &variants();
 
+  /// The value of a constant expression of scalar type.
+  std::optional<Expr> constantOf(const clang::Expr &expression);
+
   const Summary &summaryOf(Function function);
   /// The function and all that it may call.
   const llvm::SetVector<Function> &reachableFrom(Function function);
@@ -133,6 +136,7 @@ private:
   std::unordered_map<Function, Summary> summaries_;
   std::unordered_map<Function, llvm::SetVector<Function>> reachable_;
   llvm::DenseMap<Function, Assumption> assumptions_;
+  llvm::DenseMap<const clang::Expr *, std::optional<Expr>> constants_;
   llvm::DenseSet<const clang::VarDecl *> written_, beforeMain_;
   std::vector<const clang::VarDecl *> globals_, managed_;
   llvm::StringSet<> addressTaken_;

@@ -137,8 +137,9 @@ bool SourceText::mayBePasted(llvm::StringRef name) {
       for (const clang::FileID id : map_.userFiles())
         for (const clang::Token &token : tokensOf(id))
           if (token.isOneOf(tok::raw_identifier, tok::numeric_constant))
-            pasteOperands_->insert(
-                {sources_.getCharacterData(token.getLocation()), token.getLength()});
+            pasteOperands_->insert(token.isLiteral()
+                                       ? llvm::StringRef(token.getLiteralData(), token.getLength())
+                                       : token.getRawIdentifier());
   }
   return canBePasted(name, *pasteOperands_);
 }

@@ -43,11 +43,11 @@ Expr Walker::evalCall(const clang::CallExpr &call) {
   CallSite site{call, call.getDirectCallee(), meaningOf(program, call)};
   llvm::ArrayRef<const Ast *> sources(call.getArgs(), call.getNumArgs());
   if (site.callee && site.callee->isConstexpr() && call.isPRValue() && !constants_)
-    if (const std::optional<Expr> constant = constantOf(call))
+    if (const std::optional<Expr> constant = program.constantOf(call))
       return *constant;
   if (site.callee && site.callee->getBuiltinID() != 0 && !site.meaning &&
       program.context.BuiltinInfo.isUnevaluated(site.callee->getBuiltinID()))
-    return constantOf(call).value_or(unknown(call.getType()));
+    return program.constantOf(call).value_or(unknown(call.getType()));
   if (const auto *scalar =
           dyn_cast<clang::CXXPseudoDestructorExpr>(call.getCallee()->IgnoreParens()))
     return eval(scalar->getBase());

@@ -75,7 +75,7 @@ public:
   /// Every kind without a method of its own.
   Expr VisitExpr(const Ast *expression) {
     const std::optional<Expr> constant =
-        expression->isPRValue() ? w_.constantOf(*expression) : std::nullopt;
+        expression->isPRValue() ? w_.program.constantOf(*expression) : std::nullopt;
     return constant ? *constant : w_.evalUnknown(*expression);
   }
 
@@ -389,7 +389,7 @@ private:
         enumerator && !where.isValueDependent() && !enumerator->isInvalidDecl())
       return Expr::constant(enumerator->getInitVal().extOrTrunc(64).getExtValue(),
                             w_.layout.scalarType(where.getType()).value_or(Type::I32));
-    const std::optional<Expr> constant = w_.constantOf(where);
+    const std::optional<Expr> constant = w_.program.constantOf(where);
     return constant ? *constant : w_.evalUnknown(where);
   }
 
@@ -486,22 +486,6 @@ Expr Walker::valueOf(const Ast *expression) {
   return expression && expression->isGLValue() && layout.scalarType(expression->getType())
              ? load(result, expression->getType(), expression)
              : result;
-}
-
-std::optional<Expr> Walker::constantOf(const Ast &expression) const {
-  const std::optional<Type> type = layout.scalarType(expression.getType());
-  clang::Expr::EvalResult result;
-  if (!type || expression.isValueDependent() || expression.containsErrors() ||
-      !expression.EvaluateAsRValue(result, program.context) || result.HasSideEffects)
-    return std::nullopt;
-  if (result.Val.isInt())
-    return Expr::constant(result.Val.getInt().extOrTrunc(64).getExtValue(), *type);
-  if (!result.Val.isFloat())
-    return std::nullopt;
-  llvm::APFloat number = result.Val.getFloat();
-  bool rounded = false;
-  number.convert(llvm::APFloat::IEEEdouble(), llvm::RoundingMode::NearestTiesToEven, &rounded);
-  return Expr::real(number.convertToDouble());
 }
 
 Expr Walker::evalUnknown(const Ast &expression) {

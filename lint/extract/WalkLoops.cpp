@@ -436,7 +436,8 @@ void Walker::walkLoop(const clang::Stmt &statement) {
   } else {
     const auto &once = llvm::cast<clang::DoStmt>(statement);
     parts = {.loop = &once, .condition = once.getCond(), .body = once.getBody(), .testsLast = true};
-    if (const std::optional<Expr> again = constantOf(*once.getCond()); again && again->is(0)) {
+    if (const std::optional<Expr> again = program.constantOf(*once.getCond());
+        again && again->is(0)) {
       parts.condition = nullptr;
       for (State &broken : iterate(*this, parts).breaks)
         join(std::move(broken));

@@ -137,7 +137,7 @@ void Walker::createGlobal(const clang::VarDecl &variable, const Expr &address) {
     // Its temporaries must outlive the function that happens to read it first.
     frames.push_back({.function = frames.back().function});
     const llvm::SaveAndRestore path(state.path, {});
-    if (const std::optional<Expr> constant = constantOf(*initializer);
+    if (const std::optional<Expr> constant = program.constantOf(*initializer);
         constant && !type->isReferenceType())
       assign(address, type, *constant, nullptr);
     // Any other initialiser ran at another time, and may have read what has changed since.

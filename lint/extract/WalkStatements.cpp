@@ -209,7 +209,7 @@ private:
 
   Expr matches(const Expr &subject, const clang::CaseStmt &label) {
     const auto valueOf = [&](const clang::Expr &value) {
-      return w_.constantOf(value).value_or(w_.unknown(Type::I64));
+      return w_.program.constantOf(value).value_or(w_.unknown(Type::I64));
     };
     const Expr first = valueOf(*label.getLHS());
     return label.getRHS() ? binary(Op::And, binary(Op::Le, first, subject),

@@ -87,7 +87,6 @@ public:
   Expr eval(const Ast *expression);
   /// The value of a scalar, read from memory if need be.
   Expr valueOf(const Ast *expression);
-  std::optional<Expr> constantOf(const Ast &expression) const;
   Expr evalUnknown(const Ast &expression);
 
   // WalkObjects.cpp

@@ -5,6 +5,7 @@
 #include <llvm/ADT/DenseSet.h>
 
 #include <bit>
+#include <unordered_map>
 
 namespace cudalaunch {
 
@@ -166,32 +167,45 @@ bool isSigned(Type type) {
   return type == Type::I8 || type == Type::I16 || type == Type::I32 || type == Type::I64;
 }
 
-Expr::Node::Node(Op itsOp, Type itsType, int64_t itsValue, std::string_view itsName,
-                 llvm::ArrayRef<Expr> itsOperands)
-    : op(itsOp), type(itsType), uses(usesOf(op, itsValue) | kUsesNode), value(itsValue),
-      hash(mixHash(static_cast<uint64_t>(op) << 8 | static_cast<uint64_t>(type),
-                   static_cast<uint64_t>(value))),
-      names(itsName.empty() ? 0 : hashText(itsName)),
-      name(itsName.empty() ? nullptr : std::make_unique<std::string>(itsName)),
-      operands(itsOperands) {
-  for (const Expr &operand : operands) {
-    hash = mixHash(hash, operand.hash());
-    names = names * 31 + operand.node_->names;
-    uses |= operand.node_->uses;
-    depth = std::max(depth, static_cast<int16_t>(operand.depth() + 1));
+const Expr::Node *Expr::Node::create(Op op, Type type, int64_t value, std::string_view name,
+                                     llvm::ArrayRef<Expr> operands) {
+  Node *node = new (::operator new(totalSizeToAlloc<Expr>(operands.size()))) Node;
+  node->op = op;
+  node->type = type;
+  node->value = value;
+  node->uses = usesOf(op, value) | kUsesNode;
+  node->hash = mixHash(static_cast<uint64_t>(op) << 8 | static_cast<uint64_t>(type),
+                       static_cast<uint64_t>(value));
+  if (!name.empty()) {
+    static auto *const kNames = new std::unordered_map<uint64_t, std::string>;
+    node->names = hashText(name);
+    node->name = &kNames->try_emplace(node->names, name).first->second;
   }
+  node->operandCount = operands.size();
+  llvm::uninitialized_copy(operands, node->getTrailingObjects());
+  for (const Expr &operand : operands) {
+    node->hash = mixHash(node->hash, operand.hash());
+    node->names = node->names * 31 + operand.node_->names;
+    node->uses |= operand.node_->uses;
+    node->depth = std::max(node->depth, static_cast<int16_t>(operand.depth() + 1));
+  }
+  return node;
 }
 
-// These two are kept for each thread, so that threads do not contend for the reference counts.
+void Expr::Node::destroy() const {
+  std::destroy_n(getTrailingObjects(), operandCount);
+  ::operator delete(const_cast<Node *>(this), totalSizeToAlloc<Expr>(operandCount));
+}
+
 Expr::Expr() {
-  thread_local const Expr kPlaceholder = leaf(Op::Data, Type::I64, 0);
+  static const Expr kPlaceholder = leaf(Op::Data, Type::I64, 0);
   node_ = kPlaceholder.node_;
 }
 
 Expr Expr::constant(int64_t value, Type type) {
   constexpr int64_t kSmall = 65;
   constexpr size_t kTypes = static_cast<size_t>(Type::Pointer) + 1;
-  thread_local std::array<std::array<std::optional<Expr>, kSmall>, kTypes> small;
+  static std::array<std::array<std::optional<Expr>, kSmall>, kTypes> small;
   value = wrap(value, type);
   if (value < 0 || value >= kSmall)
     return leaf(Op::Const, type, value);
@@ -204,13 +218,13 @@ Expr Expr::real(double value) {
 }
 
 Expr Expr::leaf(Op op, Type type, int64_t value, std::string_view name) {
-  return Expr(new Node(op, type, value, name, {}));
+  return Expr(Node::create(op, type, value, name, {}));
 }
 
 Expr Expr::make(Op op, Type type, llvm::ArrayRef<Expr> operands) {
   if (std::optional<Expr> simpler = simplify(op, type, operands))
     return std::move(*simpler);
-  Expr result(new Node(op, type, 0, {}, operands));
+  Expr result(Node::create(op, type, 0, {}, operands));
   if (result.depth() > kMaxDepth)
     return leaf(Op::Data, type, static_cast<int64_t>(result.hash()), kTooDeep);
   return result;
@@ -250,10 +264,6 @@ Expr select(const Expr &condition, const Expr &then, const Expr &otherwise) {
 
 Expr advance(const Expr &pointer, const Expr &bytes) {
   return Expr::make(Op::Add, Type::Pointer, {pointer, cast(bytes, Type::I64)});
-}
-
-Expr rootOf(const Expr &pointer) {
-  return pointer.op() == Op::Add && pointer.type() == Type::Pointer ? pointer[0] : pointer;
 }
 
 Expr offsetOf(const Expr &pointer) {

@@ -1,7 +1,7 @@
 // Symbolic integers and pointers: what the walker knows about a value, without an AST.
 //
 // The contract:
-// - An Expr is immutable, cheap to copy, and safe to share between threads.
+// - An Expr is immutable and cheap to copy. Only one thread of a process may use any at a time.
 // - Equal structure means equal value, so two reads of one unknown compare equal.
 // - A pointer is `Add(root, bytes)` or a bare root. Its root names the array.
 // - An expression that grows past kMaxDepth becomes Data: unknown, and never wrong.
@@ -22,6 +22,7 @@
 #include <llvm/ADT/IntrusiveRefCntPtr.h>
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/ADT/SmallVector.h>
+#include <llvm/Support/TrailingObjects.h>
 
 namespace cudalaunch {
 
@@ -133,23 +134,34 @@ private:
 };
 
 /// Most of a run's allocations are these, so each is a single small one.
-struct Expr::Node : llvm::ThreadSafeRefCountedBase<Node> {
-  Node(Op op, Type type, int64_t value, std::string_view name, llvm::ArrayRef<Expr> operands);
+struct Expr::Node final : llvm::TrailingObjects<Node, Expr> {
+  static const Node *create(Op op, Type type, int64_t value, std::string_view name,
+                            llvm::ArrayRef<Expr> operands);
+  void Retain() const { ++references; }
+  void Release() const {
+    if (--references == 0)
+      destroy();
+  }
+  void destroy() const;
 
-  Op op;
-  Type type;
+  mutable uint32_t references = 0;
+  Uses uses = 0;
+  Op op = Op::Const;
+  Type type = Type::I64;
+  uint8_t operandCount = 0;
   int16_t depth = 1;
-  Uses uses;
-  int64_t value;
-  uint64_t hash, names;
-  std::unique_ptr<const std::string> name;
-  llvm::SmallVector<Expr, 2> operands;
+  int64_t value = 0;
+  uint64_t hash = 0, names = 0;
+  /// Kept once, for as long as the process runs.
+  const std::string *name = nullptr;
 };
 
 inline Op Expr::op() const { return node_->op; }
 inline Type Expr::type() const { return node_->type; }
 inline int64_t Expr::value() const { return node_->value; }
-inline std::span<const Expr> Expr::operands() const { return node_->operands; }
+inline std::span<const Expr> Expr::operands() const {
+  return {node_->getTrailingObjects(), node_->operandCount};
+}
 inline uint64_t Expr::hash() const { return node_->hash; }
 inline uint64_t Expr::hashWithNames() const { return (node_->hash ^ node_->names) & INT64_MAX; }
 inline bool Expr::uses(Uses mask) const { return (node_->uses & mask) != 0; }
@@ -172,7 +184,9 @@ Expr advance(const Expr &pointer, const Expr &bytes);
 inline Expr advance(const Expr &pointer, int64_t bytes) {
   return advance(pointer, Expr::constant(bytes));
 }
-Expr rootOf(const Expr &pointer);
+inline Expr rootOf(const Expr &pointer) {
+  return pointer.op() == Op::Add && pointer.type() == Type::Pointer ? pointer[0] : pointer;
+}
 Expr offsetOf(const Expr &pointer);
 Expr withoutCasts(const Expr &value);
 

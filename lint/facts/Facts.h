@@ -148,8 +148,12 @@ struct FileFacts {
 void forEachExpr(Launch &launch, const ExprVisitor &visit);
 
 /// The form in which workers hand facts over. Only the same build can read it.
-std::string serialize(const FileFacts &facts);
+std::string serialize(FileFacts facts);
 std::optional<FileFacts> deserialize(std::string_view bytes);
+/// Of what a kernel does, this gives one access for each file that holds any, which tells where it
+/// is written.
+std::optional<FileFacts> deserializeInPart(std::string_view bytes);
+std::optional<std::vector<Kernel>> deserializeKernels(std::string_view bytes);
 
 /// The constant, if the condition says that it is under a limit which the code does not show.
 /// What the kernel is handed is the size of its work, and no limit.

@@ -76,7 +76,7 @@ Polynomial::Polynomial(int64_t constant) { add({}, constant); }
 Polynomial Polynomial::of(const Expr &value) {
   // The addresses of one kernel share most of their parts, and many rules ask about each.
   constexpr size_t kMaxKept = 8192;
-  thread_local Normalizer normalizer;
+  static Normalizer normalizer;
   if (normalizer.size() > kMaxKept)
     normalizer = {};
   return normalizer(value);

@@ -6,24 +6,70 @@
 #include <llvm/Support/Compression.h>
 
 namespace cudalaunch {
+namespace {
 
 namespace zstd = llvm::compression::zstd;
 
+/// Most of the facts are what the kernels do, which joining files has no need of.
+struct Parts {
+  std::string_view inPart, kernels;
+};
+
 // A run holds the facts of all files at once, and a template's instances are much alike.
-std::string serialize(const FileFacts &facts) {
-  const std::string plain = encode(facts);
+template <class T> std::string pack(const T &value) {
+  const std::string plain = encode(value);
   llvm::SmallVector<uint8_t> small;
   zstd::compress(llvm::arrayRefFromStringRef(plain), small, zstd::BestSpeedCompression);
-  return encode(std::pair(plain.size(), llvm::toStringRef(small).str()));
+  return encode(plain.size(), llvm::toStringRef(small));
 }
 
-std::optional<FileFacts> deserialize(std::string_view bytes) {
-  const auto small = decode<std::pair<size_t, std::string>>(bytes);
+template <class T> std::optional<T> unpack(std::string_view bytes) {
+  const auto small = decode<std::pair<size_t, std::string_view>>(bytes);
   llvm::SmallVector<uint8_t> plain;
   if (!small || llvm::errorToBool(zstd::decompress(llvm::arrayRefFromStringRef(small->second),
                                                    plain, small->first)))
     return std::nullopt;
-  return decode<FileFacts>(llvm::toStringRef(plain));
+  return decode<T>(llvm::toStringRef(plain));
+}
+
+void dropBody(Kernel &kernel) {
+  keepAccesses(kernel);
+  kernel.work.clear();
+  kernel.fetches.clear();
+  kernel.loops.clear();
+  kernel.axisLetters.clear();
+  kernel.promotions.clear();
+  kernel.outline.reset();
+  std::set<FileName> files;
+  for (Operation &access : std::exchange(kernel.operations, {}))
+    if (files.insert(pointOf(access).location.file).second)
+      kernel.operations.push_back(std::move(access));
+  forEachExpr(kernel, [](Expr &value) { value = Expr(); });
+}
+
+} // namespace
+
+std::string serialize(FileFacts facts) {
+  const std::string kernels = pack(facts.kernels);
+  llvm::for_each(facts.kernels, dropBody);
+  return encode(pack(facts), kernels);
+}
+
+std::optional<FileFacts> deserializeInPart(std::string_view bytes) {
+  return unpack<FileFacts>(decode<Parts>(bytes).value_or(Parts()).inPart);
+}
+
+std::optional<std::vector<Kernel>> deserializeKernels(std::string_view bytes) {
+  return unpack<std::vector<Kernel>>(decode<Parts>(bytes).value_or(Parts()).kernels);
+}
+
+std::optional<FileFacts> deserialize(std::string_view bytes) {
+  std::optional<FileFacts> facts = deserializeInPart(bytes);
+  std::optional<std::vector<Kernel>> kernels = deserializeKernels(bytes);
+  if (!facts || !kernels)
+    return std::nullopt;
+  facts->kernels = std::move(*kernels);
+  return facts;
 }
 
 } // namespace cudalaunch

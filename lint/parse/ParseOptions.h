@@ -17,9 +17,6 @@ struct Trace;
 /// user's files.
 enum class Side : uint8_t { Host, Device };
 
-/// Clang recurses once for each term of a long expression.
-constexpr unsigned kParserStackBytes = 256U << 20;
-
 struct ParseOptions {
   /// The user's compiler flags.
   std::vector<std::string> flags;

@@ -2,6 +2,7 @@
 
 #include "lint/parse/Compiler.h"
 #include "lint/parse/LaunchBrackets.h"
+#include "lint/support/Stack.h"
 
 #include <clang/Lex/Preprocessor.h>
 

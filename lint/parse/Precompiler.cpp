@@ -71,6 +71,15 @@ void Precompiler::loadShared(const std::string &file) {
     load(file, steps, Side::Host);
 }
 
+std::vector<std::string> Precompiler::sharedLayersOf(const std::string &file) const {
+  const Plan &plan = plans_.at(file);
+  std::vector<std::string> keys;
+  for (const size_t steps : branchesOf(plan))
+    if (steps > 0)
+      keys.push_back(plan.keys[steps]);
+  return keys;
+}
+
 void Precompiler::build(const Compilation &compilation, const Stack &base, size_t steps) {
   const Plan &plan = plans_.at(compilation.file);
   Head head;

@@ -20,6 +20,8 @@ public:
   void expect(const std::string &file, std::string_view text, const ParseOptions &options);
   /// Loads and checks the layers that the file shares, so that forked workers need not each do it.
   void loadShared(const std::string &file);
+  /// Names the layers above the prelude that the file shares with others.
+  std::vector<std::string> sharedLayersOf(const std::string &file) const;
   /// Gives the compilation of an expected file its layers, and makes those that the cache lacks.
   void addPchs(Compilation &compilation);
 

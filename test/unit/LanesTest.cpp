@@ -7,8 +7,8 @@ namespace cudalaunch {
 namespace {
 
 Lanes lanesAt(const Expr &value, const Shape &block, const Point &point) {
-  Guesses guesses(Guesses::Kind::Aligned);
-  return LaneProgram(value, {block, {}}, guesses, LaneProgram::Role::Value).at(point);
+  ConstantFolder folder({}, {block, {}}, Guesses::Kind::Aligned);
+  return LaneProgram(value, folder, LaneProgram::Role::Value).at(point);
 }
 
 TEST(Lanes, AreNumberedAlongXFirst) {

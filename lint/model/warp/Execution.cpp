@@ -1,6 +1,7 @@
 #include "lint/model/warp/Execution.h"
 
 #include <bit>
+#include <unordered_map>
 
 namespace cudalaunch {
 namespace {
@@ -9,7 +10,7 @@ constexpr int64_t kMaxPoints = 256;
 /// When this many scattered points agree, the rest are taken to agree too.
 constexpr int64_t kAgreeingPoints = 16;
 constexpr int64_t kAssumedTrips = 16;
-constexpr size_t kMaxPrograms = 256;
+constexpr size_t kMaxPrograms = 256, kMaxMeasured = 32'768;
 
 class TrafficSum {
 public:
@@ -77,13 +78,13 @@ LaneProgram &Execution::programFor(const Expr &value, LaneProgram::Role role) {
     return found->second;
   if (programs_.size() >= kMaxPrograms)
     programs_.clear();
-  return programs_.try_emplace({value, role}, value, geometry_, guesses_, role).first->second;
+  return programs_.try_emplace({value, role}, value, folder_, role).first->second;
 }
 
 std::array<int64_t, 3> Execution::interiorBlock(int64_t index) const {
   std::array<int64_t, 3> block = {};
   for (int axis = 0; axis < 3; ++axis) {
-    const int64_t extent = std::max<int64_t>(geometry_.grid[axis].value_or(INT32_MAX), 1);
+    const int64_t extent = std::max<int64_t>(grid()[axis].value_or(INT32_MAX), 1);
     // At a different pace along each axis, since the diagonal of a matrix is often special.
     block[axis] = extent > 2 ? 1 + index * (1 + 2 * axis) % kSectorBytes % (extent - 2) : 0;
   }
@@ -145,8 +146,7 @@ Trips Execution::countTrips(const Loop &loop, bool trustsGuesses) {
 Trips Execution::tripsOf(int64_t id) {
   const auto [entry, added] = trips_.try_emplace(id, kAssumedTrips, true);
   if (added)
-    if (const auto loop = std::ranges::find(kernel_.loops, id, &Loop::id);
-        loop != kernel_.loops.end())
+    if (const Loop *loop = folder_.loopOf(id))
       entry->second = countTrips(*loop, false);
   return entry->second;
 }
@@ -207,12 +207,55 @@ std::optional<Traffic> Execution::measure(const Access &access, bool inFirstBloc
   return sum.count() > unknown ? std::optional(sum.mean(visited - unknown)) : std::nullopt;
 }
 
+std::optional<uint64_t> Execution::keyOf(const Access &access) {
+  uint64_t key = 0;
+  const auto add = [&](auto... parts) {
+    ((key = mixHash(key, static_cast<uint64_t>(parts))), ...);
+  };
+  const std::vector<int64_t> &loops = access.context.loops;
+  for (const auto [depth, id] : llvm::enumerate(loops)) {
+    const Loop *loop = folder_.loopOf(id);
+    if (!loop || !llvm::equal(loop->point.context.loops, llvm::ArrayRef(loops).take_front(depth)))
+      return std::nullopt;
+    add(std::min<int64_t>(tripsOf(id).count, kSectorBytes));
+  }
+  const Folded condition = folder_(access.context.condition);
+  Folded root = folder_(rootOf(access.address));
+  const Folded offset = folder_(offsetOf(access.address));
+  // Which array it is makes no difference.
+  if (!rootOf(access.address).uses(kUsesPoint))
+    root.hash = mixHash(root.lane.isUnknown ? 1 : 0, root.lane.value % Guesses::kArraySpacing);
+  for (const Folded &part : {condition, root, offset}) {
+    if (!part.isNested || (part.loop && !llvm::is_contained(loops, part.loop->id)))
+      return std::nullopt;
+    add(part.hash);
+  }
+  for (int axis = 0; axis < 3; ++axis)
+    add(block()[axis], grid()[axis].value_or(INT32_MAX));
+  add(access.space, access.bytes, access.width, access.kind == AccessKind::Load,
+      access.address.uses(kUsesSelect) || access.context.condition.uses(kUsesSelect));
+  return key;
+}
+
 const std::optional<Traffic> &Execution::trafficOf(const Access &access) {
   const auto [entry, added] = traffic_.try_emplace(
       {access.address, access.context.condition, access.bytes, access.width, access.kind});
-  if (added && (access.space == Space::Global || access.space == Space::Shared))
-    entry->second = measure(access, false);
-  return entry->second;
+  std::optional<Traffic> &traffic = entry->second;
+  if (!added || (access.space != Space::Global && access.space != Space::Shared))
+    return traffic;
+  const std::optional<uint64_t> key = keyOf(access);
+  if (!key)
+    return traffic = measure(access, false);
+  // Most accesses of a template's instance are those of an earlier one.
+  static std::unordered_map<uint64_t, std::optional<Traffic>> measured;
+  if (measured.size() >= kMaxMeasured)
+    measured.clear();
+  const auto [kept, isNew] = measured.try_emplace(*key);
+  traffic = isNew ? kept->second = measure(access, false) : kept->second;
+  if (traffic)
+    for (auto [iteration, loop] : llvm::zip(traffic->example.iterations, access.context.loops))
+      iteration.first = loop;
+  return traffic;
 }
 
 } // namespace cudalaunch

@@ -29,11 +29,11 @@ class Execution {
 public:
   /// The kernel must outlive this.
   Execution(const Kernel &kernel, Geometry geometry, Guesses::Kind kind)
-      : kernel_(kernel), geometry_(geometry), guesses_(kind) {}
+      : kernel_(kernel), folder_(kernel.loops, geometry, kind) {}
 
   const Kernel &kernel() const { return kernel_; }
-  const Shape &block() const { return geometry_.block; }
-  const Extents &grid() const { return geometry_.grid; }
+  const Shape &block() const { return folder_.geometry.block; }
+  const Extents &grid() const { return folder_.geometry.grid; }
   /// The indices of a block away from the grid's edges, where there is one.
   std::array<int64_t, 3> interiorBlock(int64_t index) const;
 
@@ -56,17 +56,18 @@ public:
   Trips tripsOf(int64_t loop);
   /// How often a warp runs through the loops.
   double repeatsOf(const Context &context);
-  int64_t guessFor(const Expr &symbol) { return guesses_.valueOf(symbol); }
-  bool hasGuessed(const Expr &value) const { return guesses_.has(value); }
+  int64_t guessFor(const Expr &symbol) { return folder_.guesses.valueOf(symbol); }
+  bool hasGuessed(const Expr &value) const { return folder_.guesses.has(value); }
 
 private:
   LaneProgram &programFor(const Expr &value, LaneProgram::Role role = LaneProgram::Role::Value);
   Trips countTrips(const Loop &loop, bool trustsGuesses);
   std::optional<Traffic> measure(const Access &access, bool inFirstBlock);
+  /// Equal for two accesses that `measure` cannot tell apart, in any kernel.
+  std::optional<uint64_t> keyOf(const Access &access);
 
   const Kernel &kernel_;
-  Geometry geometry_;
-  Guesses guesses_;
+  ConstantFolder folder_;
   std::map<std::pair<Expr, LaneProgram::Role>, LaneProgram> programs_;
   std::map<int64_t, Trips> trips_;
   std::map<std::tuple<Expr, Expr, int, int, AccessKind>, std::optional<Traffic>> traffic_;

@@ -3,7 +3,7 @@
 
 #include "lint/facts/Facts.h"
 #include "lint/gpu/Requests.h"
-#include "lint/model/warp/LaneArithmetic.h"
+#include "lint/model/warp/ConstantFolder.h"
 
 #include <llvm/ADT/DenseMap.h>
 #include <llvm/ADT/SmallVector.h>
@@ -11,32 +11,6 @@
 #include <map>
 
 namespace cudalaunch {
-
-/// Stands values in for the sizes that the code does not show.
-class Guesses {
-public:
-  /// What holds under all three is taken to hold for any large size.
-  enum class Kind : uint8_t { Aligned, Odd, PowerOfTwo };
-
-  explicit Guesses(Kind kind) : kind_(kind) {}
-  /// Different symbols get different values, by the order in which they are asked for.
-  int64_t valueOf(const Expr &symbol);
-  bool has(const Expr &symbol) const { return order_.contains(keyOf(symbol)); }
-
-private:
-  /// A size that is loaded twice is taken to be the same.
-  static uint64_t keyOf(const Expr &symbol) {
-    return symbol.op() == Op::Load ? ~symbol[0].hash() : symbol.hash();
-  }
-
-  Kind kind_;
-  llvm::DenseMap<uint64_t, int64_t> order_;
-};
-
-struct Geometry {
-  Shape block;
-  Extents grid;
-};
 
 /// One warp at one moment.
 struct Point {
@@ -56,7 +30,7 @@ public:
   /// A Proof never takes a guess for a fact, however likely.
   enum class Role : uint8_t { Value, Guard, Proof };
 
-  LaneProgram(const Expr &root, const Geometry &geometry, Guesses &guesses, Role role);
+  LaneProgram(const Expr &root, ConstantFolder &folder, Role role);
 
   /// Valid until the next call.
   const Lanes &at(const Point &point);
@@ -68,14 +42,22 @@ private:
   struct Step {
     Expr node;
     std::array<size_t, 3> operands = {};
-    Lanes result = {};
+    /// Whether it is the same in all lanes, and whether a step that is not reads it.
+    bool isUniform = false, isBroadcast = false;
+    /// The first holds the result of a uniform step. The second is an index into `lanes_`.
+    Lane lane = {};
+    size_t result = 0;
   };
-  void run(Step &step, const Point &point);
+  size_t add(const Expr &node, ConstantFolder &folder, llvm::DenseMap<uint64_t, size_t> &indices);
+  Lanes &resultOf(size_t step) { return lanes_[steps_[step].result]; }
+  void runUniform(Step &step, const Point &point);
+  void run(const Step &step, const Point &point);
   void enterWarp(const Point &point);
 
   Shape block_;
   Role role_;
   std::vector<Step> steps_;
+  std::vector<Lanes> lanes_;
   /// The steps that follow the thread alone, and those that follow the block or a loop.
   std::vector<size_t> byThread_, moving_;
   /// Those of the former that others read, and their results for each warp and shift seen.

@@ -34,6 +34,8 @@ struct Jobs {
   std::function<void(size_t, JobResult)> done;
   /// Just before a job's worker is forked.
   std::function<void(size_t)> prepare = [](size_t) {};
+  /// Whether the job is better started later. It is passed over while there are others.
+  std::function<bool(size_t)> prefersToWait = [](size_t) { return false; };
   /// A few times a second.
   std::function<void()> tick = [] {};
 };

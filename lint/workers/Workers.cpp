@@ -1,7 +1,8 @@
-#include "lint/driver/Workers.h"
+#include "lint/workers/Workers.h"
 
-#include "lint/parse/ParseOptions.h"
+#include "lint/support/Stack.h"
 
+#include <llvm/ADT/Sequence.h>
 #include <llvm/Support/Errno.h>
 #include <llvm/Support/FormatVariadic.h>
 #include <llvm/Support/raw_ostream.h>
@@ -10,6 +11,7 @@
 #include <csignal>
 #include <cstring>
 #include <fcntl.h>
+#include <list>
 #include <malloc.h>
 #include <poll.h>
 #include <sys/prctl.h>
@@ -95,10 +97,16 @@ std::optional<Worker> start(const Jobs &jobs, size_t index, const WorkerOptions 
 void runInWorkers(const Jobs &jobs, const WorkerOptions &options) {
   std::vector<Worker> workers;
   std::vector<char> chunk(size_t{1} << 16);
-  for (size_t next = 0; next < jobs.count || !workers.empty(); jobs.tick()) {
-    for (; next < jobs.count && workers.size() < options.count; ++next)
-      if (std::optional<Worker> worker = start(jobs, next, options))
+  const auto all = llvm::seq(jobs.count);
+  for (std::list<size_t> waiting(all.begin(), all.end()); !waiting.empty() || !workers.empty();
+       jobs.tick()) {
+    while (!waiting.empty() && workers.size() < options.count) {
+      auto next = llvm::find_if_not(waiting, jobs.prefersToWait);
+      next = next == waiting.end() ? waiting.begin() : next;
+      if (std::optional<Worker> worker = start(jobs, *next, options))
         workers.push_back(std::move(*worker));
+      waiting.erase(next);
+    }
     std::vector<pollfd> pipes;
     pipes.reserve(workers.size() + 1);
     for (const Worker &worker : workers)
