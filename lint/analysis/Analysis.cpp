@@ -39,6 +39,23 @@ private:
   std::set<std::string> files_;
 };
 
+/// The configurations have their own copies. A rule looks only at the launches beside its own.
+void dropJoined(FileFacts &facts) {
+  facts.calls = std::vector<Call>();
+  std::vector<Launch> &all = facts.launches;
+  const auto areNeighbours = [&](size_t first) {
+    return first + 1 < all.size() && all[first].owner == all[first + 1].owner &&
+           all[first].site != all[first + 1].site;
+  };
+  for (size_t index = 0; index < all.size(); ++index) {
+    Launch launch = std::exchange(all[index], {});
+    Launch &kept = all[index];
+    std::tie(kept.site, kept.owner) = std::tie(launch.site, launch.owner);
+    if (areNeighbours(index) || (index > 0 && areNeighbours(index - 1)))
+      kept = std::move(launch);
+  }
+}
+
 template <class T> void sortDistinct(std::vector<T> &items) {
   llvm::sort(items);
   items.erase(llvm::unique(items), items.end());
@@ -98,10 +115,12 @@ void listFiles(const std::vector<std::string> &inputs, const std::vector<Unit> &
 
 } // namespace
 
-Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
+Report analyze(const std::vector<std::string> &inputs, std::vector<Unit> units,
                const AnalysisOptions &options, const Cache *cache) {
   const AskedFiles scope(inputs, units);
   Joined joined = join(units);
+  for (Unit &unit : units)
+    dropJoined(unit.facts);
   std::erase_if(joined.configurations, [&](const Configuration &one) { return !scope.holds(one); });
 
   Report report;

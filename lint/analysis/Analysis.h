@@ -34,7 +34,7 @@ struct AnalysisOptions {
 };
 
 /// What nvcc refuses, and measurements that cannot be read, go to the report's `failures`.
-Report analyze(const std::vector<std::string> &inputs, const std::vector<Unit> &units,
+Report analyze(const std::vector<std::string> &inputs, std::vector<Unit> units,
                const AnalysisOptions &options, const Cache *cache = nullptr);
 
 } // namespace cudalaunch

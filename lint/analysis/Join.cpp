@@ -40,15 +40,6 @@ uint64_t signatureOf(const Configuration &configuration, const KernelDigest &ker
                            (launch.isUncalled ? 4 : 0) + (launch.asksDevice ? 8 : 0));
 }
 
-/// Unknowns have other ids in every file and walk, but the same names.
-uint64_t wordingOf(Launch launch) {
-  std::erase_if(launch.arguments,
-                [](const auto &one) { return one.second.type() == Type::Pointer; });
-  uint64_t hash = 0;
-  forEachExpr(launch, [&](const Expr &value) { hash = mixHash(hash, hashText(toString(value))); });
-  return hash;
-}
-
 template <class T, class Matches> const T *findIn(const std::vector<T> &items, Matches matches) {
   const auto found = llvm::find_if(items, matches);
   return found == items.end() ? nullptr : &*found;
@@ -176,6 +167,20 @@ private:
     configuration.isInIncompleteCode = function->second->isIncomplete;
   }
 
+  /// Unknowns have other ids in every file and walk, but the same names.
+  uint64_t wordingOf(Launch &launch) {
+    uint64_t hash = 0;
+    forEachExpr(launch, [&](const Expr &value) {
+      if (value.type() == Type::Pointer && &value != &launch.kernel)
+        return;
+      const auto [text, isNew] = texts_.try_emplace(value.hashWithNames());
+      if (isNew)
+        text->second = hashText(toString(value));
+      hash = mixHash(hash, text->second);
+    });
+    return hash;
+  }
+
   /// Binding rebuilds the same values for each instance of a template. One copy is kept.
   Expr shared(const Expr &value) {
     if (const auto found = values_.find(value.hashWithNames()); found != values_.end())
@@ -240,6 +245,7 @@ private:
   std::map<std::pair<const Site *, Location>, size_t> repeatCounts_;
   std::map<uint64_t, size_t> seen_;
   std::set<uint64_t> wordings_;
+  llvm::DenseMap<uint64_t, uint64_t> texts_;
   llvm::DenseMap<uint64_t, Expr> values_;
   std::map<std::pair<const FileFacts *, uint64_t>, const HostFunction *> functions_;
   /// By kernel key, or by file where the code does not show the kernel.

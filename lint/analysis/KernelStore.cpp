@@ -9,15 +9,18 @@ KernelStore::KernelStore(const std::vector<Unit> &units) {
 
 std::shared_ptr<const Kernel> KernelStore::wholeOf(const FileFacts &file, const Kernel &kernel) {
   Entry &entry = entries_.at(&file);
-  std::shared_ptr<const std::vector<Kernel>> kernels = entry.kernels.lock();
+  std::shared_ptr<Groups> groups = entry.groups.lock();
   if (entry.packed.empty())
-    return {kernels, &kernel};
-  if (!kernels) {
+    return {groups, &kernel};
+  if (!groups) {
     recent_.pop_front();
-    kernels = std::make_shared<const std::vector<Kernel>>(deserializeKernels(entry.packed).value());
-    entry.kernels = recent_.emplace_back(kernels);
+    entry.groups = groups = recent_.emplace_back(std::make_shared<Groups>());
   }
-  return {kernels, &(*kernels)[&kernel - file.kernels.data()]};
+  const size_t index = &kernel - file.kernels.data();
+  const auto [group, isNew] = groups->try_emplace(index / kKernelsPerGroup);
+  if (isNew)
+    group->second = deserializeKernels(entry.packed, group->first).value();
+  return {groups, &group->second[index % kKernelsPerGroup]};
 }
 
 } // namespace cudalaunch

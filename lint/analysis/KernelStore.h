@@ -17,13 +17,14 @@ public:
   std::shared_ptr<const Kernel> wholeOf(const FileFacts &file, const Kernel &kernel);
 
 private:
+  using Groups = std::map<size_t, std::vector<Kernel>>;
   struct Entry {
     std::string_view packed;
-    std::weak_ptr<const std::vector<Kernel>> kernels = {};
+    std::weak_ptr<Groups> groups = {};
   };
 
   std::map<const FileFacts *, Entry> entries_;
-  std::deque<std::shared_ptr<const std::vector<Kernel>>> recent_{2};
+  std::deque<std::shared_ptr<Groups>> recent_{2};
 };
 
 } // namespace cudalaunch

@@ -55,21 +55,27 @@ public:
     markBlocksOfInstances(configurations_);
   }
 
-  std::vector<Finding> run(const std::vector<Unit> &units, const Cache *cache) {
+  std::vector<Finding> run(std::vector<Unit> &units, const Cache *cache) {
     if (options_.nvcc)
       compile(*options_.nvcc);
     if (!options_.measurements.empty())
       loadMeasurements();
     loadRecordings();
+    // From here on only whole kernels are read, and each verdict has a copy of these.
+    for (Unit &unit : units)
+      for (Kernel &kernel : unit.facts.kernels)
+        if (!unit.packed.empty())
+          kernel.parameters = std::vector<Parameter>();
     std::vector<Verdict> verdicts(configurations_.size());
     std::vector<size_t> order(verdicts.size());
     std::iota(order.begin(), order.end(), 0);
     std::optional<VerdictCache> kept;
     if (cache)
       order = kept.emplace(*cache, configurations_, units, options_).load(verdicts);
-    // File by file, so that each is unpacked once.
-    std::ranges::stable_sort(order, {},
-                             [&](size_t index) { return configurations_[index].kernelUnit; });
+    // Kernel by kernel, so that each is unpacked once.
+    std::ranges::stable_sort(order, {}, [&](size_t index) {
+      return std::pair(configurations_[index].kernelUnit, configurations_[index].kernel);
+    });
     runRules(order, verdicts);
     if (kept)
       kept->store(verdicts);
@@ -271,9 +277,8 @@ private:
 
 } // namespace
 
-std::vector<Finding> runRules(std::vector<Configuration> configurations,
-                              const std::vector<Unit> &units, const AnalysisOptions &options,
-                              const Cache *cache, Report &report) {
+std::vector<Finding> runRules(std::vector<Configuration> configurations, std::vector<Unit> &units,
+                              const AnalysisOptions &options, const Cache *cache, Report &report) {
   return RuleRunner(std::move(configurations), units, options, report).run(units, cache);
 }
 

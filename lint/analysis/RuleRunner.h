@@ -7,8 +7,7 @@
 namespace cudalaunch {
 
 /// Lists the launches in the report, and returns the findings as they come, unmerged.
-std::vector<Finding> runRules(std::vector<Configuration> configurations,
-                              const std::vector<Unit> &units, const AnalysisOptions &options,
-                              const Cache *cache, Report &report);
+std::vector<Finding> runRules(std::vector<Configuration> configurations, std::vector<Unit> &units,
+                              const AnalysisOptions &options, const Cache *cache, Report &report);
 
 } // namespace cudalaunch

@@ -155,7 +155,7 @@ Report analyzeIn(Workspace &workspace, const std::string &input, Unit unit,
   const Includes source{{unit.facts.path, unit.facts.includes}};
   std::vector<Unit> units;
   units.push_back(std::move(unit));
-  return analyze({input}, units, withSettings(options, workspace, source));
+  return analyze({input}, std::move(units), withSettings(options, workspace, source));
 }
 
 llvm::Expected<Outcome> lintFiles(const Options &options, Workspace &workspace) {

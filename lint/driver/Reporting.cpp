@@ -16,7 +16,8 @@ JobResult unpackAndAnalyze(const std::vector<std::string> &inputs,
       return {JobResult::Failed, "its facts are damaged"};
     units.push_back({std::move(*facts), unit.isInput, unit.facts.bytes});
   }
-  return {JobResult::Done, encode(analyze(inputs, units, options, cache))};
+  const Report report = analyze(inputs, std::move(units), options, cache);
+  return {JobResult::Done, encode(report)};
 }
 
 JobResult analyzeTogether(const std::vector<std::string> &inputs, llvm::ArrayRef<PackedUnit> units,

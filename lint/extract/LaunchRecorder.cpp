@@ -7,24 +7,7 @@ namespace cudalaunch {
 namespace {
 
 constexpr size_t kRecentQuotients = 8;
-
-/// The conditions that bear on what is launched. Most of a host path is error checks.
-std::vector<Expr> relevantTo(Launch &launch, const std::vector<Expr> &path) {
-  constexpr Uses kSymbols = kUsesInput | kUsesUnknown | kUsesCounter;
-  llvm::DenseSet<uint64_t> symbols;
-  forEachExpr(launch, [&](const Expr &value) {
-    forEachNode(value, kSymbols, [&](const Expr &node) { symbols.insert(node.hash()); });
-  });
-  std::vector<Expr> relevant;
-  for (const Expr &condition : path) {
-    bool shares = condition.uses(kUsesInput | kUsesCounter);
-    forEachNode(condition, kSymbols,
-                [&](const Expr &node) { shares = shares || symbols.contains(node.hash()); });
-    if (shares)
-      llvm::append_range(relevant, conjunctsOf(condition));
-  }
-  return relevant;
-}
+constexpr Uses kSymbols = kUsesInput | kUsesUnknown | kUsesCounter;
 
 bool isDeterministic(const CallSite &call) {
   const auto *method = llvm::dyn_cast<clang::CXXMethodDecl>(call.callee);
@@ -130,7 +113,7 @@ void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
   if (const auto limit = sharedLimits_.find(w_.program.functionAt(launch.kernel));
       limit != sharedLimits_.end())
     launch.sharedLimit = w_.read(limit->second, Type::I64, 8);
-  launch.path = relevantTo(launch, w_.state.path);
+  launch.path = pathOf(launch);
   launch.followsUnknownCall = followsUnknownCall_;
   addChecks(launch);
   noteRetries(launch);
@@ -139,37 +122,61 @@ void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
   facts_.launches.push_back(std::move(launch));
 }
 
-void LaunchRecorder::addChecks(Launch &launch) const {
-  bool asksMore = w_.dependsOnDevice(launch.sharedBytes) || w_.dependsOnDevice(launch.kernel);
-  int64_t least = 0;
-  for (const Expr &whole : w_.state.path) {
-    launch.asksDevice |= w_.dependsOnDevice(whole);
-    asksMore |= llvm::any_of(conjunctsOf(whole), [&](const Expr &condition) {
-      const std::optional<int64_t> size = sizeCheckedBy(condition, launch);
-      const Expr test = condition.op() == Op::Not ? condition[0] : condition;
-      if (!size || llvm::none_of(test.operands(), [&](const Expr &side) {
-            return w_.isSharedLimit(withoutCasts(side));
-          }))
-        return w_.dependsOnDevice(condition);
-      // `size < limit` and `!(limit <= size)` need one byte more.
-      least = std::max(least, *size + ((test.op() == Op::Lt) == (test == condition) ? 1 : 0));
-      return false;
-    });
-    for (const Expr &condition : conjunctsOf(whole))
-      if (const std::optional<int64_t> size = sizeCheckedBy(condition, launch))
-        launch.checkedSizes.insert(*size);
-  }
-  // The conditions share most of their parts, which this visits once.
-  Substitution visit(kUsesAnything, [&](const Expr &node) -> std::optional<Expr> {
-    launch.isDispatchedByLibrary |=
+const LaunchRecorder::PathCondition &LaunchRecorder::describe(const Expr &condition) {
+  const auto [entry, added] = conditions_.try_emplace(condition.hash());
+  PathCondition &known = entry->second;
+  if (!added)
+    return known;
+  for (const Expr &term : conjunctsOf(condition))
+    known.asksDevice |= known.terms.emplace_back(term, w_.dependsOnDevice(term)).second;
+  forEachNode(condition, kUsesAnything, [&](const Expr &node) {
+    known.isDispatchedByLibrary |=
         libraryAnswers_.contains(node) ||
         (node.op() == Op::Cast && node[0].type() == Type::Pointer && node.type() != Type::Bool);
     if (node.op() == Op::Unknown)
       for (const auto &[result, size] : llvm::make_range(askedAbout_.equal_range(node)))
-        launch.checkedSizes.insert(size);
-    return std::nullopt;
+        known.sizesAskedAbout.push_back(size);
+    if (node.uses(kSymbols) && node.isLeaf())
+      known.symbols.push_back(node.hash());
   });
-  llvm::for_each(w_.state.path, std::ref(visit));
+  return known;
+}
+
+std::vector<Expr> LaunchRecorder::pathOf(Launch &launch) {
+  llvm::DenseSet<uint64_t> symbols;
+  forEachExpr(launch, [&](const Expr &value) {
+    forEachNode(value, kSymbols, [&](const Expr &node) { symbols.insert(node.hash()); });
+  });
+  std::vector<Expr> relevant;
+  for (const Expr &condition : w_.state.path)
+    if (const PathCondition &known = describe(condition);
+        condition.uses(kUsesInput | kUsesCounter) ||
+        llvm::any_of(known.symbols, [&](uint64_t symbol) { return symbols.contains(symbol); }))
+      llvm::append_range(relevant, llvm::make_first_range(known.terms));
+  return relevant;
+}
+
+void LaunchRecorder::addChecks(Launch &launch) {
+  bool asksMore = w_.dependsOnDevice(launch.sharedBytes) || w_.dependsOnDevice(launch.kernel);
+  int64_t least = 0;
+  for (const Expr &whole : w_.state.path) {
+    const PathCondition &known = describe(whole);
+    launch.asksDevice |= known.asksDevice;
+    launch.isDispatchedByLibrary |= known.isDispatchedByLibrary;
+    launch.checkedSizes.insert(known.sizesAskedAbout.begin(), known.sizesAskedAbout.end());
+    for (const auto &[condition, asksDevice] : known.terms) {
+      const std::optional<int64_t> size = sizeCheckedBy(condition, launch);
+      const Expr test = condition.op() == Op::Not ? condition[0] : condition;
+      if (size)
+        launch.checkedSizes.insert(*size);
+      if (!size || llvm::none_of(test.operands(), [&](const Expr &side) {
+            return w_.isSharedLimit(withoutCasts(side));
+          }))
+        asksMore |= asksDevice;
+      else // `size < limit` and `!(limit <= size)` need one byte more.
+        least = std::max(least, *size + ((test.op() == Op::Lt) == (test == condition) ? 1 : 0));
+    }
+  }
   launch.asksDevice |= asksMore;
   launch.leastSharedLimit = asksMore ? 0 : least;
 }
@@ -237,7 +244,7 @@ void LaunchRecorder::noteCall(const CallSite &call) {
   if (call.callee && hasSources && w_.program.isDefinedElsewhere(call.callee)) {
     Launch way;
     way.arguments = slotsOf(call.arguments);
-    way.path = relevantTo(way, w_.state.path);
+    way.path = pathOf(way);
     addChecks(way);
     // A loop's counter means nothing without the loop.
     if (!w_.loops.empty())

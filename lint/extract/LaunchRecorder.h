@@ -76,7 +76,18 @@ private:
   void noteProperties(const Expr &pointer, clang::QualType type);
   void noteQuotient(const clang::BinaryOperator &division, const Expr &dividend,
                     const Expr &divisor);
-  void addChecks(Launch &launch) const;
+  /// What a condition of the path tells. Every later launch and call asks about it again.
+  struct PathCondition {
+    /// Each with whether it depends on what the device says of itself.
+    std::vector<std::pair<Expr, bool>> terms;
+    std::vector<uint64_t> symbols;
+    std::vector<int64_t> sizesAskedAbout;
+    bool asksDevice = false, isDispatchedByLibrary = false;
+  };
+  const PathCondition &describe(const Expr &condition);
+  /// The conditions that bear on what is launched. Most of a host path is error checks.
+  std::vector<Expr> pathOf(Launch &launch);
+  void addChecks(Launch &launch);
   void noteRetries(const Launch &retry);
   void forgetWhatKernelsWrite(const Launch &launch);
   std::vector<SuspiciousConfig> suspicionsOf(const Launch &launch) const;
@@ -112,6 +123,7 @@ private:
   std::map<Expr, size_t> statuses_;
   /// What kernels have been handed so far.
   std::set<Expr> sharedWithKernels_;
+  llvm::DenseMap<uint64_t, PathCondition> conditions_;
   bool followsUnknownCall_ = false;
 };
 

@@ -252,6 +252,12 @@ const std::string &Program::keyOf(Function function) {
   if (added) {
     llvm::raw_string_ostream key(entry->second);
     function->getNameForDiagnostic(key, context.getPrintingPolicy(), true);
+    // The name shows no template arguments of a function that is itself one.
+    if (const clang::TemplateArgumentList *arguments = function->getTemplateSpecializationArgs())
+      for (const clang::TemplateArgument &argument : arguments->asArray())
+        if (argument.getKind() == clang::TemplateArgument::Declaration)
+          if (const Function named = argument.getAsDecl()->getAsFunction())
+            key << "[" << keyOf(named) << "]";
     key << "(";
     llvm::interleaveComma(function->parameters(), key, [&](const clang::ParmVarDecl *parameter) {
       key << parameter->getType().getCanonicalType().getUnqualifiedType().getAsString();
@@ -385,8 +391,12 @@ const llvm::SetVector<Function> &Program::reachableFrom(Function function) {
 }
 
 bool Program::leadsToLaunch(Function function) {
-  return llvm::any_of(reachableFrom(function),
-                      [&](Function callee) { return !summaryOf(callee).launches.empty(); });
+  const auto [entry, added] = launching_.try_emplace(function);
+  if (added)
+    entry->second = llvm::any_of(reachableFrom(function), [&](Function callee) {
+      return !summaryOf(callee).launches.empty();
+    });
+  return entry->second;
 }
 
 bool Program::isDefinedElsewhere(Function function) {

@@ -135,6 +135,7 @@ private:
   std::unordered_map<Function, std::string> keys_;
   std::unordered_map<Function, Summary> summaries_;
   std::unordered_map<Function, llvm::SetVector<Function>> reachable_;
+  llvm::DenseMap<Function, bool> launching_;
   llvm::DenseMap<Function, Assumption> assumptions_;
   llvm::DenseMap<const clang::Expr *, std::optional<Expr>> constants_;
   llvm::DenseSet<const clang::VarDecl *> written_, beforeMain_;

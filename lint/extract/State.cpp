@@ -24,10 +24,10 @@ template <class Objects> auto placeOf(Objects &objects, const Expr &root) {
 } // namespace
 
 const Memory::Object *Memory::find(const Expr &root) const {
-  for (const Objects *objects : {&objects_, &std::as_const(*initial_)})
+  for (const Objects *objects : {&*objects_, &std::as_const(*initial_)})
     if (const auto found = placeOf(*objects, root);
         found != objects->end() && found->first == root.hash())
-      return found->second.get();
+      return &*found->second;
   return nullptr;
 }
 
@@ -37,24 +37,27 @@ Memory::Object Memory::copyOf(const Expr &root) const {
 }
 
 void Memory::put(Objects &objects, Object object) {
-  auto place = placeOf(objects, object.root);
-  if (place == objects.end() || place->first != object.root.hash())
-    place = objects.emplace(place, object.root.hash(), nullptr);
-  place->second = std::make_shared<Object>(std::move(object));
+  const uint64_t hash = object.root.hash();
+  const auto place = placeOf(objects, object.root);
+  if (place == objects.end() || place->first != hash)
+    objects.emplace(place, hash, Shared(std::move(object)));
+  else
+    place->second = Shared(std::move(object));
 }
 
 Memory::Object &Memory::own(const Expr &root) {
-  if (const auto place = placeOf(objects_, root);
-      place != objects_.end() && place->first == root.hash() && place->second.use_count() == 1)
-    return *place->second;
-  put(copyOf(root));
-  return *placeOf(objects_, root)->second;
+  Objects &objects = objects_.own();
+  auto place = placeOf(objects, root);
+  if (place == objects.end() || place->first != root.hash())
+    place = objects.emplace(place, root.hash(), Shared(copyOf(root)));
+  return place->second.own();
 }
 
 void Memory::destroy(const Expr &root) {
-  if (const auto place = placeOf(objects_, root);
-      place != objects_.end() && place->first == root.hash())
-    objects_.erase(place);
+  Objects &objects = objects_.own();
+  if (const auto place = placeOf(objects, root);
+      place != objects.end() && place->first == root.hash())
+    objects.erase(place);
 }
 
 void Memory::freeze(const Expr &root) {
@@ -114,18 +117,18 @@ void Memory::forget(const Expr &root, int64_t offset, int64_t bytes, uint64_t ve
 
 std::vector<Expr> Memory::roots() const {
   std::vector<Expr> all;
-  all.reserve(objects_.size());
-  for (const auto &[hash, object] : objects_)
+  all.reserve(objects_->size());
+  for (const auto &[hash, object] : *objects_)
     all.push_back(object->root);
   return all;
 }
 
 std::vector<Expr> Memory::grownSince(const Memory &before) const {
   std::vector<Expr> grown;
-  for (const auto &[hash, object] : objects_) {
+  for (const auto &[hash, object] : *objects_) {
     const Object *old = before.find(object->root);
     // What a pointer leads to was there before, though the walk had not touched it.
-    if (old == object.get() || (!old && object->root.op() == Op::Object))
+    if (old == &*object || (!old && object->root.op() == Op::Object))
       continue;
     if (!old ||
         llvm::any_of(object->cells,
@@ -138,10 +141,10 @@ std::vector<Expr> Memory::grownSince(const Memory &before) const {
 
 std::vector<Memory::Place> Memory::changedSince(const Memory &before) const {
   std::vector<Place> changed;
-  for (const auto &[hash, object] : objects_) {
+  for (const auto &[hash, object] : *objects_) {
     const Expr &root = object->root;
     const Object *old = before.find(root);
-    if (!old || old == object.get())
+    if (!old || old == &*object)
       continue;
     for (const auto &[offset, cell] : old->cells)
       if (const auto now = object->cells.find(offset);
@@ -153,9 +156,9 @@ std::vector<Memory::Place> Memory::changedSince(const Memory &before) const {
 
 std::vector<Expr> Memory::valuesSetSince(const Memory &before, bool onlyNewCells) const {
   std::vector<Expr> values;
-  for (const auto &[hash, object] : objects_) {
+  for (const auto &[hash, object] : *objects_) {
     const Object *old = before.find(object->root);
-    if (!old || old == object.get())
+    if (!old || old == &*object)
       continue;
     for (const auto &[offset, cell] : object->cells)
       if (const auto then = old->cells.find(offset);
@@ -184,8 +187,10 @@ void Memory::mergeObject(const Expr &condition, const Memory &other, const Expr 
 }
 
 void Memory::merge(const Expr &condition, const Memory &other) {
+  if (objects_ == other.objects_)
+    return;
   Objects differing;
-  std::ranges::set_symmetric_difference(objects_, other.objects_, std::back_inserter(differing));
+  std::ranges::set_symmetric_difference(*objects_, *other.objects_, std::back_inserter(differing));
   for (size_t i = 0; i < differing.size(); ++i)
     if (i == 0 || differing[i].first != differing[i - 1].first)
       mergeObject(condition, other, differing[i].second->root);

@@ -1,6 +1,7 @@
 // What the walker knows at one point of a function: the variables' values, and how it got there.
 #pragma once
 
+#include "lint/extract/Shared.h"
 #include "lint/facts/Expr.h"
 
 #include <map>
@@ -57,18 +58,18 @@ private:
     uint64_t version = 0;
   };
   /// Sorted by the hash of the root. Flat, because every branch copies it.
-  using Objects = std::vector<std::pair<uint64_t, std::shared_ptr<Object>>>;
+  using Objects = std::vector<std::pair<uint64_t, Shared<Object>>>;
 
   const Object *find(const Expr &root) const;
   Object copyOf(const Expr &root) const;
   /// Copied first, if another memory shares it.
   Object &own(const Expr &root);
-  void put(Object object) { put(objects_, std::move(object)); }
+  void put(Object object) { put(objects_.own(), std::move(object)); }
   static void put(Objects &objects, Object object);
   void mergeObject(const Expr &condition, const Memory &other, const Expr &root);
 
   Op unknown_;
-  Objects objects_;
+  Shared<Objects> objects_;
   std::shared_ptr<Objects> initial_ = std::make_shared<Objects>();
 };
 

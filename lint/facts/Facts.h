@@ -153,7 +153,9 @@ std::optional<FileFacts> deserialize(std::string_view bytes);
 /// Of what a kernel does, this gives one access for each file that holds any, which tells where it
 /// is written.
 std::optional<FileFacts> deserializeInPart(std::string_view bytes);
-std::optional<std::vector<Kernel>> deserializeKernels(std::string_view bytes);
+/// The whole kernels are packed in groups, in their order.
+constexpr size_t kKernelsPerGroup = 16;
+std::optional<std::vector<Kernel>> deserializeKernels(std::string_view bytes, size_t group);
 
 /// The constant, if the condition says that it is under a limit which the code does not show.
 /// What the kernel is handed is the size of its work, and no limit.

@@ -12,7 +12,8 @@ namespace zstd = llvm::compression::zstd;
 
 /// Most of the facts are what the kernels do, which joining files has no need of.
 struct Parts {
-  std::string_view inPart, kernels;
+  std::string_view inPart;
+  std::vector<std::string_view> kernels;
 };
 
 // A run holds the facts of all files at once, and a template's instances are much alike.
@@ -50,7 +51,10 @@ void dropBody(Kernel &kernel) {
 } // namespace
 
 std::string serialize(FileFacts facts) {
-  const std::string kernels = pack(facts.kernels);
+  std::vector<std::string> kernels;
+  for (size_t first = 0; first < facts.kernels.size(); first += kKernelsPerGroup)
+    kernels.push_back(
+        pack(llvm::ArrayRef(facts.kernels).drop_front(first).take_front(kKernelsPerGroup)));
   llvm::for_each(facts.kernels, dropBody);
   return encode(pack(facts), kernels);
 }
@@ -59,16 +63,21 @@ std::optional<FileFacts> deserializeInPart(std::string_view bytes) {
   return unpack<FileFacts>(decode<Parts>(bytes).value_or(Parts()).inPart);
 }
 
-std::optional<std::vector<Kernel>> deserializeKernels(std::string_view bytes) {
-  return unpack<std::vector<Kernel>>(decode<Parts>(bytes).value_or(Parts()).kernels);
+std::optional<std::vector<Kernel>> deserializeKernels(std::string_view bytes, size_t group) {
+  const Parts parts = decode<Parts>(bytes).value_or(Parts());
+  return group < parts.kernels.size() ? unpack<std::vector<Kernel>>(parts.kernels[group])
+                                      : std::nullopt;
 }
 
 std::optional<FileFacts> deserialize(std::string_view bytes) {
   std::optional<FileFacts> facts = deserializeInPart(bytes);
-  std::optional<std::vector<Kernel>> kernels = deserializeKernels(bytes);
-  if (!facts || !kernels)
-    return std::nullopt;
-  facts->kernels = std::move(*kernels);
+  const size_t count = facts ? std::exchange(facts->kernels, {}).size() : 0;
+  for (size_t group = 0; facts && group * kKernelsPerGroup < count; ++group) {
+    std::optional<std::vector<Kernel>> kernels = deserializeKernels(bytes, group);
+    if (!kernels)
+      return std::nullopt;
+    std::ranges::move(*kernels, std::back_inserter(facts->kernels));
+  }
   return facts;
 }
 

@@ -104,7 +104,8 @@ private:
       return "has a block or a kernel that the code does not show";
     for (const Launch &launch :
          llvm::concat<const Launch>(llvm::ArrayRef(one.launch), one.repeats)) {
-      const std::vector<Rewrite> all = rewritesOf(*one.kernel, launch, block.value_or(Shape{1}));
+      const std::vector<Rewrite> all =
+          rewritesOf(*one.kernel, launch, block.value_or(Shape{1}), rewrite_.description);
       const auto own = std::ranges::find(all, rewrite_.description, &Rewrite::description);
       if (own == all.end() || own->edits != rewrite_.edits || !own->refusal.empty() ||
           !own->obstacle.empty())

@@ -50,8 +50,9 @@ public:
   /// `text` stands for the input, which then need not exist.
   llvm::Error run(Tracer &tracer, const std::string &input,
                   std::unique_ptr<llvm::MemoryBuffer> text = nullptr) {
-    const auto &[file, options, side, pchs, skippedBytes] = compilation_;
-    const auto files = sourceFileSystem(file, options, pchs, tracer);
+    const ParseOptions &options = compilation_.options;
+    const std::vector<ChainedPch> &pchs = compilation_.pchs;
+    const auto files = sourceFileSystem(compilation_.file, options, pchs, tracer);
     auto invocation = invocationFor(options, files);
     if (!invocation)
       return invocation.takeError();
@@ -142,7 +143,7 @@ protected:
         (compilation_.pchs.empty() ? Side::Host : compilation_.pchs.back().side))
       predefines +=
           "\n#define __CUDA_ARCH__ " + std::to_string(compilation_.options.cudaArch) + "\n";
-    preprocessor.setPredefines(predefines);
+    preprocessor.setPredefines(predefines + compilation_.skippedIncludes);
     recorder_.start(preprocessor, *sources_);
     if (recorder_.flagErrors.empty() && begin())
       ASTFrontendAction::ExecuteAction();
@@ -211,6 +212,11 @@ private:
     PrecompileAction *action = nullptr;
   };
 
+  bool begin() override {
+    recorder_.isHoisting = !compilation_.hoisted.empty();
+    return true;
+  }
+
   clang::TranslationUnitKind getTranslationUnitKind() override { return clang::TU_Prefix; }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
@@ -236,6 +242,7 @@ private:
              llvm::all_of(recorder_.record.includeStarts,
                           [&](clang::SourceLocation start) { return isGuardedOrNested(start); }),
              recorder_.record.includes};
+    pch.dependsOnOrder = recorder_.record.dependsOnOrder;
   }
 
   bool isGuardedOrNested(clang::SourceLocation start) {

@@ -14,6 +14,10 @@ struct Compilation {
   std::vector<ChainedPch> pchs = {};
   /// The start of the file, which the layers stand for.
   unsigned skippedBytes = 0;
+  /// The large libraries that the layers hold ahead of their turn, and the includes of them that
+  /// lie in that start.
+  std::vector<std::string> hoisted = {};
+  std::string skippedIncludes = {};
 };
 
 /// Fails when the flags are wrong, or the layers cannot be loaded. `watch` is called before the
@@ -28,6 +32,7 @@ struct NewLayer {
   /// Whether a second include of the user's headers that the directives name would add nothing.
   bool hasGuards = false;
   std::vector<std::string> includes = {};
+  bool dependsOnOrder = false;
 };
 
 /// Compiles `directives` in place of the file, as if they stood in `folder`. The result is empty

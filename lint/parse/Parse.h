@@ -9,6 +9,8 @@
 #include <llvm/ADT/STLFunctionalExtras.h>
 #include <llvm/Support/Error.h>
 
+#include <set>
+
 namespace clang {
 class Preprocessor;
 class Sema;
@@ -30,6 +32,9 @@ struct ParseRecord {
   std::vector<clang::SourceLocation> includeStarts;
   std::vector<std::string> missingHeaders;
   bool testsCudaArch = false;
+  /// The large libraries that the user's code includes, and whether it may matter where.
+  std::set<std::string> libraries;
+  bool dependsOnOrder = false;
 };
 
 /// Lives only as long as the call that receives it.

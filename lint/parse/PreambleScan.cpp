@@ -1,6 +1,7 @@
 #include "lint/parse/PreambleScan.h"
 
 #include "lint/parse/Embedded.h"
+#include "lint/parse/LargeLibraries.h"
 #include "lint/support/Paths.h"
 
 #include <clang/Basic/LangOptions.h>
@@ -9,7 +10,6 @@
 #include <llvm/Support/FileSystem.h>
 #include <llvm/Support/MemoryBuffer.h>
 #include <llvm/Support/Path.h>
-#include <llvm/Support/Regex.h>
 
 #include <set>
 
@@ -70,31 +70,13 @@ bool repeatsPrelude(llvm::StringRef line, bool followsHeader) {
          !(followsHeader && line.contains("assert"));
 }
 
-/// Puts the libraries that take seconds before the standard headers, so that files which differ
-/// only in those share them. All of these work in any order, and ignore a second include.
-void hoistLargeLibraries(std::vector<PreambleStep> &steps) {
-  static const llvm::Regex kLarge(
-      "^#include <(cooperative_groups|cub/|thrust/|cuda/std/)[^>]*>\n$");
-  static const llvm::Regex kStandard(
-      "^#include <([a-z_]+|(sys/[a-z]+|std[a-z]+|assert|ctype|errno|float|omp|unistd|cuda|"
-      "cublas_v2|cuda_fp16|cuda_bf16|cufft|curand|device_launch_parameters)\\.h)>\n$");
-  const auto isLarge = [](const PreambleStep &step) { return kLarge.match(step.text); };
-  const auto run = llvm::MutableArrayRef(steps).take_while(
-      [&](const PreambleStep &step) { return isLarge(step) || kStandard.match(step.text); });
-  if (std::ranges::is_partitioned(run, isLarge))
-    return;
-  const unsigned end = run.back().end;
-  std::ranges::stable_partition(run, isLarge);
-  for (PreambleStep &step : run)
-    step.end = 0;
-  run.back().end = end;
-}
-
 /// `<name>` or `"name"`, if the text is one plain include.
 llvm::StringRef operandOf(llvm::StringRef text) {
-  static const llvm::Regex kInclude("^#[ \t]*include[ \t]*(<[^>\n]*>|\"[^\"\n]*\")\n$");
-  llvm::SmallVector<llvm::StringRef> groups;
-  return kInclude.match(text, &groups) ? groups[1] : "";
+  if (!text.consume_front("#") || !(text = text.ltrim(" \t")).consume_front("include") ||
+      !(text = text.ltrim(" \t")).consume_back("\n") || text.contains('\n') ||
+      !(text.starts_with('<') || text.starts_with('"')))
+    return "";
+  return text.find(text.front() == '<' ? '>' : '"', 1) == text.size() - 1 ? text : "";
 }
 
 std::string lineOf(llvm::ArrayRef<llvm::StringRef> words) {
@@ -111,6 +93,8 @@ public:
   void setCondition(std::string directive) { condition_ = std::move(directive); }
 
   void add(PreambleStep step, const std::string &folder) {
+    if (const llvm::StringRef operand = operandOf(step.text); operand.starts_with('<'))
+      step.library = largeLibraryOf(operand.trim("<>"), true);
     if (const std::string header = headerOf(step.text, folder);
         !header.empty() && seen_.insert(header).second) {
       within_.push_back(header);
@@ -192,7 +176,6 @@ std::vector<PreambleStep> scanPreamble(std::string_view text, const std::string 
       steps.push_back(std::exchange(step, {}));
     }
   }
-  hoistLargeLibraries(steps);
   if (folder.empty())
     return steps;
 

@@ -19,6 +19,8 @@ struct PreambleStep {
   bool isRepeated = false;
   /// The headers that lead to it. The step of each comes later.
   std::vector<std::string> within = {};
+  /// The large library, if including that is all that it does.
+  std::string library = {};
 };
 
 /// Stops at the first code, and at the first macro with a body: a finding or a fix may point there.

@@ -1,5 +1,8 @@
 #include "lint/parse/Recorder.h"
 
+#include "lint/parse/Embedded.h"
+#include "lint/parse/LargeLibraries.h"
+
 #include <clang/Basic/DiagnosticAST.h>
 #include <clang/Basic/DiagnosticLex.h>
 #include <clang/Basic/DiagnosticParse.h>
@@ -27,6 +30,15 @@ bool nvccAccepts(unsigned diagnostic) {
       diagnostic);
 }
 
+/// Errors that a library can cause by being included too early.
+bool isClashOfNames(unsigned diagnostic) {
+  return llvm::is_contained<std::initializer_list<unsigned>>(
+      {diag::err_ambiguous_reference, diag::err_ovl_ambiguous_call,
+       diag::err_ovl_ambiguous_oper_binary, diag::err_redefinition,
+       diag::err_redefinition_different_kind, diag::err_redefinition_different_typedef},
+      diagnostic);
+}
+
 /// What Clang passes over, when the error is one of its limits.
 const char *skippedAfter(unsigned diagnostic) {
   switch (diagnostic) {
@@ -45,7 +57,8 @@ const char *skippedAfter(unsigned diagnostic) {
 
 class Recorder::Callbacks : public clang::PPCallbacks {
 public:
-  explicit Callbacks(Recorder &recorder) : recorder_(recorder) {}
+  Callbacks(const clang::Preprocessor &preprocessor, Recorder &recorder)
+      : preprocessor_(preprocessor), recorder_(recorder) {}
 
   // Left fatal, a missing header would stop template instantiation and lose those launches.
   bool FileNotFound(llvm::StringRef name) override {
@@ -60,14 +73,50 @@ public:
       recorder_.enter(location);
   }
 
+  void InclusionDirective(clang::SourceLocation hash, const clang::Token &,
+                          llvm::StringRef spelling, bool isAngled, clang::CharSourceRange,
+                          clang::OptionalFileEntryRef file, llvm::StringRef, llvm::StringRef,
+                          const clang::Module *, bool, clang::SrcMgr::CharacteristicKind) override {
+    const llvm::StringRef library = largeLibraryOf(spelling, isAngled);
+    if (library.empty() || !isUsers(hash))
+      return;
+    if (!recorder_.isHoisting)
+      recorder_.record.libraries.insert(library.str());
+    // Only in the stand-in is one of PyTorch's headers as good as another.
+    recorder_.record.dependsOnOrder |=
+        library == kTorch && !(file && file->getName().starts_with(kEmbeddedRoot));
+  }
+
+  void MacroDefined(const clang::Token &name, const clang::MacroDirective *) override {
+    noteMacro(name);
+  }
+  void MacroUndefined(const clang::Token &name, const clang::MacroDefinition &,
+                      const clang::MacroDirective *) override {
+    noteMacro(name);
+  }
+
 private:
+  /// The user's directives are copied into a layer's main file, and after the predefined macros.
+  bool isUsers(clang::SourceLocation location) const {
+    return recorder_.sources_->isUser(location) ||
+           recorder_.manager_->isWrittenInMainFile(location) ||
+           recorder_.manager_->getFileID(location) == preprocessor_.getPredefinesFileID();
+  }
+
+  void noteMacro(const clang::Token &name) {
+    recorder_.record.dependsOnOrder |=
+        !recorder_.isHoisting && configuresLargeLibrary(name.getIdentifierInfo()->getName()) &&
+        isUsers(name.getLocation());
+  }
+
+  const clang::Preprocessor &preprocessor_;
   Recorder &recorder_;
 };
 
 void Recorder::start(clang::Preprocessor &preprocessor, const SourceMap &sources) {
   manager_ = &preprocessor.getSourceManager();
   sources_ = &sources;
-  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(*this));
+  preprocessor.addPPCallbacks(std::make_unique<Callbacks>(preprocessor, *this));
   preprocessor.setTokenWatcher([this](const clang::Token &token) {
     sawLastLine_ |= token.is(clang::tok::kw_static_assert) &&
                     manager_->isWrittenInMainFile(token.getLocation());
@@ -93,6 +142,11 @@ void Recorder::stop() {
 
 void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                                 const clang::Diagnostic &diagnostic) {
+  // The notes say where the other declarations are.
+  isInClash_ &= level == clang::DiagnosticsEngine::Note;
+  record.dependsOnOrder |=
+      isInClash_ && (!sources_->isUser(diagnostic.getLocation()) ||
+                     liesInLargeLibrary(sources_->locate(diagnostic.getLocation()).file));
   if (level < clang::DiagnosticsEngine::Error || hasStopped_)
     return;
   const auto message = [&] {
@@ -110,6 +164,7 @@ void Recorder::HandleDiagnostic(clang::DiagnosticsEngine::Level level,
   if (!sources_->isUser(location) || keepsAssembly(diagnostic.getID()))
     return;
   record.errorLocations.push_back(location);
+  isInClash_ = isClashOfNames(diagnostic.getID());
   if (!nvccAccepts(diagnostic.getID()))
     record.errors.push_back({sources_->locate(location), message()});
   if (skipped)

@@ -22,6 +22,8 @@ public:
   void HandleDiagnostic(clang::DiagnosticsEngine::Level level,
                         const clang::Diagnostic &diagnostic) override;
 
+  /// Whether all that is read is large libraries, ahead of their turn.
+  bool isHoisting = false;
   ParseRecord record;
   std::vector<std::string> flagErrors;
 
@@ -31,7 +33,7 @@ private:
   const clang::SourceManager *manager_ = nullptr;
   const SourceMap *sources_ = nullptr;
   LaunchTokens tokens_;
-  bool hasStopped_ = false, sawLastLine_ = false, erredInMainFile_ = false;
+  bool hasStopped_ = false, sawLastLine_ = false, erredInMainFile_ = false, isInClash_ = false;
 };
 
 } // namespace cudalaunch

@@ -32,6 +32,7 @@ struct SavedRecord {
   std::vector<Place> errorLocations, includeStarts;
   std::vector<std::string> includes, missingHeaders;
   bool testsCudaArch = false;
+  std::set<std::string> libraries;
   std::vector<uint64_t> topLevel, instances;
 };
 
@@ -112,7 +113,7 @@ std::string saveRecord(const ParseRecord &record, const UserDeclarations &declar
   return encode(
       SavedRecord{mapped(record.launches, saveLaunch), record.errors,
                   mapped(record.errorLocations, placeOf), mapped(record.includeStarts, placeOf),
-                  record.includes, record.missingHeaders, record.testsCudaArch,
+                  record.includes, record.missingHeaders, record.testsCudaArch, record.libraries,
                   mapped(declarations.topLevel, idOf), mapped(declarations.instances, idOf)});
 }
 
@@ -134,6 +135,7 @@ bool restoreRecord(std::string_view saved, clang::ASTReader &reader, unsigned pc
     if (!llvm::is_contained(record.missingHeaders, header))
       record.missingHeaders.push_back(header);
   record.testsCudaArch |= read->testsCudaArch;
+  record.libraries.insert(read->libraries.begin(), read->libraries.end());
   for (const uint64_t id : read->instances)
     restore.declaration(id);
   for (const uint64_t id : read->topLevel)

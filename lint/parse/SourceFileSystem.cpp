@@ -1,6 +1,7 @@
 #include "lint/parse/SourceFileSystem.h"
 
 #include "lint/parse/Embedded.h"
+#include "lint/parse/LargeLibraries.h"
 #include "lint/parse/LaunchBrackets.h"
 #include "lint/parse/Project.h"
 #include "lint/support/Paths.h"
@@ -78,14 +79,8 @@ private:
   }
 
   std::optional<std::string> resolve(llvm::StringRef spelling) {
-    if (spelling.starts_with("torch/") || spelling.starts_with("ATen/") ||
-        spelling.starts_with("c10/") || spelling.starts_with("THC/"))
-      return spelling.ends_with(".h") || spelling.ends_with(".cuh")
-                 ? std::optional(std::string(kEmbeddedRoot) +
-                                 (spelling.ends_with("/DeviceUtils.cuh")
-                                      ? "torch/cudalaunch_device_utils.h"
-                                      : "torch/cudalaunch_torch.h"))
-                 : std::nullopt;
+    if (const llvm::StringRef standIn = standInForTorch(spelling); !standIn.empty())
+      return std::string(kEmbeddedRoot) + standIn.str();
     return spelling.contains('.') ? tracer_.findHeader(project_, spelling, mainFile_)
                                   : std::nullopt;
   }

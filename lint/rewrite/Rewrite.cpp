@@ -31,6 +31,8 @@ void Rewrite::extendModel(std::function<void(Kernel &, const ConcreteLaunch &)> 
 
 void attempt(const Source &source, Rewrite rewrite, std::vector<Rewrite> &rewrites,
              llvm::function_ref<void(Rewrite &, Editor &)> plan) {
+  if (!source.wanted.empty() && !source.wanted.starts_with(rewrite.description))
+    return;
   if (!rewrites.emplace_back(planned(source, rewrite, plan)).refusal.empty() ||
       rewrite.remedy != Rewrite::Remedy::Coalescing || reducibleAtomics(source).empty())
     return;
@@ -41,8 +43,10 @@ void attempt(const Source &source, Rewrite rewrite, std::vector<Rewrite> &rewrit
   }));
 }
 
-std::vector<Rewrite> rewritesOf(const Kernel &kernel, const Launch &launch, const Shape &block) {
-  const Source source(kernel, launch, block);
+std::vector<Rewrite> rewritesOf(const Kernel &kernel, const Launch &launch, const Shape &block,
+                                llvm::StringRef wanted) {
+  Source source(kernel, launch, block);
+  source.wanted = wanted;
   std::vector<Rewrite> rewrites;
   for (Proposer *propose :
        {proposeWarpPerRow, proposeSplitLoop, proposeParallelLoop, proposeInterleaving,

@@ -72,7 +72,9 @@ using Proposer = void(const Source &, std::vector<Rewrite> &);
 Proposer proposeWarpPerRow, proposeSplitLoop, proposeParallelLoop, proposeInterleaving,
     proposeIndexOrder, proposeAtomicReduction, proposeRegister;
 
-/// For a kernel with an outline, under a launch whose block is known.
-std::vector<Rewrite> rewritesOf(const Kernel &kernel, const Launch &launch, const Shape &block);
+/// For a kernel with an outline, under a launch whose block is known. With a description, it may
+/// leave out the others.
+std::vector<Rewrite> rewritesOf(const Kernel &kernel, const Launch &launch, const Shape &block,
+                                llvm::StringRef wanted = {});
 
 } // namespace cudalaunch

@@ -24,6 +24,8 @@ public:
   const Kernel kernel;
   const Launch &launch;
   const Shape block;
+  /// The description of the one rewrite that is wanted, unless all are.
+  llvm::StringRef wanted;
 
   const SourceNode &operator[](int node) const { return outline.nodes[node]; }
   const SourceVariable &variable(int index) const { return outline.variables[index]; }

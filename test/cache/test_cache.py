@@ -124,6 +124,50 @@ def test_files_share_a_large_library_after_different_standard_headers(tmp_path):
     )
 
 
+def test_files_share_a_large_library_however_they_come_to_it(tmp_path):
+    library = "#include <cooperative_groups.h>\n#include <ATen/ATen.h>\n"
+    headers = {"deep.h": "#pragma once\nint deep;\n#if 1\n" + library + "#endif\n"}
+    write(tmp_path, headers | {"a.cu": size(100) + '#include "deep.h"\n' + SIZED})
+    assert blocks(tmp_path, "-j1") == [100]
+    before = entries(tmp_path)
+    other = "#include <torch/extension.h>\n#include <cooperative_groups.h>\n"
+    write(tmp_path, {"b.cu": size(200) + other + SIZED})
+    assert blocks(tmp_path, "-j1") == [100, 200]
+    assert len(entries(tmp_path)) - len(before) == 3, (
+        "the facts, the verdicts and the report, but no layer"
+    )
+
+
+CUB = "#pragma once\n#ifdef CUB_NS_PREFIX\n#define FROM_CUB 200\n#else\n#define FROM_CUB 300\n#endif\n"
+BY_CUB = "#ifdef FROM_CUB\n#define THREADS FROM_CUB\n#else\n" + size(100) + "#endif\n"
+ORDERS = {
+    "inactive": ("#ifdef ABSENT\n#include <cub/cub.cuh>\n#endif\n" + BY_CUB, 100),
+    "in-a-comment": ("/*\n#include <cub/cub.cuh>\n*/\n" + BY_CUB, 100),
+    "configured": ("#define CUB_NS_PREFIX\n#include <cub/cub.cuh>\n" + BY_CUB, 200),
+    "configured-in-a-header": ('#include "config.h"\n#include <cub/cub.cuh>\n' + BY_CUB, 200),
+    "plain": ("#include <stdio.h>\n#include <cub/cub.cuh>\n" + BY_CUB, 300),
+    "own-torch": ("#include <ATen/ATen.h>\n#include <torch/size.h>\n", 400),
+    "clash": (
+        "namespace mine { enum { size = 500 }; }\nusing namespace mine;\n"
+        "const int THREADS = size;\n#include <thrust/size.h>\n",
+        500,
+    ),
+}
+
+
+@pytest.mark.parametrize("name", ORDERS)
+def test_a_library_comes_first_only_where_that_changes_nothing(tmp_path, name):
+    opening, threads = ORDERS[name]
+    libraries = {
+        ".lib/cub/cub.cuh": CUB,
+        ".lib/thrust/size.h": "#pragma once\nenum { size = 1 };\n",
+        ".lib/torch/size.h": size(400),
+        "config.h": "#pragma once\n#define CUB_NS_PREFIX\n",
+    }
+    write(tmp_path, libraries | {"a.cu": opening + SIZED})
+    assert blocks(tmp_path, "--", "-isystem", ".lib") == [threads]
+
+
 STRIDED = "__global__ void s(float *a) { a[threadIdx.x * STEP] = 0; }\n"
 TEMPLATES = """\
 template <int N> __global__ void t(float *a) { a[threadIdx.x * N] = 0; }
