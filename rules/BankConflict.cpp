@@ -31,6 +31,12 @@ std::string remedy(const LaunchContext &launch, const Access &access, const Conf
   return "pad or reorder the array so that the lanes fall into different banks";
 }
 
+bool isBoundByArithmetic(const LaunchContext &launch) {
+  return launch.cost().concrete() && launch.cost().workload().unknownReason.empty() &&
+         costOf(launch.cost().workload(), launch.needs(), launch.gpu()).bottleneck ==
+             std::string_view(kInstructionIssue);
+}
+
 } // namespace
 
 void checkBankConflict(const LaunchContext &launch, Findings &findings) {
@@ -42,8 +48,8 @@ void checkBankConflict(const LaunchContext &launch, Findings &findings) {
     const Candidate *padding = bestOf(launch, [&](const Candidate &one) {
       return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
     });
-    const bool gainsLittle = padding &&
-                             padding->predictedSpeedup.value_or(kLeastGain) < kLeastGain &&
+    const bool gainsLittle = (padding ? padding->predictedSpeedup.value_or(kLeastGain) < kLeastGain
+                                      : isBoundByArithmetic(launch)) &&
                              (cost.excess() < kSevere || launch.cost().assumptions().empty());
     PendingFinding &pending = findings.atAccess(
         {slowIf(cost.excess() >= launch.settings.thresholds.bankWays && !gainsLittle),

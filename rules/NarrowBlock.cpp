@@ -59,7 +59,7 @@ void checkNarrowBlock(const LaunchContext &launch, Findings &findings) {
         findings.atBlock({Impact::Slow}, spread + ", so " + cause + "; put more threads along x"),
         launch);
   // On a card that was never measured, the sectors count for more than the figure does.
-  const double least = launch.settings.thresholds.minSpeedup;
+  const double least = launch.leastGain();
   const double enough = launch.gpu().isCalibrated ? least : std::sqrt(least);
   std::optional<double> gain = pays ? gainOfBestBlock(launch) : std::nullopt;
   if (pays && !gain)

@@ -61,7 +61,9 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
     if (bytes <= 16 || !(isDynamic(local, *kernel) || (compiled && local.index.uses(kUsesData))))
       continue;
     // A template's largest instances are there for the few inputs that need them.
-    const bool isCostly = bytes >= kCostlyBytes && !local.context.loops.empty() &&
+    // And an array that no SM could hold for a whole block has nowhere else to go.
+    const bool fits = !launch.block || bytes * launch.block->threads() <= kRegistersPerSm * 4;
+    const bool isCostly = bytes >= kCostlyBytes && fits && !local.context.loops.empty() &&
                           (bytes <= kRegisterBytes || !llvm::is_contained(kernel->name, '<'));
     PendingFinding &pending =
         findings.at({slowIf(isCostly), likelyIf(kernel->assumption.empty())}, kernel->location,

@@ -18,7 +18,7 @@ void checkUnderOneWarp(const LaunchContext &launch, const Shape &block, Findings
 }
 
 void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &findings) {
-  const bool pays = gainOfBestBlock(launch) >= launch.settings.thresholds.minSpeedup &&
+  const bool pays = gainOfBestBlock(launch) >= launch.leastGain() &&
                     bestBlockOr(launch, block).threads() > block.threads();
   PendingFinding &pending = findings.atBlock(
       {slowIf(pays)},

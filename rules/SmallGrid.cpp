@@ -5,8 +5,8 @@
 namespace cudalaunch {
 namespace {
 
-/// Under this, a launch is over before spreading it could gain much.
-constexpr double kHeavyMicroseconds = 25;
+/// Under this, a launch is over before spreading it could gain much. A predicted time is less sure.
+constexpr double kHeavyRecordedMicroseconds = 12, kHeavyMicroseconds = 25;
 /// From this many waves of blocks on, a short last one costs little.
 constexpr int64_t kManyWaves = 4;
 
@@ -50,7 +50,9 @@ std::optional<std::string> shortfallOf(const LaunchContext &launch, int64_t bloc
           ? bestOf(
                 launch, [](const Candidate &one) { return one.kind == Candidate::Kind::Grid; })
           : nullptr;
-  if (larger && larger->speedup() >= enough)
+  // Without a figure, it takes a launch that is known to be long and leaves most of the GPU empty.
+  const bool isPlain = launch.recorded && kManyWaves * blocks <= resident;
+  if (larger && (larger->speedup() ? larger->speedup() >= launch.leastGain() : isPlain))
     return llvm::formatv(
         "{0} blocks are only {1:P0} of those that {2} holds at once, too few to hide "
         "the latency of memory; launch {3} or more",
@@ -73,7 +75,8 @@ void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
   const std::optional<double> &recorded = launch.configuration.recordedMicroseconds;
   const bool isSure = recorded || (!launch.cost().workload().guessesTrips &&
                                    launch.cost().concrete()->assumed.empty());
-  const bool isHeavy = recorded.value_or(timeWith(launch, blocks)) >= kHeavyMicroseconds;
+  const bool isHeavy = recorded ? *recorded >= kHeavyRecordedMicroseconds
+                                : timeWith(launch, blocks) >= kHeavyMicroseconds;
   if (!shortfall || (!isHeavy && (isSure || launch.isSingleBlock())))
     return;
   PendingFinding &pending = findings.atLaunch(
@@ -81,7 +84,7 @@ void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
       launch.configuration.launch,
       *shortfall + (isSure ? "" : " (if its loops are long, which the code does not show)"));
   recommend(pending, launch, bestOf(launch, [&](const Candidate &one) {
-              const double enough = launch.settings.thresholds.minSpeedup;
+              const double enough = launch.leastGain();
               return (changesBlock(one) && one.speedup().value_or(enough) >= enough) ||
                      one.kind == Candidate::Kind::Grid;
             }));

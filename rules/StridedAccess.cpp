@@ -1,3 +1,4 @@
+#include "lint/model/warp/Aliasing.h"
 #include "rules/Rules.h"
 #include "rules/support/Recommendation.h"
 
@@ -8,8 +9,14 @@ namespace {
 bool takesRecordInPieces(const UncoalescedAccess &uncoalesced) {
   const Uncoalescing &cost = uncoalesced.cost;
   return cost.sharedUse > 0.5 && !uncoalesced.strideIsGuessed && !cost.hasFewLanes() &&
-         cost.laneStride >= 4 * int64_t{uncoalesced.access->bytes} &&
+         cost.laneStride >= 3 * int64_t{uncoalesced.access->bytes} &&
          cost.laneStride <= kRecordBytes;
+}
+
+/// No cache absorbs that, so it needs no figure.
+bool storesLongRecord(const UncoalescedAccess &uncoalesced) {
+  return takesRecordInPieces(uncoalesced) && uncoalesced.access->kind == AccessKind::Store &&
+         uncoalesced.cost.laneStride > kMergedRecordBytes;
 }
 
 /// Every byte is used in the end, and the caches absorb the repeats of short records. So only the
@@ -25,20 +32,27 @@ void checkRecords(const LaunchContext &launch, Findings &findings) {
       firsts.push_back(&one);
   const std::optional<Candidate> split =
       records.empty() ? std::nullopt : launch.fixes().splitIntoFields(records);
-  if (!split || split->speedup() < kMargin * launch.settings.thresholds.minSpeedup)
+  if (split ? split->speedup() < kMargin * launch.leastGain()
+            : !launch.recorded || llvm::none_of(launch.traffic().uncoalesced(), storesLongRecord))
     return;
   // L1 absorbs much of a load, and nothing of a store.
   std::ranges::stable_sort(firsts, std::greater(), [](const UncoalescedAccess *one) {
     return std::pair(one->cost.laneStride, one->access->kind);
   });
+  const UncoalescedAccess &worst = *firsts.front();
+  const bool isForAliasing = worst.access->kind == AccessKind::Store &&
+                             worst.cost.laneStride <= kMergedRecordBytes &&
+                             awaitsLoads(*worst.access, launch.traffic().sampled());
   PendingFinding &pending = findings.atAccess(
-      {Impact::Slow}, *firsts.front(),
-      llvm::formatv("each lane takes a record of {0} bytes piece by piece: {1}; move it as aligned "
-                    "vectors, or keep one array for each field",
-                    firsts.front()->cost.laneStride, describe(*firsts.front())));
+      {Impact::Slow}, worst,
+      llvm::formatv(
+          "each lane takes a record of {0} bytes piece by piece: {1}; {2}move it as aligned "
+          "vectors, or keep one array for each field",
+          worst.cost.laneStride, describe(worst),
+          isForAliasing ? "mark the pointers __restrict__ if their arrays never overlap, " : ""));
   for (const UncoalescedAccess *other : llvm::drop_begin(firsts))
     pending.point(*other->access, "this access too");
-  recommend(pending, launch, &*split);
+  recommend(pending, launch, split ? &*split : nullptr);
 }
 
 } // namespace

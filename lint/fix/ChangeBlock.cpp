@@ -12,15 +12,14 @@ constexpr size_t kMaxBlocks = 3;
 
 bool matches(const LaunchViews &views) { return !views.bounds.independence().dependence; }
 
-/// Where a recording shows far more time than the model finds, the rest may shrink with the part
-/// that it finds, or not at all.
+/// Where a recording shows clearly more time than the model finds, what takes the rest may hide the
+/// whole gain.
 void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
-  constexpr double kFarMore = 2;
+  constexpr double kLeastExplained = 0.75;
   const double recorded = proposals.launch.configuration.recordedMicroseconds.value_or(0);
-  if (recorded < kFarMore * proposals.now || !candidate.predictedSpeedup)
+  if (proposals.now >= kLeastExplained * recorded || !candidate.predictedSpeedup)
     return;
-  const double most = *candidate.predictedSpeedup;
-  candidate.speedupRange = {recorded / (recorded - proposals.now + proposals.now / most), most};
+  candidate.speedupRange = {1, *candidate.predictedSpeedup};
   candidate.predictedSpeedup.reset();
   candidate.dependsOn = "what takes the rest of the recorded time";
 }

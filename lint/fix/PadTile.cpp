@@ -75,7 +75,9 @@ void proposePadding(Proposals &proposals, const SharedArray &array) {
         .microseconds;
   };
   std::optional<std::pair<double, int64_t>> best;
-  for (const int64_t words : {1, 2, 4}) {
+  const int64_t unit =
+      paddingUnitOf(array.root, proposals.traffic.execution(proposals.traffic.shape()));
+  for (int64_t words = unit / 4; words <= 4; words *= 2) {
     const int64_t padding = words * ceilDiv(4, array.elementBytes);
     const double microseconds = timeWith(proposals.concrete, padding);
     if (bytesWith(padding) <= kDefaultSharedBytes && (!best || microseconds < 0.99 * best->first))

@@ -168,6 +168,8 @@ private:
         *std::ranges::find(kThresholds, StringRef(key.str()), &Threshold::name);
     add([member = known.member, value = number(node, known.least, known.most)](Policy &policy) {
       policy.settings.thresholds.*member = value;
+      if (member == &Thresholds::minSpeedup)
+        policy.settings.thresholds.minRecordedSpeedup = value;
     });
   }
 

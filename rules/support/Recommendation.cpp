@@ -58,6 +58,12 @@ std::optional<double> gainOfBestBlock(const LaunchContext &launch) {
     return std::nullopt;
   if (const auto best = llvm::find_if(launch.fixes().candidates(), changesBlock);
       best != launch.fixes().candidates().end()) {
+    // A launch's overhead varies by more than this.
+    constexpr double kLeastMicroseconds = 1.8;
+    if (const std::optional<double> now = launch.configuration.recordedMicroseconds;
+        now && best->predictedSpeedup && !best->measuredSpeedup &&
+        *now * (1 - 1 / *best->predictedSpeedup) < kLeastMicroseconds)
+      return 1;
     // Half of the gain must be there at every plausible size.
     if (const SpeedupRange &range = best->speedupRange; range && !best->measuredSpeedup)
       return std::min(range->back(), range->front() * range->front());
@@ -68,7 +74,7 @@ std::optional<double> gainOfBestBlock(const LaunchContext &launch) {
 
 std::optional<Shape> clearlyFasterBlock(const LaunchContext &launch) {
   if ((!launch.gpu().isNamed && !launch.configuration.recorded) ||
-      gainOfBestBlock(launch) < launch.settings.thresholds.minSpeedup)
+      gainOfBestBlock(launch) < launch.leastGain())
     return std::nullopt;
   // With many idle blocks, the gain comes from the grid that follows the block.
   const Workload &load = launch.cost().workload();

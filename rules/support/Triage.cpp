@@ -35,15 +35,50 @@ const char *whyMinor(const LaunchContext &launch, const PendingFinding &pending)
   return onlyPrints(launch.kernel()) ? "the kernel only prints" : nullptr;
 }
 
-/// The same load again, a load of what was just stored, or the next element's access beside it.
+/// The same load again, a load of what was just stored, or an access beside it whose lanes lie
+/// just as far apart.
 bool areRedundant(const Access &a, const Access &b) {
   if (a.kind == AccessKind::Store && b.kind == AccessKind::Load && a.space == Space::Global &&
       &a < &b && a.address == b.address && a.context.loops == b.context.loops)
     return true;
+  // One index that serves several arrays is mended once.
+  if (!a.context.loops.empty() && a.context.loops == b.context.loops &&
+      offsetOf(a.address) == offsetOf(b.address))
+    return true;
   return a.kind == b.kind && rootOf(a.address) == rootOf(b.address) &&
          ((a.kind == AccessKind::Load && a.address == b.address) ||
           (a.context.loops == b.context.loops &&
-           (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address))).known()));
+           (Polynomial::of(offsetOf(a.address)) - Polynomial::of(offsetOf(b.address)))
+               .termsUsing(kUsesThread | kUsesData)
+               .known()));
+}
+
+struct Weighed {
+  PendingFinding &pending;
+  const Access &access;
+  double cost;
+  /// It, and those that have its cause.
+  std::vector<const Access *> together = {&access};
+};
+
+/// An access that takes too small a part of the work for any change to pay is minor, unless it is
+/// one of many such that add up.
+void triageByShare(const LaunchContext &launch, Execution &execution, std::vector<Weighed> &all) {
+  constexpr double kLeastAlone = 1.0 / 8, kLeastTogether = 1.0 / 3;
+  const Shares shares(execution);
+  std::vector<Finding *> small;
+  std::vector<const Access *> accesses;
+  for (Weighed &one : all)
+    if (Finding &finding = one.pending.finding;
+        finding.severity == Severity::Warning &&
+        finding.speedup() < launch.settings.thresholds.minSpeedup &&
+        shares.ofLines(one.together) < kLeastAlone) {
+      small.push_back(&finding);
+      llvm::append_range(accesses, one.together);
+    }
+  if (shares.ofLines(accesses) < kLeastTogether)
+    for (Finding *finding : small)
+      lower(*finding, "the kernel's other work takes far longer");
 }
 
 } // namespace
@@ -65,11 +100,6 @@ void triage(const LaunchContext &launch, PendingFinding &pending) {
 
 void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &entries) {
   constexpr double kFarLess = 64;
-  struct Weighed {
-    PendingFinding &pending;
-    const Access &access;
-    double cost;
-  };
   Execution &execution = launch.traffic().execution(launch.traffic().shape());
   std::vector<Weighed> all;
   for (PendingFinding &pending : entries)
@@ -91,18 +121,11 @@ void triageAccesses(const LaunchContext &launch, std::vector<PendingFinding> &en
     if (major != all.end()) {
       lower(minor.pending.finding, "another access has the same cause, or costs far more");
       major->pending.point(minor.access, "this access too");
+      llvm::append_range(major->together, minor.together);
     }
   }
-  if (all.empty())
-    return;
-  // So is one whose line or array takes too small a part of the work for any change to pay.
-  constexpr double kLeastForLine = 0.03, kLeastForArray = 0.08;
-  const Shares shares(execution);
-  for (Weighed &one : all)
-    if (one.pending.finding.severity == Severity::Warning &&
-        one.pending.finding.speedup() < launch.settings.thresholds.minSpeedup &&
-        (shares.ofLine(one.access) < kLeastForLine || shares.ofArray(one.access) < kLeastForArray))
-      lower(one.pending.finding, "the kernel's other work takes far longer");
+  if (!all.empty())
+    triageByShare(launch, execution, all);
 }
 
 void weighByRecording(Report &report) {

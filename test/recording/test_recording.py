@@ -114,7 +114,7 @@ def test_time_that_the_model_does_not_find_is_not_promised(tmp_path):
     finding = small_blocks(report(tmp_path))["fill"]
     least, most = finding["speedup_range"]
     assert finding["predicted_speedup"] is None
-    assert 1.1 < least < 1.3 < 10 < most
+    assert least == 1 < 10 < most
 
 
 def test_the_costliest_finding_comes_first(tmp_path):
@@ -222,3 +222,57 @@ def test_a_usual_block_is_too_small_only_on_a_known_card(tmp_path):
     record(tmp_path, kernel(FILL, 90, 1 << 24, 128), source=source)
     assert severities() == []
     assert severities("--recording=run.json") == ["warning"]
+
+
+def severities_of(folder, rule):
+    return [f["severity"] for f in report(folder, f"--select={rule}")["findings"]]
+
+
+@pytest.mark.parametrize(("count", "microseconds", "found"), [(1 << 24, 79, 1), (1 << 19, 2.5, 0)])
+def test_a_gain_must_outlast_the_overhead_of_a_launch(tmp_path, count, microseconds, found):
+    source = SOURCE.split("void run")[0]
+    source += "void run(float *a, int n) { fill<<<(n + 127) / 128, 128>>>(a, n); }"
+    record(tmp_path, kernel(FILL, microseconds, count, 128), source=source)
+    assert severities_of(tmp_path, "small-block") == ["warning"] * found
+
+
+STRIDING = """\
+__constant__ float table[256];
+__global__ void fill(float *a, int n) {
+  for (int i = blockIdx.x * blockDim.x + threadIdx.x; i < n; i += blockDim.x * gridDim.x)
+    a[i] = BODY;
+}
+void run(float *a, int n) { fill<<<BLOCKS, 256>>>(a, n); }
+"""
+
+
+def record_striding(folder, body, blocks):
+    recorded = kernel(FILL, 100, 1 << 24, 256)
+    recorded["launches"][0]["grid"][0] = blocks
+    record(folder, recorded, source=STRIDING.replace("BODY", body).replace("BLOCKS", str(blocks)))
+
+
+@pytest.mark.parametrize(("blocks", "severities"), [(264, ["warning"]), (1056, [])])
+def test_a_mostly_empty_gpu_needs_no_figure(tmp_path, blocks, severities):
+    record_striding(tmp_path, "table[int(a[i])]", blocks)
+    assert severities_of(tmp_path, "small-grid") == severities
+
+
+def test_a_configured_least_gain_holds_for_recorded_launches(tmp_path):
+    record_striding(tmp_path, "a[i] + 1", 512)
+    assert severities_of(tmp_path, "small-grid") == ["warning"]
+    write(tmp_path, {".cudalaunch.toml": "[thresholds]\nmin-speedup = 5\n"})
+    assert severities_of(tmp_path, "small-grid") == []
+
+
+@pytest.mark.parametrize(("fields", "severities"), [(8, ["warning"]), (4, [])])
+def test_long_records_that_are_stored_need_no_figure(tmp_path, fields, severities):
+    source = f"""\
+__global__ void fill(float *a, int n) {{
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  for (int f = 0; f < {fields}; ++f) a[{fields} * i + f] = a[int(a[0]) + i];
+}}
+void run(float *a, int n) {{ fill<<<n / 256, 256>>>(a, n); }}
+"""
+    record(tmp_path, kernel(FILL, 500, block=256), source=source)
+    assert severities_of(tmp_path, "strided-access") == severities

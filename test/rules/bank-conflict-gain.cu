@@ -1,5 +1,6 @@
-// RUN: %lint --notes --select=bank-conflict %s -- -DBLOCKS=65536 | FileCheck --check-prefix=KNOWN %s
-// RUN: %lint --notes --select=bank-conflict %s -- -DBLOCKS=blocks | FileCheck --check-prefix=ASSUMED %s
+// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=75 -DBLOCKS=65536 | FileCheck --check-prefix=KNOWN %s
+// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=75 -DBLOCKS=blocks | FileCheck --check-prefix=ASSUMED %s
+// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=110 -DBLOCKS=65536 | grep "note: 32-way"
 
 __global__ void iterate(float *out, const float *in) {
   __shared__ float tile[32][32];
@@ -9,7 +10,7 @@ __global__ void iterate(float *out, const float *in) {
   // KNOWN: :[[#@LINE+2]]:17: note: 32-way bank conflict
   // ASSUMED: :[[#@LINE+1]]:17: warning: 32-way bank conflict
   float value = tile[threadIdx.x][threadIdx.y];
-  for (int step = 0; step < 110; ++step)
+  for (int step = 0; step < STEPS; ++step)
     value = value * value + 0.25f;
   out[i] = value;
 }

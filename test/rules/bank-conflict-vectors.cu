@@ -1,9 +1,18 @@
-// The padding is given in the array's elements, though a lane moves four of them.
+// A padding must keep the rows aligned where the compiler reads them as vectors.
 // RUN: %lint --select=bank-conflict %s | FileCheck %s
 
-__global__ void k(float4 *out) {
-  __shared__ __align__(16) float tile[32][128];
-  // CHECK: lanes are 128 elements apart, so pad each row to 132
-  out[threadIdx.x] = *reinterpret_cast<float4 *>(&tile[threadIdx.x][0]);
+__global__ void rows(float *out, const float *in) {
+  __shared__ float tile[256][16];
+  for (int c = 0; c < 16; ++c)
+    tile[threadIdx.x][c] = in[(blockIdx.x * 16 + c) * 256 + threadIdx.x];
+  __syncthreads();
+  float sum = 0;
+  for (int c = 0; c < 16; ++c)
+    sum += tile[blockIdx.x % 256][c];
+  out[blockIdx.x * 256 + threadIdx.x] = sum;
 }
-void run(float4 *out) { k<<<4096, 32>>>(out); }
+
+// CHECK: warning: 16-way bank conflict
+// CHECK-NOT: to 17
+// CHECK: padding the rows of 'tile' to 20
+void run(float *out, const float *in) { rows<<<1024, 256>>>(out, in); }

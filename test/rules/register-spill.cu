@@ -26,3 +26,9 @@ template <int Channels> __global__ void blend(float *a, int n) { // expect: regi
   for (int k = 0; k < Channels; ++k) a[k] = sums[k];
 }
 template __global__ void blend<512>(float *, int);
+__global__ void stash(float *a, int n) { // expect: register-spill note
+  float last[128];
+  for (int i = 0; i < n; ++i) last[i] = a[i];
+  a[blockIdx.x * 1024 + threadIdx.x] = last[0];
+}
+void run(float *a, int n) { stash<<<4096, 1024>>>(a, n); }

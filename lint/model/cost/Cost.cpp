@@ -33,8 +33,14 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
       load.serialRoundTrips + (load.overlappedRoundTrips > 0
                                    ? std::max(load.overlappedRoundTrips / k.loadsInFlight, 1.0)
                                    : 0);
+  // In a loop the warps drift apart, so what a later trip waits for does not follow the block's
+  // size.
+  constexpr double kUsualWarps = 8;
+  const double drains =
+      std::log2(1 + load.firstLines) + std::max(load.serialRoundTrips - 1, 0.0) *
+                                           std::log2(1 + load.firstLines / warps * kUsualWarps);
   const double lifeNs = k.blockLifeNs + k.warpDrainNs * warps + roundTrips * latencyNs +
-                        k.lineDrainNs * std::log2(1 + load.firstLines) * missed +
+                        k.lineDrainNs * drains * missed +
                         (k.dependentCycles * instructions + kOwnPassCycles * load.passes) * cycleNs;
   const double l2Cycles =
       k.loadLineCycles * load.loadLines + k.loadSectorCycles * load.loadSectors +
@@ -42,24 +48,27 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
 
   // Only the sectors that the resident blocks aim at work side by side, and less than in
   // proportion.
-  const double busySectors =
-      std::min(load.atomicSectors, std::max(load.atomicSectorsPerBlock * kMaxBlockThreads /
-                                                static_cast<double>(load.threads),
-                                            load.atomicSectors * resident * gpu.sms / load.blocks));
+  const double busySectors = std::min(
+      load.atomicSectors,
+      std::max(load.atomicSectorsPerBlock * kMaxBlockThreads / static_cast<double>(load.threads),
+               load.atomicSectors * resident * gpu.sms / std::min(load.atomicPeriod, load.blocks)));
   const double atomicCycles = k.atomicCycles * load.queuedAtomics * load.atomicSectors /
                               std::pow(std::max(busySectors, 1.0), k.atomicSpread);
   const double dramBytes = load.dramBytes + k.partialLineBytes * load.partlyUpdatedLines;
 
-  const std::array<std::pair<double, const char *>, 6> terms{{
+  using Term = std::pair<double, const char *>;
+  // Within an SM, the faster of these two hides wholly behind the slower.
+  const Term passes{warpsPerSm * load.passes * k.l1Cycles * cycleNs,
+                    "passes through L1 and shared memory"},
+      issue{std::ceil(warpsPerSm / gpu.schedulers) * issueCycles * cycleNs, kInstructionIssue};
+  const std::array<Term, 5> terms{{
       {missed * dramBytes / (gpu.bandwidthGbs * k.dramEfficiency), "DRAM bandwidth"},
       {blocksPerSm * l2Cycles * cycleNs, "requests to L2"},
-      {warpsPerSm * load.passes * k.l1Cycles * cycleNs, "passes through L1 and shared memory"},
-      {std::ceil(warpsPerSm / gpu.schedulers) * issueCycles * cycleNs, "instruction issue"},
+      passes.first > issue.first ? passes : issue,
       {std::max(blocksPerSm / resident, 1.0) * lifeNs, "latency, with too few warps to hide it"},
       {atomicCycles * cycleNs, "atomics that queue for one address"},
   }};
-  const auto [longest, bottleneck] =
-      *std::ranges::max_element(terms, {}, &std::pair<double, const char *>::first);
+  const auto [longest, bottleneck] = *std::ranges::max_element(terms, {}, &Term::first);
   double sum = 0;
   for (const auto &[nanoseconds, name] : terms)
     sum += std::pow(nanoseconds / longest, k.sharpness);

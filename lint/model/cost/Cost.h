@@ -8,6 +8,7 @@
 namespace cudalaunch {
 
 constexpr const char *kStartingBlocks = "starting blocks";
+constexpr const char *kInstructionIssue = "instruction issue";
 
 struct Cost {
   /// Infinite when no SM can hold a block.

@@ -1,5 +1,7 @@
 #include "lint/model/cost/Shares.h"
 
+#include <set>
+
 namespace cudalaunch {
 namespace {
 
@@ -22,18 +24,28 @@ double cyclesOf(Execution &execution, const Access &access) {
 } // namespace
 
 Shares::Shares(Execution &execution) {
-  constexpr double kInstructionsPerCycle = 4;
+  // The compiler folds most index arithmetic away.
+  constexpr double kInstructionsPerCycle = 4, kIndexWeight = 0.4;
   for (const Access &access : execution.kernel().accesses()) {
     const double cycles = cyclesOf(execution, access);
-    byLine_[access.location.line] += cycles;
-    byArray_[rootOf(access.address)] += cycles;
+    byLine_[{access.location.file, access.location.line}] += cycles;
     if (!access.context.loops.empty() || access.kind == AccessKind::Atomic)
       rest_ += cycles;
   }
   for (const Work &work : execution.kernel().work)
     if (!work.context.loops.empty() && !work.context.condition.is(0))
-      rest_ +=
-          execution.repeatsOf(work.context) * (work.floats + work.doubles) / kInstructionsPerCycle;
+      rest_ += execution.repeatsOf(work.context) *
+               (work.floats + work.doubles + work.others + kIndexWeight * work.indices) /
+               kInstructionsPerCycle;
+}
+
+double Shares::ofLines(llvm::ArrayRef<const Access *> accesses) const {
+  std::set<Line> lines;
+  double cycles = 0;
+  for (const Access *access : accesses)
+    if (const Line line{access->location.file, access->location.line}; lines.insert(line).second)
+      cycles += byLine_.at(line);
+  return cycles / rest_;
 }
 
 } // namespace cudalaunch

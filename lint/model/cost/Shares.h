@@ -9,14 +9,14 @@ class Shares {
 public:
   explicit Shares(Execution &execution);
 
-  /// Of all accesses on its line, and of all to its array, beside the kernel's loops and atomics.
+  /// Of all accesses on the lines that these stand on, beside the kernel's loops and atomics.
   /// Infinite in a kernel with neither, where every access counts.
-  double ofLine(const Access &access) const { return byLine_.at(access.location.line) / rest_; }
-  double ofArray(const Access &access) const { return byArray_.at(rootOf(access.address)) / rest_; }
+  double ofLines(llvm::ArrayRef<const Access *> accesses) const;
 
 private:
-  std::map<int, double> byLine_;
-  std::map<Expr, double> byArray_;
+  using Line = std::pair<FileName, int>;
+
+  std::map<Line, double> byLine_;
   double rest_ = 0;
 };
 

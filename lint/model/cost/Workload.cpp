@@ -1,7 +1,9 @@
 #include "lint/model/cost/Workload.h"
 
 #include "lint/model/bounds/AccessRange.h"
+#include "lint/model/cost/Indexing.h"
 #include "lint/model/cost/SectorSet.h"
+#include "lint/model/warp/Aliasing.h"
 
 #include <cmath>
 
@@ -11,8 +13,6 @@ namespace {
 /// A texture unit filters four texels a cycle, and a lookup in a thread's own array by its data
 /// falls into a few banks.
 constexpr double kFetchPasses = 8, kLocalPasses = 16;
-/// A warp's stores to records of up to this size are merged on their way to L2.
-constexpr int64_t kMergedRecordBytes = 16;
 
 /// Whether the access must wait for another load.
 bool followsLoad(const Access &access) {
@@ -47,7 +47,7 @@ public:
       const double times = repeatsOf(work.context) * shareOf(work.context);
       load_.floats += times * work.floats;
       load_.doubles += times * work.doubles;
-      load_.indices += times * work.indices;
+      load_.indices += times * work.indices * unfoldedShareOf(work.context, kernel_);
       load_.others += times * work.others;
     }
     std::map<std::tuple<Expr, bool, std::vector<int64_t>>, std::vector<const Access *>> groups;
@@ -80,6 +80,7 @@ public:
         load_.queuedAtomics = queued;
         load_.atomicSectors = std::max(written / kSectorBytes, 1.0);
         load_.atomicSectorsPerBlock = array.written / kSectorBytes / load_.blocks;
+        load_.atomicPeriod = array.atomicPeriod;
         load_.busiestAtomic = array.firstAtomic;
       }
     }
@@ -92,7 +93,7 @@ private:
     /// For each block: sectors that are stored in part, unless other stores of the warp fill them.
     double mergeableSectors = 0;
     /// How many times L2 updates one of its sectors.
-    double atomics = 0;
+    double atomics = 0, atomicPeriod = 1;
     Location firstAtomic = {};
   };
 
@@ -177,7 +178,8 @@ private:
       SectorSet written;
       written.add(request, access.width);
       const bool isMerged = access.kind == AccessKind::Store && footprint.used < footprint.span &&
-                            footprint.span <= footprint.addresses * kMergedRecordBytes;
+                            footprint.span <= footprint.addresses * kMergedRecordBytes &&
+                            !awaitsLoads(access, kernel_);
       const double density =
           isMerged ? static_cast<double>(footprint.used) / static_cast<double>(footprint.span) : 1;
       load_.storeLines += requests * footprint.lines * density;
@@ -193,6 +195,13 @@ private:
                        (isFolded ? 1.0
                                  : footprint.sectors * std::popcount(request.active) /
                                        std::max(1.0 * footprint.addresses, 1.0));
+      // Blocks start along x first.
+      double blocks = 1;
+      for (int axis = 0; axis < 3; ++axis) {
+        blocks *= static_cast<double>(execution_.grid()[axis].value_or(1));
+        if (access.address.uses(usesBlock(axis) | kUsesData | kUsesLoad))
+          array.atomicPeriod = std::max(array.atomicPeriod, blocks);
+      }
       array.firstAtomic = array.firstAtomic.isValid() ? array.firstAtomic : access.location;
     }
   }
@@ -204,6 +213,8 @@ private:
     SectorSet touched;
     double lines = 0;
     for (const Access *access : accesses) {
+      if (const double cycles = addressingCyclesOf(*access, kernel_); cycles > 0)
+        load_.others += repeats * shareOf(access->context) * cycles;
       for (Point point = start_; point.warp < warps_; ++point.warp) {
         const Request request = requestAt(*access, point);
         if (request.active != 0)

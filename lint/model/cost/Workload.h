@@ -3,7 +3,12 @@
 
 #include "lint/model/warp/Execution.h"
 
+#include <cmath>
+
 namespace cudalaunch {
+
+/// A warp's stores to records of up to this size are merged on their way to L2.
+constexpr int64_t kMergedRecordBytes = 16;
 
 struct Workload {
   /// Those that work, and those whose threads all fail the guard.
@@ -31,6 +36,8 @@ struct Workload {
   /// Of the array whose sectors get the most atomics: how many each gets, one after the other, how
   /// many sectors those are in all and for one block, and the access.
   double queuedAtomics = 0, atomicSectors = 1, atomicSectorsPerBlock = 1;
+  /// How many blocks start before they come to the same sectors again.
+  double atomicPeriod = HUGE_VAL;
   Location busiestAtomic = {};
   /// What had to be made up, if anything. No figure may be given then.
   std::string unknownReason = {};

@@ -32,6 +32,10 @@ public:
   /// What figures are worked out for.
   const Instance &sized() const { return recorded ? *recorded : instance; }
   bool isSingleBlock() const { return extentsOf(sized().launch.grid) == Extents{1, 1, 1}; }
+  /// The gain from which another block or grid is worth a warning.
+  double leastGain() const {
+    return recorded ? settings.thresholds.minRecordedSpeedup : settings.thresholds.minSpeedup;
+  }
   int64_t staticSharedBytes() const;
   /// A dynamic shared size that the code does not show counts as none.
   BlockNeeds needs() const;

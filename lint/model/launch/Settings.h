@@ -12,6 +12,8 @@ struct Thresholds {
   /// The predicted gain from which a narrow or smallish block, or a small grid, is a warning. It
   /// leaves room for the model's error in a real gain of 1.2x.
   double minSpeedup = 1.15;
+  /// The same for a launch in a recording, whose sizes, registers and time are known.
+  double minRecordedSpeedup = 1.1;
   /// The share of its bytes that a strided access must waste to be a warning.
   double wastedShare = 0.75;
   /// The multiple of its ideal wavefronts from which a bank conflict is a warning.

@@ -133,9 +133,11 @@ std::optional<Wavefronts> mergedWavefronts(const Access &access, Execution &exec
   return std::nullopt;
 }
 
-std::optional<int64_t> paddingFor(const Access &access, const Request &request, int64_t stride) {
+std::optional<int64_t> paddingFor(const Access &access, Execution &execution,
+                                  const Request &request, int64_t stride) {
   constexpr int64_t kAllBanksBytes = 128;
-  const int64_t step = std::max(access.bytes, 4);
+  const int64_t step =
+      std::max<int64_t>(access.bytes, paddingUnitOf(rootOf(access.address), execution));
   for (int64_t padding = step; padding < kAllBanksBytes && stride > step; padding += step) {
     Request padded = request;
     // Arrays start at multiples of a large power of two.
@@ -206,7 +208,25 @@ std::optional<Conflict> conflictOf(const Access &access, Execution &execution) {
   return Conflict{
       worst, laneStrideOf(request),
       !isConflict(mergedWavefronts(access, execution, point, request, true).value_or(worst)),
-      paddingFor(access, request, laneStrideOf(request))};
+      paddingFor(access, execution, request, laneStrideOf(request))};
+}
+
+int64_t paddingUnitOf(const Expr &array, Execution &execution) {
+  constexpr int64_t kWord = 4, kVector = 16;
+  const auto isMerged = [&](const Access &load) {
+    if (load.kind != AccessKind::Load || rootOf(load.address) != array ||
+        load.context.loops.empty())
+      return false;
+    const std::optional<Traffic> &traffic = execution.trafficOf(load);
+    const int64_t loop = load.context.loops.back();
+    return traffic && traffic->worst.actual == traffic->worst.ideal &&
+           !execution.tripsOf(loop).isGuess &&
+           execution.tripsOf(loop).count * load.bytes >= kVector &&
+           execution.stepBetween(load, traffic->example, traffic->example.advanced(loop, 1)) ==
+               load.bytes &&
+           !load.address.uses(usesThread(execution.block().laneAxis()));
+  };
+  return llvm::any_of(execution.kernel().accesses(), isMerged) ? kVector : kWord;
 }
 
 bool indexesRows(const Access &access) {

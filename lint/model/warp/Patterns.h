@@ -39,6 +39,10 @@ struct Conflict {
 };
 std::optional<Conflict> conflictOf(const Access &access, Execution &execution);
 
+/// The bytes that a shared array's rows may grow by a multiple of. Where all lanes read along a row
+/// together, the compiler loads vectors, as long as the rows stay aligned.
+int64_t paddingUnitOf(const Expr &array, Execution &execution);
+
 /// Whether an unknown factor on the lanes' index must be a row length, because another index
 /// moves by single elements. Otherwise it may be a stride of 1.
 bool indexesRows(const Access &access);

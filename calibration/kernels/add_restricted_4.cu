@@ -1,0 +1,18 @@
+// Adds records of 4 floats, with all loads free to go before the stores.
+#ifndef BX
+#define BX 256
+#endif
+
+__global__ void add_restricted_4(float *__restrict__ out, const float *__restrict__ a,
+                                 const float *__restrict__ b, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i >= n)
+    return;
+  for (int f = 0; f < 4; ++f)
+    out[4 * i + f] = a[4 * i + f] + b[4 * i + f];
+}
+
+void run(void *out, void *a, void *b) {
+  const int n = 1 << 23;
+  add_restricted_4<<<(n + BX - 1) / BX, BX>>>((float *)out, (float *)a, (float *)b, n);
+}
