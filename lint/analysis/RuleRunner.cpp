@@ -61,7 +61,7 @@ public:
     if (!options_.measurements.empty())
       loadMeasurements();
     loadRecordings();
-    // From here on only whole kernels are read, and each verdict has a copy of these.
+    // From here on only whole kernels are read.
     for (Unit &unit : units)
       for (Kernel &kernel : unit.facts.kernels)
         if (!unit.packed.empty())

@@ -54,12 +54,14 @@ Units unitsOf(llvm::ArrayRef<Finding *> findings, llvm::ArrayRef<PackedUnit> all
 
 /// The configurations of the finding's kernel, in the files that the units read.
 auto configurationsOf(const Finding &finding, const Report &report, const Units &units) {
-  std::multiset<std::tuple<std::string, std::string, Extents, std::optional<int64_t>>> found;
+  std::multiset<std::tuple<std::string, std::string, Extents, Extents, std::optional<int64_t>>>
+      found;
   for (const LaunchReport &launch : report.launches)
     if (isOfOneKernel({.rule = {}, .kernel = launch.kernel}, finding) &&
         llvm::any_of(units,
                      [&](const PackedUnit *unit) { return reads(*unit, launch.location.file); }))
-      found.emplace(launch.location.file, launch.kernel, launch.block, launch.sharedBytes);
+      found.emplace(launch.location.file, launch.kernel, launch.grid, launch.block,
+                    launch.sharedBytes);
   return found;
 }
 

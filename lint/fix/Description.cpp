@@ -141,10 +141,11 @@ void addParameters(const LaunchFixes &views, const std::optional<Shape> &grid,
       missing.insert(symbol.name());
   report.missing.assign(missing.begin(), missing.end());
 
-  report.parameters.reserve(instance.kernel.parameters.size());
+  std::vector<ParameterReport> all;
   for (const auto [index, parameter] : llvm::enumerate(instance.kernel.parameters))
-    report.parameters.push_back(reportOn(parameter, static_cast<int64_t>(index), instance.launch,
-                                         grid ? &execution : nullptr));
+    all.push_back(reportOn(parameter, static_cast<int64_t>(index), instance.launch,
+                           grid ? &execution : nullptr));
+  report.setParameters(all);
 }
 
 } // namespace

@@ -167,7 +167,7 @@ Json launchJson(const LaunchReport &launch) {
              {"kernel_file", kernel.isValid() ? Json(displayPath(kernel.file)) : Json()},
              {"kernel_line", kernel.isValid() ? Json(kernel.line) : Json()},
              {"source_hash", orNull(launch.sourceHash)},
-             {"parameters", listOf(launch.parameters, parameterJson)},
+             {"parameters", listOf(launch.parameters(), parameterJson)},
              {"missing", launch.missing},
              {"time_share", rounded(launch.timeShare)},
              {"merged", launch.merged}});

@@ -1,5 +1,7 @@
 #include "lint/report/Report.h"
 
+#include "lint/facts/Encoding.h"
+
 #include <llvm/Support/FormatVariadic.h>
 
 #include <algorithm>
@@ -49,6 +51,15 @@ const char *nameOf(Parameter::Kind kind) {
 const Candidate *LaunchReport::advice() const {
   const auto found = std::ranges::find(candidates, Candidate::Kind::Block, &Candidate::kind);
   return found == candidates.end() || !found->speedup() ? nullptr : &*found;
+}
+
+std::vector<ParameterReport> LaunchReport::parameters() const {
+  return decode<std::vector<ParameterReport>>(packedParameters)
+      .value_or(std::vector<ParameterReport>());
+}
+
+void LaunchReport::setParameters(const std::vector<ParameterReport> &all) {
+  packedParameters = encode(all);
 }
 
 std::string timesText(const std::array<double, 2> &range) {

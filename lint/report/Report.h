@@ -200,7 +200,8 @@ struct LaunchReport {
   bool gpuIsCalibrated = false;
   std::string symbol = {}, sourceHash = {};
   Location kernelLocation = {};
-  std::vector<ParameterReport> parameters = {};
+  /// Encoded, since they would be half of a large report. Only the JSON holds them.
+  std::string packedParameters = {};
   /// The sizes that the code leaves open, by name.
   std::vector<std::string> missing = {};
   std::optional<int> registers = {};
@@ -219,6 +220,8 @@ struct LaunchReport {
 
   /// The best change of the block alone.
   const Candidate *advice() const;
+  std::vector<ParameterReport> parameters() const;
+  void setParameters(const std::vector<ParameterReport> &all);
 };
 
 struct FileReport {
