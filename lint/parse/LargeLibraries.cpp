@@ -105,7 +105,8 @@ std::vector<std::string> LibraryScan::librariesOf(const std::string &file, llvm:
   add(own);
   for (size_t next = 0; next < reached.size(); ++next) {
     const auto [header, isNew] = headers_.try_emplace(reached[next]);
-    if (isNew)
+    // Opening a pipe would block the whole run, where only a worker can be given up.
+    if (isNew && llvm::sys::fs::is_regular_file(reached[next]))
       if (const auto buffer = llvm::MemoryBuffer::getFile(reached[next]))
         header->second = includesOf(reached[next].str(), (*buffer)->getBuffer(), project);
     add(header->second);
