@@ -27,6 +27,10 @@ add_layer(cli support lsp)
 # Encoding.h takes structs apart with C++26's `auto &[...parts]`.
 target_compile_options(facts PUBLIC -Wno-c++26-extensions)
 
+set(checks _ZN5clang4Sema18CheckCompletedExprEPNS_4ExprENS_14SourceLocationEb)
+target_compile_definitions(parse PRIVATE CUDALAUNCH_WARNING_CHECKS="${checks}")
+target_link_options(parse INTERFACE "LINKER:--wrap=${checks}")
+
 set(own "${CMAKE_CURRENT_SOURCE_DIR}/library/include")
 file(GLOB_RECURSE headers CONFIGURE_DEPENDS RELATIVE "${own}" "${own}/*.h" "${own}/*.cuh")
 embed_files(parse ownHeaders "${own}" ${headers})

@@ -57,10 +57,10 @@ bool AbstractMemory::isTracked(const Expr &address) const {
 
 std::vector<Expr> AbstractMemory::reachableFrom(std::vector<Expr> pointers) const {
   std::vector<Expr> roots;
-  for (std::set<Expr> seen; !pointers.empty();) {
+  for (llvm::SmallDenseSet<uint64_t, 16> seen; !pointers.empty();) {
     const Expr root = rootOf(pointers.back());
     pointers.pop_back();
-    if (root.type() != Type::Pointer || !seen.insert(root).second)
+    if (root.type() != Type::Pointer || !seen.insert(root.hash()).second)
       continue;
     if (root.op() == Op::Select)
       pointers.insert(pointers.end(), {root[1], root[2]});

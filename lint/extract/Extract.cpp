@@ -1,8 +1,8 @@
 #include "lint/extract/Extract.h"
 
-#include "lint/extract/BuildVariants.h"
 #include "lint/extract/HostEvents.h"
 #include "lint/extract/InstanceBudget.h"
+#include "lint/extract/Launches.h"
 #include "lint/extract/UnusedNames.h"
 #include "lint/extract/Walker.h"
 #include "lint/facts/Substitution.h"
@@ -10,195 +10,12 @@
 #include "lint/support/Paths.h"
 
 #include <clang/AST/DeclTemplate.h>
-#include <clang/Basic/SourceManager.h>
 #include <llvm/Support/MemoryBuffer.h>
 
 namespace cudalaunch {
 namespace {
 
 constexpr size_t kMaxKeptErrors = 100;
-
-/// A header's template may be instantiated by another file, so it is read as written only here in
-/// the main file, or when an error ruined its instances.
-bool isWorthReading(const Program &program, Function pattern) {
-  const clang::FunctionTemplateDecl *generic = pattern->getDescribedFunctionTemplate();
-  return isInMainFile(program, pattern) ||
-         (generic && llvm::any_of(generic->specializations(),
-                                  [](Function instance) { return instance->isInvalidDecl(); }));
-}
-
-/// Walks from the outermost callers down, so that launchers see their callers' values. What that
-/// does not reach is walked on its own, with ever less context.
-class LaunchExtractor {
-public:
-  LaunchExtractor(Program &program, FileFacts &facts) : program_(program), facts_(facts) {}
-
-  void run() {
-    std::vector<Function> pending;
-    for (const Function function : program_.functions())
-      if (!function->isDependentContext() &&
-          (program_.leadsToLaunch(function) ||
-           (isInMainFile(program_, function) && program_.summaryOf(function).callsOut)))
-        pending.push_back(function);
-    const size_t skipped = facts_.skipped.size();
-    while (!pending.empty()) {
-      for (const Function root : outermost(pending))
-        walk(root, Walker::Mode::Host);
-      std::erase_if(pending,
-                    [&](Function function) { return coverage_.functions.contains(function); });
-    }
-    // A walk that ran out of steps may have seen a launch only in a pass that it took back.
-    if (facts_.skipped.size() > skipped) {
-      coverage_.sites.clear();
-      for (const Launch &launch : facts_.launches)
-        coverage_.sites.insert(launch.site);
-    }
-    for (const bool patterns : {false, true})
-      for (const Walker::Mode mode : {Walker::Mode::Host, Walker::Mode::HostEveryBranch})
-        for (const Function function : program_.functions())
-          if (function->isDependentContext() == patterns && missesLaunch(function) &&
-              (!patterns || isWorthReading(program_, function)))
-            walkForMissed(function, mode);
-    listSites();
-  }
-
-private:
-  std::vector<Function> outermost(const std::vector<Function> &functions) {
-    llvm::DenseSet<Function> called;
-    for (const Function caller : functions)
-      for (const Function callee : llvm::drop_begin(program_.reachableFrom(caller)))
-        called.insert(callee);
-    std::vector<Function> roots = functions;
-    std::erase_if(roots, [&](Function function) { return called.contains(function); });
-    return roots.empty() ? std::vector{functions.front()} : roots;
-  }
-
-  uint64_t idOf(const WrittenLaunch &launch) const {
-    return program_.file.sources.identify(launch.location);
-  }
-
-  bool missesLaunch(Function function) {
-    return llvm::any_of(program_.summaryOf(function).launches, [&](const WrittenLaunch *launch) {
-      return !coverage_.sites.contains(idOf(*launch));
-    });
-  }
-
-  void walk(Function function, Walker::Mode mode) {
-    const size_t first = facts_.launches.size();
-    Walker(program_, function, mode, facts_, coverage_).run();
-    for (Launch &launch : llvm::drop_begin(facts_.launches, first)) {
-      launch.isUncalled = isUncalled(function);
-      launch.isFromMain = function->isMain();
-    }
-  }
-
-  /// A method may be called through its base, a compiler error may hide a call, and another file
-  /// that `main` calls into may call back.
-  bool isUncalled(Function function) const {
-    const bool isOffered =
-        function->isExternC() || llvm::any_of(function->redecls(), [&](Function declaration) {
-          return !isInMainFile(program_, declaration) && declaration != function;
-        });
-    return holdsMain_ && (program_.isWholeProgram() || !isOffered) && !function->isMain() &&
-           !function->isReferenced() && !function->isUsed() &&
-           !isa<clang::CXXMethodDecl>(function) && !function->hasAttr<clang::ConstructorAttr>();
-  }
-
-  /// Keeps only the sites that no better-informed walk has seen.
-  void walkForMissed(Function function, Walker::Mode mode) {
-    const llvm::DenseSet<uint64_t> seen = coverage_.sites;
-    std::vector<Launch> launches = std::exchange(facts_.launches, {});
-    const size_t calls = facts_.calls.size();
-    const bool wasWalked = coverage_.functions.contains(function);
-    walk(function, mode);
-    for (Launch &launch : facts_.launches)
-      if (!seen.contains(launch.site))
-        launches.emplace_back(std::move(launch)).isUnreached =
-            mode == Walker::Mode::HostEveryBranch || wasWalked;
-    facts_.launches = std::move(launches);
-    facts_.calls.resize(calls);
-  }
-
-  void listSites() {
-    llvm::DenseMap<const WrittenLaunch *, Function> owners;
-    for (const Function function : program_.functions())
-      for (const WrittenLaunch *launch : program_.summaryOf(function).launches)
-        if (!owners.contains(launch) || !function->isDependentContext())
-          owners[launch] = function;
-    for (const WrittenLaunch &launch : program_.file.record.launches) {
-      const Function owner = owners.lookup(&launch);
-      if (coverage_.otherNodes.contains(idOf(launch)))
-        continue;
-      // A launch function's name that is not called, as in a declaration, is no launch.
-      if (!owner && launch.configuration.empty() && program_.file.record.errorLocations.empty())
-        continue;
-      const char *obstacle = "no path through its function reaches it";
-      if (!owner)
-        obstacle = "a compiler error hides it; --show-errors prints them";
-      else if (program_.isIncomplete(owner))
-        obstacle = "a compiler error in its function may hide it; --show-errors prints them";
-      else if (owner->isDependentContext())
-        obstacle = "it is in a template, or a branch of one, that is never instantiated";
-      facts_.sites.push_back(
-          {idOf(launch), program_.file.sources.locate(launch.location), obstacle});
-    }
-  }
-
-  Program &program_;
-  FileFacts &facts_;
-  Coverage coverage_;
-  const bool holdsMain_ =
-      program_.file.record.errorLocations.empty() &&
-      llvm::any_of(program_.functions(), [](Function function) { return function->isMain(); });
-};
-
-/// Walks one function on its own with its constants left open, to see what follows from each.
-void extractSyntaxes(Program &program, Function owner, FileFacts &facts) {
-  EditableConstants constants;
-  std::vector<LaunchSyntax> syntaxes;
-  forEachPart(owner->getBody(), [&](const clang::Stmt &part) {
-    const auto *launch = llvm::dyn_cast<clang::CUDAKernelCallExpr>(&part);
-    const clang::SourceLocation location =
-        launch ? launchLocation(*launch) : clang::SourceLocation();
-    // A macro that launches serves other kernels too.
-    if (location.isValid() && location.isFileID() && launch->getConfig()->getNumArgs() >= 2) {
-      LaunchSyntax &syntax = syntaxes.emplace_back(syntaxOf(program, owner, *launch, constants));
-      syntax.site = program.file.sources.identify(location);
-      syntax.buildDependence = program.variants().dependenceOf(*launch, owner);
-    }
-    return true;
-  });
-  if (syntaxes.empty())
-    return;
-  FileFacts walked;
-  Coverage unused;
-  Walker walker(program, owner, Walker::Mode::Host, walked, unused);
-  walker.keepSymbolic(constants);
-  walker.run();
-  for (LaunchSyntax &syntax : syntaxes) {
-    auto reached = llvm::make_filter_range(
-        walked.launches, [&](const Launch &one) { return one.site == syntax.site; });
-    const auto isLikeFirst = [&](const Launch &one) {
-      const Launch &first = *reached.begin();
-      return std::tie(one.grid, one.block, one.arguments) ==
-             std::tie(first.grid, first.block, first.arguments);
-    };
-    syntax.owner = hashText(program.keyOf(owner));
-    if (!reached.empty() && llvm::all_of(reached, isLikeFirst) && !program.isIncomplete(owner)) {
-      std::erase_if(syntax.constants,
-                    [&](const EditableConstant &constant) { return !constants.valueOf(constant); });
-      for (EditableConstant &constant : syntax.constants)
-        constant.value = constants.valueOf(constant).value_or(0);
-      syntax.kernel = reached.begin()->kernel;
-      syntax.grid = reached.begin()->grid;
-      syntax.block = reached.begin()->block;
-      syntax.arguments = reached.begin()->arguments;
-    } else {
-      syntax.constants.clear();
-    }
-    facts.syntaxes.push_back(std::move(syntax));
-  }
-}
 
 KernelDigest digestOf(const Kernel &kernel) {
   KernelDigest digest;
@@ -234,10 +51,9 @@ bool isWalked(const Program &program, Function kernel) {
   return !kernel->isDependentContext() || program.isAddressed(kernel);
 }
 
-/// Adds the kernels that the facts lack.
-void extractKernels(Program &program, FileFacts &facts) {
+void extractKernels(Program &program, FileFacts &facts, llvm::ArrayRef<Kernel> except = {}) {
   llvm::StringSet<> known;
-  for (const Kernel &kernel : facts.kernels)
+  for (const Kernel &kernel : except)
     known.insert(kernel.key);
   Coverage unused;
   InstanceBudget budget(program.kernels());
@@ -288,26 +104,109 @@ void compareLaunches(FileFacts &facts, const FileFacts &device) {
   }
 }
 
-/// Adds the kernels as they are with `__CUDA_ARCH__` defined. Those of the `awaited` keys that do
-/// not exist then are taken from the host side.
-llvm::Error addDeviceKernels(const std::string &file, ParseOptions options,
-                             llvm::StringSet<> awaited, FileFacts &facts) {
-  const auto addKernels = [&](const ParsedFile &parsed) {
+std::multiset<Location> errorsOf(const ParsedFile &parsed) {
+  std::multiset<Location> errors;
+  for (const clang::SourceLocation error : parsed.record.errorLocations)
+    errors.insert(parsed.sources.locate(error));
+  return errors;
+}
+
+struct HostSide {
+  FileFacts facts;
+  bool testsCudaArch = false, hasSkippedKernels = false;
+  std::multiset<Location> errors;
+  /// The keys of the kernels that are left to the device side.
+  llvm::StringSet<> awaited;
+};
+
+llvm::Expected<HostSide> readHostSide(const std::string &file, const ParseOptions &options) {
+  HostSide host;
+  FileFacts &facts = host.facts;
+  facts.path = file;
+  const auto read = [&](const ParsedFile &parsed) {
+    const ParseRecord &record = parsed.record;
+    facts.includes = record.includes;
+    facts.missingHeaders = record.missingHeaders;
+    // Precompiled layers may take includes in another order.
+    llvm::sort(facts.missingHeaders);
+    facts.errorCount = static_cast<int>(record.errors.size());
+    llvm::append_range(facts.errors, llvm::ArrayRef(record.errors).take_front(kMaxKeptErrors));
+    facts.skipped = record.skipped;
     Program program(parsed);
-    FileFacts side;
-    LaunchExtractor(program, side).run();
-    if (facts.kernels.empty())
-      compareLaunches(facts, side);
-    llvm::append_range(facts.skipped, side.skipped);
-    instantiateUnused(program, side);
-    extractKernels(program, facts);
+    host.testsCudaArch = record.testsCudaArch;
+    host.hasSkippedKernels = !program.skippedKernels().empty();
+    host.errors = errorsOf(parsed);
+    extractLaunches(program, facts);
+    for (const Function function : program.functions())
+      if (!function->isDependentContext() && !program.summaryOf(function).launches.empty())
+        extractSyntaxes(program, function, facts);
+    facts.isWholeProgram = program.isWholeProgram();
+    facts.unusedCount = countUnused(program);
+    extractHostEvents(program, facts);
+    instantiateUnused(program, facts);
+    if (!record.testsCudaArch)
+      return extractKernels(program, facts);
+    for (const Function kernel : program.kernels())
+      if (isWalked(program, kernel))
+        host.awaited.insert(program.keyOf(kernel));
+    for (const Function kernel : program.skippedKernels())
+      host.awaited.insert(program.keyOf(kernel));
   };
-  if (llvm::Error error = parse(file, options, Side::Device, addKernels))
+  if (llvm::Error error = parse(file, options, Side::Host, read))
     return error;
-  for (const Kernel &kernel : facts.kernels)
-    awaited.erase(kernel.key);
+  return host;
+}
+
+struct KernelSide {
+  FileFacts facts;
+  std::multiset<Location> errors;
+  bool launchesInKernel = false;
+};
+
+/// Leaves out the kernels that are `known`.
+llvm::Expected<KernelSide> readKernels(const std::string &file, const ParseOptions &options,
+                                       Side side, llvm::ArrayRef<Kernel> known = {}) {
+  KernelSide result;
+  const auto read = [&](const ParsedFile &parsed) {
+    Program program(parsed);
+    result.errors = errorsOf(parsed);
+    result.launchesInKernel = llvm::any_of(
+        program.kernels(), [&](Function kernel) { return program.leadsToLaunch(kernel); });
+    extractLaunches(program, result.facts);
+    instantiateUnused(program, result.facts);
+    extractKernels(program, result.facts, known);
+  };
+  if (llvm::Error error = parse(file, options, side, read))
+    return error;
+  return result;
+}
+
+void addKernels(KernelSide side, HostSide &host) {
+  llvm::append_range(host.facts.skipped, side.facts.skipped);
+  for (Kernel &kernel : side.facts.kernels)
+    host.awaited.erase(host.facts.kernels.emplace_back(std::move(kernel)).key);
+}
+
+/// Adds the kernels as they are with `__CUDA_ARCH__` defined. Those that do not exist then are
+/// taken from the host side.
+llvm::Error addDeviceKernels(const std::string &file, ParseOptions options, HostSide &host) {
+  llvm::Expected<KernelSide> side = readKernels(file, options, Side::Device);
+  if (!side)
+    return side.takeError();
   options.preambles.clear();
-  return awaited.empty() ? llvm::Error::success() : parse(file, options, Side::Host, addKernels);
+  // The errors and launches in the instances belong to the host side's facts.
+  if (host.hasSkippedKernels && (side->errors != host.errors || side->launchesInKernel))
+    if (llvm::Error error = readHostSide(file, options).moveInto(host))
+      return error;
+  compareLaunches(host.facts, side->facts);
+  addKernels(std::move(*side), host);
+  if (host.awaited.empty())
+    return llvm::Error::success();
+  side = readKernels(file, options, Side::Host, host.facts.kernels);
+  if (!side)
+    return side.takeError();
+  addKernels(std::move(*side), host);
+  return llvm::Error::success();
 }
 
 /// Adds the kernels that access memory otherwise on the newest compile target.
@@ -331,47 +230,21 @@ llvm::Error addNewestKernels(const std::string &file, ParseOptions options, File
 }
 
 llvm::Expected<FileFacts> extractFromCuda(const std::string &file, const ParseOptions &options) {
-  FileFacts facts;
-  facts.path = file;
-  bool testsCudaArch = false;
-  llvm::StringSet<> awaited;
-  llvm::Error failure = parse(file, options, Side::Host, [&](const ParsedFile &parsed) {
-    const ParseRecord &record = parsed.record;
-    facts.includes = record.includes;
-    facts.missingHeaders = record.missingHeaders;
-    // Precompiled layers may take includes in another order.
-    llvm::sort(facts.missingHeaders);
-    facts.errorCount = static_cast<int>(record.errors.size());
-    llvm::append_range(facts.errors, llvm::ArrayRef(record.errors).take_front(kMaxKeptErrors));
-    facts.skipped = record.skipped;
-    testsCudaArch = record.testsCudaArch;
-    Program program(parsed);
-    LaunchExtractor(program, facts).run();
-    for (const Function function : program.functions())
-      if (!function->isDependentContext() && !program.summaryOf(function).launches.empty())
-        extractSyntaxes(program, function, facts);
-    facts.isWholeProgram = program.isWholeProgram();
-    facts.unusedCount = countUnused(program);
-    extractHostEvents(program, facts);
-    instantiateUnused(program, facts);
-    if (!testsCudaArch)
-      return extractKernels(program, facts);
-    for (const Function kernel : program.kernels())
-      if (isWalked(program, kernel))
-        awaited.insert(program.keyOf(kernel));
-  });
-  if (!failure && !awaited.empty()) {
-    llvm::consumeError(std::move(failure));
-    failure = addDeviceKernels(file, options, std::move(awaited), facts);
-  }
-  if (failure)
-    return failure;
+  ParseOptions skipping = options;
+  skipping.skipsKernelInstances = true;
+  llvm::Expected<HostSide> host = readHostSide(file, skipping);
+  if (!host)
+    return host.takeError();
+  if (!host->awaited.empty())
+    if (llvm::Error error = addDeviceKernels(file, options, *host))
+      return error;
+  FileFacts &facts = host->facts;
   for (Kernel &kernel : facts.kernels)
     kernel.digest = digestOf(kernel);
-  if (testsCudaArch && options.newestCudaArch > 0 && !facts.kernels.empty())
+  if (host->testsCudaArch && options.newestCudaArch > 0 && !facts.kernels.empty())
     if (llvm::Error error = addNewestKernels(file, options, facts))
       return error;
-  return facts;
+  return std::move(facts);
 }
 
 /// Its lines are those of the Python file, so every location holds for both.

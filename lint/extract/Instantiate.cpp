@@ -119,6 +119,7 @@ Function Program::instantiate(const clang::FunctionTemplateDecl &pattern,
       target, clang::TemplateArgumentList::CreateCopy(context, arguments), pattern.getLocation());
   if (!instance)
     return nullptr;
+  instance->setHasSkippedBody(false);
   if (!instance->getBody())
     file.sema.InstantiateFunctionDefinition(pattern.getLocation(), instance, true, false, true);
   if (!instance->getBody())

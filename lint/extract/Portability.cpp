@@ -161,8 +161,13 @@ bool Portability::followsOrder(const clang::Stmt &node) {
 }
 
 bool variesWithToolchain(Program &program, llvm::StringRef name) {
-  if (const std::optional<bool> listed = macroVariesWithToolchain(name))
-    return *listed;
+  // Each instance of a template asks again for all its words.
+  static llvm::StringMap<std::optional<bool>> known;
+  const auto [entry, added] = known.try_emplace(name);
+  if (added)
+    entry->second = macroVariesWithToolchain(name);
+  if (entry->second)
+    return *entry->second;
   clang::Preprocessor &preprocessor = program.file.sema.getPreprocessor();
   const clang::MacroInfo *macro = preprocessor.getMacroInfo(preprocessor.getIdentifierInfo(name));
   return macro && !program.file.sources.isUser(macro->getDefinitionLoc()) &&

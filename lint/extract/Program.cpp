@@ -120,9 +120,12 @@ Program::Program(const ParsedFile &parsed)
       functions_.push_back(function);
   }
   for (const Function function : finder.found)
-    if (function->hasAttr<clang::CUDAGlobalAttr>())
-      if (const Function definition = definitionOf(function))
+    if (function->hasAttr<clang::CUDAGlobalAttr>()) {
+      if (function->hasSkippedBody())
+        skippedKernels_.push_back(function);
+      else if (const Function definition = definitionOf(function))
         kernels_.insert(definition);
+    }
   for (const Function function : functions_)
     summaryOf(function);
   globals_ = std::move(finder.globals);
@@ -223,6 +226,8 @@ Function Program::definitionOf(Function function) {
   Function definition = nullptr;
   if (function->getBody(definition))
     return definition;
+  if (function->hasSkippedBody())
+    return nullptr;
   // One error costs an instance its whole body. The template as written still tells something.
   if (const Function pattern = function->getTemplateInstantiationPattern();
       pattern && pattern->getBody() && function->hasAttr<clang::CUDAGlobalAttr>() &&
@@ -426,12 +431,13 @@ bool Program::isWritten(const clang::VarDecl &global) const {
 std::optional<int64_t> Program::onlyValueOf(const clang::FieldDecl &field) const {
   // Anyone may fill an aggregate, and a constructor in another file may set anything.
   const auto *record = dyn_cast<clang::CXXRecordDecl>(field.getParent());
-  const auto isElsewhere = [](const clang::CXXMethodDecl *method) {
+  const auto isElsewhere = [&](const clang::CXXMethodDecl *method) {
     return method->isUserProvided() && !method->isDefined() && !method->isConst() &&
-           !method->getTemplateInstantiationPattern();
+           (!method->getTemplateInstantiationPattern() || !skippedKernels_.empty());
   };
   const bool fixed = field.getType().isConstQualified();
   if (!record || (!fixed && field.getAccess() == clang::AS_public) ||
+      (!fixed && !skippedKernels_.empty() && record->hasFriends()) ||
       llvm::any_of(record->methods(), [&](const clang::CXXMethodDecl *method) {
         return isElsewhere(method) && (!fixed || llvm::isa<clang::CXXConstructorDecl>(method));
       }))

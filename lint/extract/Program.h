@@ -48,6 +48,8 @@ public:
   const std::vector<Function> &functions() const { return functions_; }
   const std::vector<const clang::VarDecl *> &globals() const { return globals_; }
   const llvm::SetVector<Function> &kernels() const { return kernels_; }
+  /// The instances that were left to the device side.
+  const std::vector<Function> &skippedKernels() const { return skippedKernels_; }
   Function definitionOf(Function function);
   const std::string &keyOf(Function function);
   std::string nameOf(Function function) const;
@@ -127,7 +129,7 @@ private:
   bool isAssignedAt(clang::SourceLocation mention) const;
   void placeLostLaunches();
 
-  std::vector<Function> functions_;
+  std::vector<Function> functions_, skippedKernels_;
   llvm::SetVector<Function> kernels_;
   llvm::StringMap<std::vector<Function>> byName_;
   llvm::DenseMap<uint64_t, Function> byAddress_;

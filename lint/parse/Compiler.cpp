@@ -104,6 +104,17 @@ protected:
       add(*pattern, instance);
     }
 
+    void InstantiationRequested(const clang::ValueDecl *instance) override {
+      const auto *kernel = llvm::dyn_cast<clang::FunctionDecl>(instance);
+      const clang::FunctionDecl *pattern =
+          kernel ? kernel->getTemplateInstantiationPattern() : nullptr;
+      // Sema takes a function whose body is skipped as defined.
+      if (action_.skipsKernelInstances() && pattern && pattern->hasBody() &&
+          kernel->hasAttr<clang::CUDAGlobalAttr>() &&
+          kernel->getTemplateSpecializationKind() != clang::TSK_ExplicitInstantiationDeclaration)
+        const_cast<clang::FunctionDecl *>(kernel)->setHasSkippedBody();
+    }
+
   private:
     void add(const clang::Decl &pattern, const clang::Decl *instance) {
       if (action_.sources_->isUser(pattern.getLocation()))
@@ -116,6 +127,7 @@ protected:
   /// Called once the layers are loaded. False stops the run.
   virtual bool begin() { return true; }
   virtual void end() = 0;
+  virtual bool skipsKernelInstances() const { return false; }
 
   std::unique_ptr<clang::ASTConsumer> CreateASTConsumer(clang::CompilerInstance &compiler,
                                                         llvm::StringRef) override {
@@ -177,6 +189,10 @@ private:
     if (watch_)
       watch_(compiler.getPreprocessor(), recorder_.record);
     return true;
+  }
+
+  bool skipsKernelInstances() const override {
+    return compilation_.options.skipsKernelInstances && recorder_.record.testsCudaArch;
   }
 
   void end() override {

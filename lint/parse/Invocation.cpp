@@ -13,6 +13,11 @@
 
 namespace cudalaunch {
 
+/// The linker puts this in the place of `Sema::CheckCompletedExpr`, which takes a tenth of a parse
+/// to look for warnings even when they are off.
+void skipWarningChecks() asm("__wrap_" CUDALAUNCH_WARNING_CHECKS);
+void skipWarningChecks() {}
+
 llvm::Expected<std::unique_ptr<clang::CompilerInvocation>>
 invocationFor(const ParseOptions &options, llvm::IntrusiveRefCntPtr<llvm::vfs::FileSystem> files) {
   const std::vector<std::string> command = commandLine(options);

@@ -26,6 +26,9 @@ struct ParseOptions {
   int cudaArch = 900;
   /// That of the newest compile target, if there are several.
   int newestCudaArch = 0;
+  /// Whether the instances of kernel templates get no bodies once the code tests `__CUDA_ARCH__`,
+  /// since a device side then has them.
+  bool skipsKernelInstances = false;
   /// Texts that stand for the files on disk, by real path. Each is followed by a zero byte.
   std::map<std::string, std::string_view> unsaved;
   /// Parses that have begun with these options, and that this process may finish.
