@@ -10,6 +10,11 @@ std::span<const EmbeddedFile> rulePages();
 
 namespace {
 
+constexpr Rule aboutSpeed(std::string_view name, std::string_view summary, LaunchCheck *check,
+                          std::string_view supersedes = {}) {
+  return {name, summary, check, nullptr, supersedes, true};
+}
+
 /// In order of precedence: of two findings with one cause, the earlier rule's is kept.
 constexpr std::array kRules{
     Rule{"dim3-comma", "a dim3 made by the comma operator", checkDim3Comma},
@@ -44,25 +49,27 @@ constexpr std::array kRules{
     Rule{"warp-sync-assumption", "lanes that are taken to run in step", checkWarpSyncAssumption},
     Rule{"uninitialized-shared-memory", "a result made from shared memory that no thread stored",
          checkUninitializedSharedMemory},
-    // From here on, the rules of a launch find no bugs.
-    Rule{"small-block", "a block too small to fill a warp or the GPU", checkSmallBlock},
-    Rule{"partial-warp", "a block that is no multiple of 32 threads", checkPartialWarp},
-    Rule{"narrow-block", "a 2D or 3D block with fewer than 32 threads along x", checkNarrowBlock,
-         nullptr, "small-block"},
-    Rule{"small-grid", "heavy work on too few warps to fill the GPU", checkSmallGrid, nullptr,
-         "small-block"},
-    Rule{"low-occupancy", "a block of which an SM holds too few warps", checkLowOccupancy, nullptr,
-         "small-block"},
-    Rule{"register-spill", "a thread's own values kept in local memory", checkRegisterSpill},
-    Rule{"column-major-access", "adjacent lanes touch adjacent rows", checkColumnMajorAccess,
-         nullptr, "strided-access"},
-    Rule{"strided-access", "a global access that uses little of what it moves", checkStridedAccess},
-    Rule{"bank-conflict", "lanes that queue for one bank of shared memory", checkBankConflict},
-    Rule{"serial-loop", "a long loop that too few threads run", checkSerialLoop},
-    Rule{"global-accumulator", "a sum kept in global memory", checkGlobalAccumulator},
-    Rule{"atomic-contention", "atomics that queue for a few addresses", checkAtomicContention},
-    Rule{"double-precision-math", "a literal that makes floats compute as doubles",
-         checkDoublePrecisionMath},
+    aboutSpeed("small-block", "a block too small to fill a warp or the GPU", checkSmallBlock),
+    aboutSpeed("partial-warp", "a block that is no multiple of 32 threads", checkPartialWarp),
+    aboutSpeed("narrow-block", "a 2D or 3D block with fewer than 32 threads along x",
+               checkNarrowBlock, "small-block"),
+    aboutSpeed("small-grid", "heavy work on too few warps to fill the GPU", checkSmallGrid,
+               "small-block"),
+    aboutSpeed("low-occupancy", "a block of which an SM holds too few warps", checkLowOccupancy,
+               "small-block"),
+    aboutSpeed("register-spill", "a thread's own values kept in local memory", checkRegisterSpill),
+    aboutSpeed("column-major-access", "adjacent lanes touch adjacent rows", checkColumnMajorAccess,
+               "strided-access"),
+    aboutSpeed("strided-access", "a global access that uses little of what it moves",
+               checkStridedAccess),
+    aboutSpeed("bank-conflict", "lanes that queue for one bank of shared memory",
+               checkBankConflict),
+    aboutSpeed("serial-loop", "a long loop that too few threads run", checkSerialLoop),
+    aboutSpeed("global-accumulator", "a sum kept in global memory", checkGlobalAccumulator),
+    aboutSpeed("atomic-contention", "atomics that queue for a few addresses",
+               checkAtomicContention),
+    aboutSpeed("double-precision-math", "a literal that makes floats compute as doubles",
+               checkDoublePrecisionMath),
     Rule{"unsynchronized-timing", "a host clock that does not wait for the GPU", nullptr,
          checkUnsynchronizedTiming},
     Rule{"transfer-in-loop", "a blocking call beside each small launch of a loop", nullptr,
@@ -77,10 +84,6 @@ constexpr std::array kRules{
 } // namespace
 
 std::span<const Rule> allRules() { return kRules; }
-
-bool isAboutSpeedOfLaunch(const Rule &rule) {
-  return rule.check && &rule >= findRule("small-block");
-}
 
 const Rule *findRule(std::string_view name) {
   const auto *rule = std::ranges::find(kRules, name, &Rule::name);

@@ -19,11 +19,12 @@ struct Rule {
   HostCheck *checkHost = nullptr;
   /// The rule whose finding of the same cause and severity says less, unless that one is certain.
   std::string_view supersedes = {};
+  /// Whether it looks at a launch, and finds no bugs.
+  bool isAboutSpeedOfLaunch = false;
 };
 
 std::span<const Rule> allRules();
 const Rule *findRule(std::string_view name);
-bool isAboutSpeedOfLaunch(const Rule &rule);
 /// The rule's page from docs/rules.
 std::string_view pageOf(const Rule &rule);
 

@@ -130,7 +130,7 @@ llvm::Expected<Report> readAndAnalyze(std::vector<std::string> inputs, const Opt
     // A fix may not bring in a bug whose rule is switched off. Nothing else is asked of the text.
     again.settings.rules.clear();
     for (const Rule &rule : allRules())
-      if (!isAboutSpeedOfLaunch(rule))
+      if (!rule.isAboutSpeedOfLaunch)
         again.settings.rules.emplace(rule.name);
     for (Settings &settings : llvm::make_second_range(again.settingsByFile))
       settings.rules = again.settings.rules;
