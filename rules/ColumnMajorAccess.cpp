@@ -63,7 +63,8 @@ void checkColumnMajorAccess(const LaunchContext &launch, Findings &findings) {
     const std::string walker =
         cost.walkingAxis ? std::string("threadIdx.") + "xyz"[*cost.walkingAxis] : "a loop";
     const bool mayBeFine = !cost.walkingAxis && uncoalesced.strideIsGuessed &&
-                           mayBeWindow(*uncoalesced.access, launch.traffic().sampled());
+                           (stepsOverChannels(*uncoalesced.access) ||
+                            mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
     // Short rows would fill the sectors, and long ones waste only half. No row is one vector long.
     const bool isMild = uncoalesced.access->bytes < 16 && uncoalesced.strideIsGuessed &&
                         cost.excess() <= 2 && launch.block && launch.block->isNarrow() &&

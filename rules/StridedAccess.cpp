@@ -66,7 +66,7 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
     const bool mayBeUnitStride =
         uncoalesced.strideIsGuessed &&
         ((!indexesRows(*uncoalesced.access) && !isInSquareMatrix(*uncoalesced.access)) ||
-         hasSamplingStep(*uncoalesced.access) ||
+         hasSamplingStep(*uncoalesced.access) || stepsOverChannels(*uncoalesced.access) ||
          mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
     const bool isScattered = cost.laneStride <= uncoalesced.access->bytes;
     const char *remedy =

@@ -1,5 +1,6 @@
 #include "lint/analysis/RuleRunner.h"
 
+#include "lint/analysis/Instances.h"
 #include "lint/analysis/KernelStore.h"
 #include "lint/analysis/Measurements.h"
 #include "lint/analysis/Ptxas.h"
@@ -14,26 +15,6 @@
 
 namespace cudalaunch {
 namespace {
-
-/// Where one place gives each instance of a template its own block, or is a macro with a launch for
-/// each, the blocks are meant.
-void markBlocksOfInstances(std::vector<Configuration> &configurations) {
-  std::map<std::pair<Location, Location>, std::vector<Configuration *>> byPlace;
-  for (Configuration &one : configurations)
-    if (one.site && one.kernel && !llvm::is_contained(extentsOf(one.launch.block), std::nullopt))
-      byPlace[{one.site->location, one.kernel->location}].push_back(&one);
-  for (const std::vector<Configuration *> &group : llvm::make_second_range(byPlace)) {
-    std::map<std::pair<uint64_t, std::string>, Dim3> byInstance;
-    std::set<Dim3> blocks;
-    const bool followsInstance = llvm::all_of(group, [&](const Configuration *one) {
-      blocks.insert(one->launch.block);
-      return byInstance.emplace(std::pair(one->site->id, one->kernelName), one->launch.block)
-                 .first->second == one->launch.block;
-    });
-    for (Configuration *one : group)
-      one->isDispatched |= followsInstance && blocks.size() > 1;
-  }
-}
 
 class RuleRunner {
 public:
@@ -52,7 +33,7 @@ public:
       if (one.kernel)
         byKernel_[one.kernel->location].push_back(&one);
     }
-    markBlocksOfInstances(configurations_);
+    markInstances(configurations_);
   }
 
   std::vector<Finding> run(std::vector<Unit> &units, const Cache *cache) {

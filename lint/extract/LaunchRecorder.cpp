@@ -82,6 +82,7 @@ void LaunchRecorder::add(Launch launch, const WrittenLaunch &written) {
     return;
   applyKernelAttributes(launch);
   tensors.forgetOtherTypes(launch);
+  launch.isForDoubleTensors = tensors.areDoubles();
   launch.site = w_.program.file.sources.identify(written.location);
   launch.calls = w_.callChain();
   launch.entry = w_.program.keyOf(w_.entryFunction);

@@ -54,11 +54,21 @@ Expr Tensors::typeOf(const Expr &tensor) {
   const auto id = static_cast<int64_t>(mixHash(w_.read(tensor, Type::Pointer, 8).hash(), 1));
   const Expr type = *types_.insert(Expr::leaf(Op::Unknown, Type::I8, id)).first;
   // A dispatch under a test of the type has one case.
+  return caseOf(type).value_or(type);
+}
+
+std::optional<Expr> Tensors::caseOf(const Expr &type) const {
   for (const Expr &whole : w_.state.path)
     for (const Expr &condition : conjunctsOf(whole))
       if (condition.op() == Op::Eq && withoutCasts(condition[0]) == type && condition[1].known())
         return cast(condition[1], Type::I8);
-  return type;
+  return std::nullopt;
+}
+
+bool Tensors::areDoubles() const {
+  constexpr int64_t kDouble = 7;
+  return llvm::any_of(types_,
+                      [&](const Expr &type) { return caseOf(type).value_or(type).is(kDouble); });
 }
 
 void Tensors::forgetOtherTypes(Launch &launch) {

@@ -19,9 +19,12 @@ public:
   /// Under a dispatch on one tensor's type, a size that follows another's is unknown: callers keep
   /// the two in step.
   void forgetOtherTypes(Launch &launch);
+  /// Whether the path so far says that a tensor holds doubles.
+  bool areDoubles() const;
 
 private:
   Expr shapeOf(const Expr &tensor);
+  std::optional<Expr> caseOf(const Expr &type) const;
 
   Walker &w_;
   /// The tensor that each one took its sizes from, and the sizes where the code shows them.

@@ -89,6 +89,8 @@ struct Launch {
   /// Whether the way here tests the bits of a pointer, or what a library makes of a caller's
   /// values.
   bool isDispatchedByLibrary = false;
+  /// Whether the way here is a dispatch's case for tensors of doubles.
+  bool isForDoubleTensors = false;
   /// Whether a function whose definition is not available ran before it.
   bool followsUnknownCall = false;
   /// By axis: whether the host works out what is left over when the grid is rounded down.

@@ -21,6 +21,9 @@ bool onlyPrints(const Kernel &kernel) {
 
 const char *whyMinor(const LaunchContext &launch, const PendingFinding &pending) {
   const Configuration &configuration = launch.configuration;
+  // PyTorch's operators take doubles for checks of their gradients.
+  if (configuration.launch.isForDoubleTensors && !launch.recorded)
+    return "it holds only for tensors of doubles";
   if (!pending.isPerBlock && !pending.isPerAccess)
     return nullptr;
   if (configuration.launch.isUnreached || configuration.launch.isUncalled)

@@ -292,6 +292,19 @@ bool mayBeWindow(const Access &access, const Kernel &kernel) {
   return access.kind == AccessKind::Load && hasWindowParts;
 }
 
+bool stepsOverChannels(const Access &access) {
+  const auto countsChannels = [](const Expr &atom) {
+    const llvm::StringRef name = withoutCasts(atom).name();
+    return !atom.uses(kUsesThread) &&
+           (name.contains_insensitive("channel") || name.ends_with_insensitive("perpixel") ||
+            name.ends_with_insensitive("per_pixel"));
+  };
+  const Polynomial lanes = Polynomial::of(offsetOf(access.address)).termsUsing(usesThread(0));
+  return llvm::any_of(llvm::make_first_range(lanes.terms()), [&](const auto &atoms) {
+    return atoms.size() == 2 && llvm::any_of(atoms, countsChannels);
+  });
+}
+
 bool hasSamplingStep(const Access &access) {
   struct Roles {
     bool splitsThreads = false, isModulus = false;
