@@ -41,10 +41,14 @@ public:
       if (const std::optional<std::string> file =
               findOutsideUse(trial->fix, input_.units, input_.disk))
         trial->decide(Objection{false, "its use in " + displayPath(*file) + " allows it"});
-    for (Trial *trial : trials_)
-      for (const PackedUnit *unit : unitsOf(*trial))
-        if (const std::optional<std::string> rival = findRivalHeader(*unit, input_.disk))
+    for (const PackedUnit &unit : input_.units) {
+      const auto touching =
+          llvm::make_filter_range(trials_, [&](const Trial *one) { return one->touches(unit); });
+      if (const std::optional<std::string> rival =
+              touching.empty() ? std::nullopt : findRivalHeader(unit, input_.disk))
+        for (Trial *trial : touching)
           trial->decide(Objection{false, "a build with " + displayPath(*rival) + " allows it"});
+    }
     for (int pass = 0; pass < kMaxPasses; ++pass)
       if (const std::vector<Trial *> batch = nextBatch(); !batch.empty())
         tryBatch(batch);
