@@ -35,11 +35,9 @@ void checkAtomicContention(const LaunchContext &launch, Findings &findings) {
       gainOf(load, share) >= kLeastGain &&
       llvm::all_of(llvm::make_second_range(launch.cost().alternatives()),
                    [&](const Workload &other) { return gainOf(other, share) >= kLeastGain; });
-  const Launch &written = launch.configuration.launch;
   const bool isOneAddress = !access.address.uses(kUsesThread | kUsesData);
   PendingFinding &pending = findings.inKernel(
-      {slowIf(!access.usesResult && !written.isUnreached && !written.isUncalled), likelyIf(isSure)},
-      access.location, written,
+      {slowIf(!access.usesResult), likelyIf(isSure)}, access.location, launch.configuration.launch,
       isOneAddress
           ? "the threads all apply this atomic to one address, and queue for it; reduce "
             "within each block, and apply one atomic a block"

@@ -16,14 +16,12 @@ void checkDoublePrecisionMath(const LaunchContext &launch, Findings &findings) {
   std::ranges::stable_sort(promotions, std::greater(), [](const Promotion *one) {
     return std::pair(one->point.context.loops.size(), one->instructions + one->extraDoubles);
   });
-  const Launch &written = launch.configuration.launch;
   const size_t first = findings.entries().size();
   for (const Promotion *promotion : promotions) {
     const std::string &literal = promotion->literals.front().text;
     PendingFinding &pending = findings.inKernel(
-        {slowIf(change->speedup() >= launch.settings.thresholds.minSpeedup &&
-                !written.isUnreached && !written.isUncalled)},
-        promotion->point.location, written,
+        {slowIf(change->speedup() >= launch.settings.thresholds.minSpeedup)},
+        promotion->point.location, launch.configuration.launch,
         llvm::formatv(
             "{0} is a double, so these floats are converted, computed in double precision "
             "and converted back; give each literal an f",

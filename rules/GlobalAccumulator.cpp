@@ -12,15 +12,13 @@ void checkGlobalAccumulator(const LaunchContext &launch, Findings &findings) {
     return;
   const Candidate *rewrite =
       bestOf(launch, [](const Candidate &one) { return one.transform == "keep-in-register"; });
-  const Launch &written = launch.configuration.launch;
   const size_t first = findings.entries().size();
   for (const Access &access : kernel.accesses()) {
     if (!rewrite || !isInLoop(access) || !llvm::is_contained(rewrite->places, access.location))
       continue;
     PendingFinding &pending = findings.inKernel(
-        {slowIf(rewrite->speedup() >= launch.settings.thresholds.minSpeedup &&
-                !written.isUnreached && !written.isUncalled)},
-        access.location, written,
+        {slowIf(rewrite->speedup() >= launch.settings.thresholds.minSpeedup)}, access.location,
+        launch.configuration.launch,
         "every iteration stores this element, since the loop's other pointers may lead to it; "
         "update a local variable, and store that once");
     pending.point(access);

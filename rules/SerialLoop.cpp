@@ -28,14 +28,12 @@ void checkSerialLoop(const LaunchContext &launch, Findings &findings) {
       (simpler && kLeastGain * simpler->speedup().value_or(1) > best->speedup().value_or(1)))
     return;
   const Workload &load = launch.cost().workload();
-  const Launch &written = launch.configuration.launch;
   const int64_t threads = grid->threads() * launch.block->threads();
   PendingFinding &pending = findings.inKernel(
-      {slowIf(best->speedup().value_or(kLeastGain) >= kLeastGain && !written.isUnreached &&
-              !written.isUncalled &&
+      {slowIf(best->speedup().value_or(kLeastGain) >= kLeastGain &&
               costOf(load, launch.needs(), launch.gpu()).microseconds >= kHeavyMicroseconds),
        likelyIf(best->speedup().has_value())},
-      best->places.front(), written,
+      best->places.front(), launch.configuration.launch,
       llvm::formatv("only {0} thread{1} this loop, where {2} holds {3} at once, though its "
                     "iterations do not wait for each other; share them among more threads",
                     threads, threads == 1 ? " runs" : "s run", launch.gpu().name,

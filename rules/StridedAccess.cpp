@@ -66,7 +66,8 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
     const bool mayBeUnitStride =
         uncoalesced.strideIsGuessed &&
         ((!indexesRows(*uncoalesced.access) && !isInSquareMatrix(*uncoalesced.access)) ||
-         hasSamplingStep(*uncoalesced.access) || stepsOverChannels(*uncoalesced.access) ||
+         hasSamplingStep(*uncoalesced.access) ||
+         (cost.hasWalkingLoop && stepsOverChannels(*uncoalesced.access)) ||
          mayBeWindow(*uncoalesced.access, launch.traffic().sampled()));
     const bool isScattered = cost.laneStride <= uncoalesced.access->bytes;
     const char *remedy =

@@ -21,13 +21,13 @@ bool onlyPrints(const Kernel &kernel) {
 
 const char *whyMinor(const LaunchContext &launch, const PendingFinding &pending) {
   const Configuration &configuration = launch.configuration;
+  if (configuration.launch.isUnreached || configuration.launch.isUncalled)
+    return "the code never runs";
   // PyTorch's operators take doubles for checks of their gradients.
   if (configuration.launch.isForDoubleTensors && !launch.recorded)
     return "it holds only for tensors of doubles";
   if (!pending.isPerBlock && !pending.isPerAccess)
     return nullptr;
-  if (configuration.launch.isUnreached || configuration.launch.isUncalled)
-    return "the code never runs";
   if (launch.isSingleBlock() &&
       (pending.isPerBlock || pending.accesses.front()->context.loops.empty()))
     return "the launch has a single block";

@@ -19,8 +19,13 @@ __global__ void clearPlanes(float *planes, int channels, int width) {
     planes[I * channels * width + c] = 0; // expect: column-major-access
 }
 
+__global__ void clearFeatures(float *features, int channels) {
+  features[I * channels + blockIdx.y] = 0; // expect: strided-access
+}
+
 void clear(float *data, int channels, int columns) {
   clearPixels<<<4096, 256>>>(data, channels);
+  clearFeatures<<<dim3(4096, channels), 256>>>(data, channels);
   clearRows<<<4096, 256>>>(data, columns);
   clearPlanes<<<4096, 256>>>(data, channels, columns);
 }

@@ -55,8 +55,8 @@ bool isInSquareMatrix(const Access &access);
 /// it looks like a walk along rows of unknown length.
 bool mayBeWindow(const Access &access, const Kernel &kernel);
 
-/// Whether the unknown factor on the lanes' index is named as the channels of a pixel, which are
-/// mostly too few to make a row.
+/// Whether the unknown factor on the lanes' index is named as the channels of a pixel. Those that
+/// one thread loops over are mostly too few to make a row.
 bool stepsOverChannels(const Access &access);
 
 /// Whether the address holds an unknown size that is used as the step between samples is: it
