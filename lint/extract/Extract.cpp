@@ -113,7 +113,7 @@ std::multiset<Location> errorsOf(const ParsedFile &parsed) {
 
 struct HostSide {
   FileFacts facts;
-  bool testsCudaArch = false, hasSkippedKernels = false;
+  bool testsCudaArch = false, hasSkippedKernels = false, mayRestOnKernels = false;
   std::multiset<Location> errors;
   /// The keys of the kernels that are left to the device side.
   llvm::StringSet<> awaited;
@@ -146,6 +146,7 @@ llvm::Expected<HostSide> readHostSide(const std::string &file, const ParseOption
     instantiateUnused(program, facts);
     if (!record.testsCudaArch)
       return extractKernels(program, facts);
+    host.mayRestOnKernels = program.mayRestOnKernels();
     for (const Function kernel : program.kernels())
       if (isWalked(program, kernel))
         host.awaited.insert(program.keyOf(kernel));
@@ -160,7 +161,6 @@ llvm::Expected<HostSide> readHostSide(const std::string &file, const ParseOption
 struct KernelSide {
   FileFacts facts;
   std::multiset<Location> errors;
-  bool launchesInKernel = false;
 };
 
 /// Leaves out the kernels that are `known`.
@@ -170,8 +170,6 @@ llvm::Expected<KernelSide> readKernels(const std::string &file, const ParseOptio
   const auto read = [&](const ParsedFile &parsed) {
     Program program(parsed);
     result.errors = errorsOf(parsed);
-    result.launchesInKernel = llvm::any_of(
-        program.kernels(), [&](Function kernel) { return program.leadsToLaunch(kernel); });
     extractLaunches(program, result.facts);
     instantiateUnused(program, result.facts);
     extractKernels(program, result.facts, known);
@@ -179,6 +177,16 @@ llvm::Expected<KernelSide> readKernels(const std::string &file, const ParseOptio
   if (llvm::Error error = parse(file, options, side, read))
     return error;
   return result;
+}
+
+/// Whether the host side must be read again with the bodies of its kernels, since they may matter
+/// to its facts, hold errors, or are missing on the device side.
+bool needsInstances(const HostSide &host, const KernelSide &device) {
+  llvm::StringSet<> missing = host.awaited;
+  for (const Kernel &kernel : device.facts.kernels)
+    missing.erase(kernel.key);
+  return host.hasSkippedKernels &&
+         (host.mayRestOnKernels || device.errors != host.errors || !missing.empty());
 }
 
 void addKernels(KernelSide side, HostSide &host) {
@@ -194,8 +202,7 @@ llvm::Error addDeviceKernels(const std::string &file, ParseOptions options, Host
   if (!side)
     return side.takeError();
   options.preambles.clear();
-  // The errors and launches in the instances belong to the host side's facts.
-  if (host.hasSkippedKernels && (side->errors != host.errors || side->launchesInKernel))
+  if (needsInstances(host, *side))
     if (llvm::Error error = readHostSide(file, options).moveInto(host))
       return error;
   compareLaunches(host.facts, side->facts);

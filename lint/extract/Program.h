@@ -90,7 +90,10 @@ public:
   /// Whether it holds `main`, and calls no function of another file.
   bool isWholeProgram() const { return isWholeProgram_; }
   /// The constant that every initialiser of, and assignment to, a member gives it.
-  std::optional<int64_t> onlyValueOf(const clang::FieldDecl &field) const;
+  std::optional<int64_t> onlyValueOf(const clang::FieldDecl &field);
+  /// Whether the body of a kernel could change what was found about host code so far: by a launch,
+  /// or by a write to a managed variable or to a member that was taken as constant.
+  bool mayRestOnKernels();
 
   const WrittenLaunch *launchAt(clang::SourceLocation location) const;
   /// The launches written directly in a block that an error kept out of the AST.
@@ -146,7 +149,7 @@ private:
   std::optional<llvm::DenseSet<clang::SourceLocation>> variableWords_;
   llvm::DenseSet<const clang::Stmt *> launched_;
   std::unique_ptr<BuildVariants> variants_;
-  bool isWholeProgram_ = false;
+  bool isWholeProgram_ = false, trustsField_ = false;
   llvm::DenseMap<std::pair<Function, const clang::CXXRecordDecl *>, const Meaning *> meanings_;
   llvm::DenseMap<const clang::FieldDecl *, std::optional<int64_t>> fieldValues_;
   llvm::DenseMap<clang::SourceLocation, const WrittenLaunch *> launches_;

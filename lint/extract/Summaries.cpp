@@ -221,22 +221,29 @@ bool Program::isWritten(const clang::VarDecl &global) const {
   return !global.getType().isConstQualified() && written_.contains(global.getCanonicalDecl());
 }
 
-std::optional<int64_t> Program::onlyValueOf(const clang::FieldDecl &field) const {
+bool Program::mayRestOnKernels() {
+  return trustsField_ || !managed_.empty() || llvm::any_of(functions_, [&](Function function) {
+           return (function->hasAttr<clang::CUDAGlobalAttr>() || livesIn(*function, "device")) &&
+                  leadsToLaunch(function);
+         });
+}
+
+std::optional<int64_t> Program::onlyValueOf(const clang::FieldDecl &field) {
   // Anyone may fill an aggregate, and a constructor in another file may set anything.
   const auto *record = dyn_cast<clang::CXXRecordDecl>(field.getParent());
-  const auto isElsewhere = [&](const clang::CXXMethodDecl *method) {
+  const auto isElsewhere = [](const clang::CXXMethodDecl *method) {
     return method->isUserProvided() && !method->isDefined() && !method->isConst() &&
-           (!method->getTemplateInstantiationPattern() || !skippedKernels_.empty());
+           !method->getTemplateInstantiationPattern();
   };
   const bool fixed = field.getType().isConstQualified();
   if (!record || (!fixed && field.getAccess() == clang::AS_public) ||
-      (!fixed && !skippedKernels_.empty() && record->hasFriends()) ||
       llvm::any_of(record->methods(), [&](const clang::CXXMethodDecl *method) {
         return isElsewhere(method) && (!fixed || llvm::isa<clang::CXXConstructorDecl>(method));
       }))
     return std::nullopt;
   const std::optional<int64_t> initial = integerOf(field.getInClassInitializer(), context);
   const auto written = fieldValues_.find(&field);
+  trustsField_ |= written == fieldValues_.end() ? initial.has_value() : written->second.has_value();
   if (written == fieldValues_.end())
     return initial;
   return !field.hasInClassInitializer() || written->second == initial ? written->second
