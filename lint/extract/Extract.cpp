@@ -146,7 +146,7 @@ llvm::Expected<HostSide> readHostSide(const std::string &file, const ParseOption
     instantiateUnused(program, facts);
     if (!record.testsCudaArch)
       return extractKernels(program, facts);
-    host.mayRestOnKernels = program.mayRestOnKernels();
+    host.mayRestOnKernels = host.hasSkippedKernels && program.mayRestOnKernels();
     for (const Function kernel : program.kernels())
       if (isWalked(program, kernel))
         host.awaited.insert(program.keyOf(kernel));

@@ -222,9 +222,18 @@ bool Program::isWritten(const clang::VarDecl &global) const {
 }
 
 bool Program::mayRestOnKernels() {
+  const auto isOnDevice = [](Function function) {
+    return function->hasAttr<clang::CUDAGlobalAttr>() || livesIn(*function, "device");
+  };
+  const auto isLauncher = [&](Function mention) {
+    const Function callee =
+        file.sources.isUser(mention->getLocation()) ? definitionOf(mention) : nullptr;
+    return callee && !isOnDevice(callee) && leadsToLaunch(callee);
+  };
   return trustsField_ || !managed_.empty() || llvm::any_of(functions_, [&](Function function) {
-           return (function->hasAttr<clang::CUDAGlobalAttr>() || livesIn(*function, "device")) &&
-                  leadsToLaunch(function);
+           const Summary &summary = summaryOf(function);
+           return isOnDevice(function) &&
+                  (!summary.launches.empty() || llvm::any_of(summary.mentions, isLauncher));
          });
 }
 
