@@ -46,8 +46,10 @@ def main() -> None:
             options.edited.write_bytes(options.edited.read_bytes() + b"\nextern int edited;\n")
             show("one file edited", timed([*new, *rest]))
             if options.old:
-                old = timed([options.old, "--cache-dir=../old", *rest])
+                # It may give up on some files, and then names them.
+                old = timed([options.old, "--cache-dir=../old", *rest], (0, 1, 2))
                 show("older build", old)
+                print(old.errors, end="")
                 for file, line, rule in sorted(warnings_of(old) - warnings_of(first)):
                     print(f"no longer a warning: {file}:{line} [{rule}]")
             os.chdir(start)

@@ -20,20 +20,26 @@ class Timing:
     #: Of the largest process.
     peak_mib: float
     output: str
+    errors: str
 
 
 def timed(command: Sequence[str | Path], statuses: Sequence[int] = (0, 1)) -> Timing:
-    with tempfile.TemporaryFile("w+", errors="replace") as output:
+    with (
+        tempfile.TemporaryFile("w+", errors="replace") as output,
+        tempfile.TemporaryFile("w+", errors="replace") as errors,
+    ):
         start = time.perf_counter()
-        process = subprocess.Popen(command, stdout=output, stderr=output)
+        process = subprocess.Popen(command, stdout=output, stderr=errors)
         _, status, usage = os.wait4(process.pid, 0)
         wall = time.perf_counter() - start
         process.returncode = os.waitstatus_to_exitcode(status)
         output.seek(0)
-        text = output.read()
+        errors.seek(0)
+        cpu = usage.ru_utime + usage.ru_stime
+        timing = Timing(wall, cpu, usage.ru_maxrss / 1024, output.read(), errors.read())
     if process.returncode not in statuses:
-        sys.exit(f"{command[0]} failed with status {process.returncode}:\n{text[-2000:]}")
-    return Timing(wall, usage.ru_utime + usage.ru_stime, usage.ru_maxrss / 1024, text)
+        sys.exit(f"{command[0]} failed with status {process.returncode}:\n{timing.errors[-2000:]}")
+    return timing
 
 
 def median(timings: Sequence[Timing]) -> Timing:
