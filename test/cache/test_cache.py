@@ -138,7 +138,13 @@ def test_files_share_a_large_library_however_they_come_to_it(tmp_path):
     )
 
 
-CUB = "#pragma once\n#ifdef CUB_NS_PREFIX\n#define FROM_CUB 200\n#else\n#define FROM_CUB 300\n#endif\n"
+CUB = """#pragma once
+#ifdef CUB_NS_PREFIX
+#define FROM_CUB 200
+#else
+#define FROM_CUB 300
+#endif
+"""
 BY_CUB = "#ifdef FROM_CUB\n#define THREADS FROM_CUB\n#else\n" + size(100) + "#endif\n"
 ORDERS = {
     "inactive": ("#ifdef ABSENT\n#include <cub/cub.cuh>\n#endif\n" + BY_CUB, 100),
