@@ -1,5 +1,7 @@
 #include "lint/parse/LargeLibraries.h"
 
+#include "lint/parse/PreambleScan.h"
+
 #include <llvm/ADT/STLExtras.h>
 #include <llvm/ADT/SetVector.h>
 #include <llvm/ADT/StringExtras.h>
@@ -74,10 +76,10 @@ LibraryScan::Includes LibraryScan::includesOf(const std::string &file, llvm::Str
   const std::string folder = llvm::sys::path::parent_path(file).str();
   Includes found;
   for (llvm::StringRef line : llvm::split(text, '\n')) {
-    if (!(line = line.ltrim()).consume_front("#") ||
-        !(line = line.ltrim()).consume_front("include"))
+    line = afterInclude(line.ltrim());
+    if (line.empty())
       continue;
-    const bool isAngled = (line = line.ltrim()).starts_with('<');
+    const bool isAngled = line.starts_with('<');
     const llvm::StringRef spelling = line.substr(1).split(isAngled ? '>' : '"').first;
     if (const llvm::StringRef library = largeLibraryOf(spelling, isAngled); !library.empty())
       found.libraries.push_back(library.str());
@@ -103,12 +105,13 @@ std::vector<std::string> LibraryScan::librariesOf(const std::string &file, llvm:
   };
   const Includes own = includesOf(file, text, project);
   add(own);
-  for (size_t next = 0; next < reached.size(); ++next) {
-    const auto [header, isNew] = headers_.try_emplace(reached[next]);
+  for (size_t next = 0; next < reached.size();) {
+    const llvm::StringRef path = reached[next++];
+    const auto [header, isNew] = headers_.try_emplace(path);
     // Opening a pipe would block the whole run, where only a worker can be given up.
-    if (isNew && llvm::sys::fs::is_regular_file(reached[next]))
-      if (const auto buffer = llvm::MemoryBuffer::getFile(reached[next]))
-        header->second = includesOf(reached[next].str(), (*buffer)->getBuffer(), project);
+    if (isNew && llvm::sys::fs::is_regular_file(path))
+      if (const auto buffer = llvm::MemoryBuffer::getFile(path))
+        header->second = includesOf(path.str(), (*buffer)->getBuffer(), project);
     add(header->second);
   }
   const auto libraries = llvm::make_second_range(ranked);

@@ -72,8 +72,8 @@ bool repeatsPrelude(llvm::StringRef line, bool followsHeader) {
 
 /// `<name>` or `"name"`, if the text is one plain include.
 llvm::StringRef operandOf(llvm::StringRef text) {
-  if (!text.consume_front("#") || !(text = text.ltrim(" \t")).consume_front("include") ||
-      !(text = text.ltrim(" \t")).consume_back("\n") || text.contains('\n') ||
+  text = afterInclude(text);
+  if (!text.consume_back("\n") || text.contains('\n') ||
       !(text.starts_with('<') || text.starts_with('"')))
     return "";
   return text.find(text.front() == '<' ? '>' : '"', 1) == text.size() - 1 ? text : "";
@@ -154,6 +154,13 @@ private:
 };
 
 } // namespace
+
+llvm::StringRef afterInclude(llvm::StringRef text) {
+  if (!text.consume_front("#"))
+    return "";
+  text = text.ltrim(" \t");
+  return text.consume_front("include") ? text.ltrim(" \t") : "";
+}
 
 std::vector<PreambleStep> scanPreamble(std::string_view text, const std::string &folder) {
   std::vector<PreambleStep> steps;

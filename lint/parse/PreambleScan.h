@@ -2,6 +2,8 @@
 // files that open in the same way.
 #pragma once
 
+#include <llvm/ADT/StringRef.h>
+
 #include <string>
 #include <vector>
 
@@ -27,5 +29,8 @@ struct PreambleStep {
 /// A zero byte must follow the text. With the file's folder, the includes that a header opens with
 /// are steps too, and so are those under an `#if` that holds code.
 std::vector<PreambleStep> scanPreamble(std::string_view text, const std::string &folder = "");
+
+/// What follows `#include` at the start of the text. Empty if it starts otherwise.
+llvm::StringRef afterInclude(llvm::StringRef text);
 
 } // namespace cudalaunch
