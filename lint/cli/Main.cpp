@@ -135,6 +135,9 @@ int run(llvm::ArrayRef<const char *> arguments) {
 } // namespace
 } // namespace cudalaunch
 
+/// jemalloc reads this. Each worker starts a thread, which would set up an arena of its own.
+extern "C" const char *const malloc_conf = "narenas:1"; // NOLINT(readability-identifier-naming)
+
 int main(int argc, const char **argv) {
   const int status = cudalaunch::run({argv, argv + argc});
   llvm::outs().flush();

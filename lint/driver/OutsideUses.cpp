@@ -2,6 +2,7 @@
 
 #include "lint/support/Paths.h"
 
+#include <llvm/ADT/StringExtras.h>
 #include <llvm/Support/Regex.h>
 
 namespace cudalaunch {
@@ -13,7 +14,12 @@ std::string textOf(const std::string &file) {
 }
 
 bool definesMain(llvm::StringRef text) {
-  return llvm::Regex("int[[:space:]]+main[[:space:]]*\\(").match(text);
+  for (size_t at = text.find("main"); at != llvm::StringRef::npos; at = text.find("main", at + 1))
+    if (const llvm::StringRef before = text.take_front(at).rtrim();
+        before.size() < at && before.ends_with("int") &&
+        text.substr(at + 4).ltrim().starts_with('('))
+      return true;
+  return false;
 }
 
 llvm::StringRef unqualified(llvm::StringRef name) {
@@ -24,16 +30,22 @@ llvm::StringRef unqualified(llvm::StringRef name) {
 bool definesKernel(llvm::StringRef text, llvm::StringRef name) {
   const llvm::Regex definition("__global__[^;{}]*[^[:alnum:]_]" + llvm::Regex::escape(name) +
                                "[[:space:]]*\\([^;{}]*\\{");
-  return definition.match(text);
+  // llvm::Regex is too slow for whole files.
+  return llvm::any_of(llvm::split(text, ';'), [&](llvm::StringRef part) {
+    return part.contains(name) && definition.match(part.substr(part.find("__global__")));
+  });
 }
 
 /// Whether the file has a `main`, and either a kernel of its own or no way to the one in `home`,
 /// which cannot be linked with it.
 bool isOtherProgram(const std::string &file, const std::string &home, llvm::StringRef name) {
+  constexpr std::array kLoaders{"cuModule", "cudaModule", "cuLibrary", "cudaLibrary", "dlopen"};
   const std::string text = textOf(file);
-  return definesMain(text) && (definesKernel(text, name) ||
-                               (definesMain(textOf(home)) &&
-                                !llvm::Regex("cu(da)?(Module|Library)|dlopen").match(text)));
+  return definesMain(text) &&
+         (definesKernel(text, name) ||
+          (definesMain(textOf(home)) && llvm::none_of(kLoaders, [&](const char *loader) {
+             return llvm::StringRef(text).contains(loader);
+           })));
 }
 
 } // namespace

@@ -9,6 +9,16 @@ template <class T> class Shared {
 public:
   explicit Shared(T value = {}) : box_(new Box(std::move(value))) {}
 
+  Shared(const Shared &) = default;
+  Shared(Shared &&) noexcept = default;
+  Shared &operator=(const Shared &) = default;
+  /// Without a test of the old value, a list of these shifts twice as fast.
+  Shared &operator=(Shared &&other) noexcept {
+    box_.swap(other.box_);
+    return *this;
+  }
+  ~Shared() = default;
+
   const T &operator*() const { return box_->value; }
   const T *operator->() const { return &box_->value; }
   T &own() {

@@ -235,6 +235,11 @@ const std::string &Expr::name() const {
   return node_->name ? *node_->name : kNone;
 }
 
+Uses Expr::mark() const {
+  const Uses kinds = node_->uses & ~kUsesNode;
+  return kinds != 0 ? std::bit_floor(kinds) : kUsesAnything;
+}
+
 bool Expr::isTooDeep() const { return op() == Op::Data && name() == kTooDeep; }
 
 Expr binary(Op op, const Expr &left, const Expr &right) {
@@ -309,9 +314,7 @@ bool anyNode(const Expr &root, Uses mask, llvm::function_ref<bool(const Expr &)>
 }
 
 bool contains(const Expr &root, const Expr &part) {
-  const Uses mask = usesOf(part.op(), part.value());
-  return anyNode(root, mask != 0 ? mask : kUsesAnything,
-                 [&](const Expr &node) { return node == part; });
+  return anyNode(root, part.mark(), [&](const Expr &node) { return node == part; });
 }
 
 } // namespace cudalaunch

@@ -115,6 +115,8 @@ public:
   /// Differs with the names too.
   uint64_t hashWithNames() const;
   bool uses(Uses mask) const;
+  /// A narrow mask that every expression uses which holds this one.
+  Uses mark() const;
   int depth() const;
 
   /// The value, if this is an integer constant.

@@ -3,8 +3,10 @@
 namespace cudalaunch {
 
 Substitution::Substitution(const std::vector<std::pair<Expr, Expr>> &pairs) {
-  for (const auto &[from, to] : pairs)
+  for (const auto &[from, to] : pairs) {
+    mask_ |= from.mark();
     done_.try_emplace(from.hash(), to);
+  }
 }
 
 Expr Substitution::operator()(const Expr &value) {

@@ -22,7 +22,7 @@ public:
   void apply(Expr &value) { value = (*this)(value); }
 
 private:
-  Uses mask_ = kUsesAnything;
+  Uses mask_ = 0;
   Rule rule_;
   llvm::DenseMap<uint64_t, Expr> done_;
 };

@@ -26,6 +26,18 @@ std::string withSlashes(llvm::StringRef spelling) {
 
 std::string nameKey(llvm::StringRef file) { return path::filename(file).lower(); }
 
+bool holdsNameOrSymbol(llvm::StringRef text, llvm::StringRef name) {
+  const std::string length = std::to_string(name.size());
+  for (size_t at = text.find(name); at != llvm::StringRef::npos; at = text.find(name, at + 1)) {
+    llvm::StringRef before = text.take_front(at);
+    before = before.take_back(llvm::find_if_not(llvm::reverse(before), isInWord) - before.rbegin());
+    if (before.empty() ? text.substr(at + name.size(), 1).take_while(isInWord).empty()
+                       : before.consume_back(length) && before.contains("_Z"))
+      return true;
+  }
+  return false;
+}
+
 } // namespace
 
 void Project::listFiles() {
@@ -116,9 +128,6 @@ std::vector<std::string> Project::findNamesakes(const std::string &file) {
 
 std::vector<std::string> Project::findMentions(llvm::StringRef name) {
   listFiles();
-  const std::string escaped = llvm::Regex::escape(name);
-  const llvm::Regex word("(^|[^[:alnum:]_])" + escaped + "([^[:alnum:]_]|$)|_Z[[:alnum:]_]*" +
-                         std::to_string(name.size()) + escaped);
   std::vector<std::string> found;
   for (const auto &[key, files] : files_)
     if (llvm::is_contained({".cu", ".cuh",  ".h",   ".hh",  ".hpp", ".hxx", ".inl", ".inc",
@@ -127,9 +136,10 @@ std::vector<std::string> Project::findMentions(llvm::StringRef name) {
                            path::extension(key)))
       llvm::copy_if(files, std::back_inserter(found), [&](const std::string &file) {
         const auto buffer = llvm::MemoryBuffer::getFile(file);
-        const llvm::StringRef text = buffer ? (*buffer)->getBuffer() : "";
-        return (text.contains(name) && word.match(text)) ||
-               ((text.contains("##") || text.contains("<<<")) && mayPaste(text, name));
+        const std::string_view text = buffer ? (*buffer)->getBuffer() : "";
+        return holdsNameOrSymbol(text, name) || ((text.find("##") != std::string_view::npos ||
+                                                  text.find("<<<") != std::string_view::npos) &&
+                                                 mayPaste(text, name));
       });
   llvm::sort(found);
   return found;

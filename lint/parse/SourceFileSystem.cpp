@@ -40,12 +40,30 @@ private:
   bool redirected_;
 };
 
+/// Is listed as empty, since a file system in memory would hash all its bytes.
+class LayerFile : public SourceFile {
+public:
+  LayerFile(std::unique_ptr<vfs::File> file, llvm::StringRef ast)
+      : SourceFile(std::move(file), false), ast_(ast) {}
+
+  llvm::ErrorOr<std::unique_ptr<llvm::MemoryBuffer>> getBuffer(const llvm::Twine &, int64_t, bool,
+                                                               bool) override {
+    return llvm::MemoryBuffer::getMemBuffer(ast_, "", false);
+  }
+
+private:
+  llvm::StringRef ast_;
+};
+
 class SourceFileSystem : public vfs::ProxyFileSystem {
 public:
   SourceFileSystem(llvm::IntrusiveRefCntPtr<vfs::FileSystem> files, const std::string &mainFile,
-                   const ParseOptions &options, Tracer &tracer)
+                   const ParseOptions &options, llvm::ArrayRef<ChainedPch> pchs, Tracer &tracer)
       : ProxyFileSystem(std::move(files)), mainFile_(mainFile), unsaved_(options.unsaved),
-        project_((options.disk ? *options.disk : ownDisk_).projectOf(mainFile)), tracer_(tracer) {}
+        project_((options.disk ? *options.disk : ownDisk_).projectOf(mainFile)), tracer_(tracer) {
+    for (const auto [index, pch] : llvm::enumerate(pchs))
+      layers_[layerPath(index)] = pch.ast;
+  }
 
   llvm::ErrorOr<vfs::Status> status(const llvm::Twine &path) override {
     const std::string name = path.str();
@@ -66,6 +84,8 @@ public:
     if (!name)
       return std::make_error_code(std::errc::no_such_file_or_directory);
     auto file = ProxyFileSystem::openFileForRead(storedName(*name));
+    if (file && layers_.contains(*name))
+      return std::make_unique<LayerFile>(std::move(*file), layers_.at(*name));
     if (!file || (name->starts_with(kEmbeddedRoot) && !redirected))
       return file;
     return std::make_unique<SourceFile>(std::move(*file), redirected);
@@ -87,6 +107,7 @@ private:
 
   std::string mainFile_;
   const std::map<std::string, std::string_view> &unsaved_;
+  llvm::StringMap<llvm::StringRef> layers_;
   Disk ownDisk_;
   Project &project_;
   Tracer &tracer_;
@@ -110,13 +131,13 @@ llvm::IntrusiveRefCntPtr<vfs::FileSystem> sourceFileSystem(const std::string &ma
   };
   add(ownHeaders(), "");
   add(clangHeaders(), "clang/include/");
-  for (const auto [index, pch] : llvm::enumerate(pchs))
-    embedded->addFile(layerPath(index), 0, llvm::MemoryBuffer::getMemBuffer(pch.ast, "", false));
+  for (size_t index = 0; index < pchs.size(); ++index)
+    embedded->addFile(layerPath(index), 0, llvm::MemoryBuffer::getMemBuffer(""));
   for (const auto &[path, text] : options.unsaved)
     embedded->addFile(path, 0, llvm::MemoryBuffer::getMemBuffer(text));
   const auto files = llvm::makeIntrusiveRefCnt<vfs::OverlayFileSystem>(tracer.fileSystem());
   files->pushOverlay(embedded);
-  return llvm::makeIntrusiveRefCnt<SourceFileSystem>(files, mainFile, options, tracer);
+  return llvm::makeIntrusiveRefCnt<SourceFileSystem>(files, mainFile, options, pchs, tracer);
 }
 
 } // namespace cudalaunch

@@ -1,7 +1,6 @@
 #include "lint/parse/TokenPasting.h"
 
 #include <llvm/ADT/Sequence.h>
-#include <llvm/ADT/StringExtras.h>
 
 namespace cudalaunch {
 
@@ -17,13 +16,13 @@ bool canBePasted(llvm::StringRef name, const llvm::StringSet<> &tokens) {
 }
 
 bool mayPaste(llvm::StringRef text, llvm::StringRef name) {
-  const auto isLetter = [](char letter) { return llvm::isAlnum(letter) || letter == '_'; };
   llvm::StringSet<> tokens;
-  while (!(text = text.drop_until(isLetter)).empty()) {
-    const llvm::StringRef token = text.take_while(isLetter);
-    if (name.contains(token))
+  for (const char *end = text.begin(); end != text.end();) {
+    const char *begin = std::find_if(end, text.end(), isInWord);
+    end = std::find_if_not(begin, text.end(), isInWord);
+    if (const std::string_view token(begin, end);
+        std::string_view(name).find(token) != std::string_view::npos)
       tokens.insert(token);
-    text = text.drop_front(token.size());
   }
   return canBePasted(name, tokens);
 }

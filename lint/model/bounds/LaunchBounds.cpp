@@ -35,6 +35,7 @@ const std::vector<Instance> &LaunchBounds::variants() const {
   if (!launch_.configuration.site || launch_.configuration.launch.isUnreached)
     return *variants_;
   const size_t most = countAccesses(launch_.instance.kernel) > kManyAccesses ? 2 : kMaxVariants;
+  variants_->reserve(most);
   const bool isClear = launch_.configuration.kernel &&
                        launch_.configuration.kernel->assumption.empty() &&
                        !launch_.configuration.kernel->isIncomplete;

@@ -119,6 +119,10 @@ bool LoopRun::enter() {
 
 void LoopRun::advance() {
   std::vector<std::pair<Expr, BlockLanes>> next;
+  next.reserve(loop_.recurrences.size());
+  std::vector<Lanes> entered;
+  for (size_t warp = 0; warp < values_.warps && !loop_.recurrences.empty(); ++warp)
+    entered.push_back(lanesWhere(entered_, warp));
   for (const Recurrence &variable : loop_.recurrences) {
     if (variable.placeholder.op() == Op::Origin)
       continue;
@@ -126,7 +130,7 @@ void LoopRun::advance() {
     BlockLanes &merged = next.emplace_back(variable.placeholder, BlockLanes()).second;
     merged.warps.resize(values_.warps);
     for (size_t warp = 0; warp < values_.warps; ++warp)
-      evaluateSelect(merged.warps[warp], lanesWhere(entered_, warp), after[warp], before[warp]);
+      evaluateSelect(merged.warps[warp], entered[warp], after[warp], before[warp]);
     values_.work += static_cast<int64_t>(values_.warps);
   }
   inside_ = entered_ & values_.test(loop_.continues);

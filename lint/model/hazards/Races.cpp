@@ -12,6 +12,7 @@ void Races::enterBlock() {
 
 void Races::synchronizeBlock() {
   ++interval_;
+  intervalStart_ = static_cast<int>(events_.size());
   storage_.reset();
 }
 
@@ -94,7 +95,7 @@ void Races::checkCollision(const RegionAccess &step, const Expr &place, const Co
       threads * (region.shared || place.uses(kUsesBlock) ? 1 : now_.values.grid.threads());
   if (threads < 2 || elements >= updates + (values ? 1 : 0))
     return;
-  pairs_.emplace(std::pair(&step, nullptr), found_.size());
+  pairs_.try_emplace({&step, nullptr}, found_.size());
   const Participant here = now_.participant(*step.access, 0, 0, step.access);
   found_.push_back({{.kind = Hazard::Kind::Collision,
                      .first = here,
@@ -122,6 +123,7 @@ void Races::access(const RegionAccess &step, const Condition &active) {
   ThreadValues &values = now_.values;
   if (!region.isWritten)
     return;
+  firstUnordered_ = access.space == Space::Global ? 0 : intervalStart_;
   const BlockLanes *offsets = &values.of(step.offset);
   const bool isByData =
       llvm::all_of(offsets->warps, [](const Lanes &lanes) { return lanes.unknown == kAllLanes; });
@@ -174,7 +176,7 @@ void Races::access(const RegionAccess &step, const Condition &active) {
 }
 
 int Races::distance(const Mark &earlier, const Mark &later) const {
-  if (earlier.event < 0)
+  if (earlier.event < firstUnordered_)
     return 0;
   const Event &then = events_[earlier.event];
   if (then.block != block_)

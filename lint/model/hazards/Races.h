@@ -60,12 +60,14 @@ private:
   std::vector<std::vector<Cell>> shared_;
   llvm::DenseMap<std::pair<size_t, int64_t>, Cell> global_;
   int block_ = 0, interval_ = 0;
+  /// The first event since the last barrier, and the first that the present access may meet.
+  int intervalStart_ = 0, firstUnordered_ = 0;
   /// For each thread, how many events there were when it last met other lanes.
   std::array<int, kMaxBlockThreads> met_ = {};
   /// The stores by which several threads write one address, and perhaps one value. With each, where
   /// the threads wrote when it last ran.
-  std::map<const RegionAccess *, BlockLanes> redundant_;
-  std::map<std::pair<const RegionAccess *, const RegionAccess *>, size_t> pairs_;
+  llvm::DenseMap<const RegionAccess *, BlockLanes> redundant_;
+  llvm::DenseMap<std::pair<const RegionAccess *, const RegionAccess *>, size_t> pairs_;
   std::vector<Found> found_;
   /// Each with the number of events before it.
   std::vector<std::pair<int, const Statement *>> statements_;
