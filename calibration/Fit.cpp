@@ -16,6 +16,8 @@ namespace cudalaunch {
 namespace {
 
 constexpr size_t kFolds = 5;
+/// What the timer's events add to a launch on an idle GPU, over one that follows another.
+constexpr double kEventMicroseconds = 2.5;
 const llvm::ExitOnError kOrExit("fit-profile: ");
 
 struct Sample {
@@ -64,6 +66,7 @@ std::vector<Sample> readSamples(const Gpu &card, const std::string &folder,
     if (fields.size() != 4 || !llvm::to_integer(fields[1], block.x) ||
         !llvm::to_integer(fields[2], block.y) || !llvm::to_float(fields[3], time))
       continue;
+    time -= kEventMicroseconds;
     if (samples.empty() || samples.back().name != fields[0])
       samples.push_back({fields[0].str(), card});
     samples.back().times[block] = time;
@@ -96,7 +99,7 @@ double lossOf(const Sample &sample, const Constants &constants) {
 /// A pattern search on the logarithms, always from the same round numbers.
 Constants fit(const std::vector<const Sample *> &samples) {
   Constants constants{.blockStartNs = 0.6,
-                      .launchUs = 5,
+                      .launchUs = 3,
                       .dramEfficiency = 0.9,
                       .latencyNs = 400,
                       .cachedLatencyShare = 0.5,

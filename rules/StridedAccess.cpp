@@ -1,10 +1,13 @@
-#include "lint/model/warp/Aliasing.h"
+#include "lint/model/warp/Optimizations.h"
 #include "rules/Rules.h"
 #include "rules/support/Recommendation.h"
 
 namespace cudalaunch {
 
 namespace {
+
+/// Stores to records of up to this size are mostly merged on their way to L2.
+constexpr int64_t kMergedRecordBytes = 20;
 
 bool takesRecordInPieces(const UncoalescedAccess &uncoalesced) {
   const Uncoalescing &cost = uncoalesced.cost;
@@ -23,7 +26,7 @@ bool storesLongRecord(const UncoalescedAccess &uncoalesced) {
 /// cost model can tell whether taking the fields one by one is slow.
 void checkRecords(const LaunchContext &launch, Findings &findings) {
   // The model knows the ideal, which a real layout falls short of.
-  constexpr double kMargin = 1.25;
+  constexpr double kMargin = 1.2;
   RecordSizes records;
   std::vector<const UncoalescedAccess *> firsts;
   for (const UncoalescedAccess &one : launch.traffic().uncoalesced())

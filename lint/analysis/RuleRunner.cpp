@@ -148,7 +148,9 @@ private:
   }
 
   void adopt(const Gpu &gpu, const Settings &settings) {
-    if (settings.gpu.isNamed)
+    // An architecture, as from a compile command, leaves open which of its cards is meant.
+    if (settings.gpu.isNamed &&
+        settings.gpu.name != "sm_" + std::to_string(gpu.architecture.version))
       return;
     onRecordedGpu_.emplace(&settings, settings).first->second.gpu = gpu;
     report_.gpu = gpu.name;
@@ -252,7 +254,7 @@ private:
   std::map<Location, std::vector<const Configuration *>> byKernel_;
   std::map<const FileFacts *, ResourcesByKernel> resources_;
   Measurements measurements_;
-  /// For the settings that name no GPU.
+  /// For the settings that name no card.
   std::map<const Settings *, Settings> onRecordedGpu_;
 };
 

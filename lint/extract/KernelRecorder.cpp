@@ -42,6 +42,24 @@ bool isInPackedStruct(const clang::Stmt &where, int width, const clang::ASTConte
   return false;
 }
 
+void placeInVector(op::Access &access, const clang::Stmt &where, const Layout &layout,
+                   const clang::ASTContext &context) {
+  constexpr int64_t kWidestVector = 16;
+  const auto *whole = dyn_cast<clang::Expr>(&where);
+  const auto *member = whole ? dyn_cast<clang::MemberExpr>(whole->IgnoreParens()) : nullptr;
+  const auto *field = member ? dyn_cast<clang::FieldDecl>(member->getMemberDecl()) : nullptr;
+  const std::optional<int64_t> offset = field ? layout.offsetOf(*field) : std::nullopt;
+  if (!offset)
+    return;
+  const int64_t bytes = std::min(
+      context.getTypeAlignInChars(context.getCanonicalTagType(field->getParent())).getQuantity(),
+      kWidestVector);
+  if (access.bytes < bytes && *offset % bytes + access.bytes <= bytes) {
+    access.vectorBytes = static_cast<int>(bytes);
+    access.offsetInVector = static_cast<int>(*offset % bytes);
+  }
+}
+
 template <class T, class Key> void dropRepeats(std::vector<T> &items, Key keyOf) {
   std::set<std::invoke_result_t<Key, const T &>> seen;
   std::erase_if(items, [&](const T &item) { return !seen.insert(keyOf(item)).second; });
@@ -87,6 +105,7 @@ Access *KernelRecorder::addAccess(AccessKind kind, const Expr &address, clang::Q
   access.width = at_.layout.widthOf(type);
   access.isVolatile = type.isVolatileQualified();
   access.needsAlignment = !isInPackedStruct(where, access.width, at_.program.context);
+  placeInVector(access, where, at_.layout, at_.program.context);
   mayBeRewritten_ &= access.space != Space::Shared && !access.isVolatile;
   if (access.space == Space::Shared) {
     ++sharedAccesses_;

@@ -56,6 +56,8 @@ struct Access {
   /// Bytes that one instruction moves, and so the alignment: a float3 takes three instructions
   /// of 4.
   int width = 0;
+  /// For a field of a struct that is aligned as a vector: that vector's size, and the place in it.
+  int vectorBytes = 0, offsetInVector = 0;
   /// U8 for a struct, which may hold anything.
   Type type = Type::U8;
   bool isVolatile = false;

@@ -10,14 +10,18 @@ namespace {
 
 constexpr size_t kMaxBlocks = 3;
 
-bool matches(const LaunchViews &views) { return !views.bounds.independence().dependence; }
+bool matches(const LaunchViews &views) { return views.bounds.independence().mayChange(); }
 
 /// Where a recording shows clearly more time than the model finds, what takes the rest may hide the
 /// whole gain.
 void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
-  constexpr double kLeastExplained = 0.75;
+  constexpr double kLeastExplained = 0.75, kManyWaves = 8;
   const double recorded = proposals.launch.configuration.recordedMicroseconds.value_or(0);
-  if (proposals.now >= kLeastExplained * recorded || !candidate.predictedSpeedup)
+  // An SM that holds only two blocks idles at the end of each, whatever the work in it is.
+  const bool drains = proposals.launch.occupancy().value_or(Occupancy()).blocks <= 2 &&
+                      blockOf(candidate).threads() < proposals.concrete.block.threads() &&
+                      proposals.cost.workload().blocks > kManyWaves * proposals.launch.gpu().sms;
+  if (proposals.now >= kLeastExplained * recorded || !candidate.predictedSpeedup || drains)
     return;
   candidate.speedupRange = {1, *candidate.predictedSpeedup};
   candidate.predictedSpeedup.reset();
@@ -26,8 +30,11 @@ void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
 
 /// The best few, and the best that is safe if none of those is.
 void propose(Proposals &proposals) {
+  // Recorded registers prove nothing of another build, but show what is worth naming.
   const std::vector<Trial> trials =
-      trialsOf(proposals.concrete, maxThreadsOf(proposals.concrete.kernel, proposals.safeThreads));
+      trialsOf(proposals.concrete,
+               maxThreadsOf(proposals.concrete.kernel,
+                            proposals.needs.registers ? kMaxBlockThreads : proposals.safeThreads));
   bool hasSafe = false;
   for (const auto &[trial, microseconds] :
        rank(trials, proposals.safeThreads, proposals.needs, proposals.launch.gpu())) {
@@ -59,7 +66,9 @@ void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
                     [&](const ConcreteLaunch &sized) { return proposals.timeOf(sized, block); });
   allowForUnexplainedTime(proposals, candidate);
   candidate.condition = proposals.conditionFor(block, false);
-  candidate.edits = editsForBlock(proposals.launch.configuration, proposals.concrete.block, block);
+  if (!proposals.concrete.needsGuard(block))
+    candidate.edits =
+        editsForBlock(proposals.launch.configuration, proposals.concrete.block, block);
 }
 
 const Transform kChangeBlock{Candidate::Kind::Block, false, matches, propose, admits};

@@ -13,7 +13,8 @@ bool matches(const LaunchViews &views) {
   const BoundLaunch &launch = views.launch;
   const Kernel &kernel = launch.instance.kernel;
   const Expr blocks = Expr::leaf(Op::GridDim, Type::U32, 0);
-  return launch.grid[0] && !kernel.hasCluster && !launch.instance.launch.isCooperativeOrClustered &&
+  return launch.sized().launch.grid[0].known() && !kernel.hasCluster &&
+         !launch.instance.launch.isCooperativeOrClustered &&
          (!launch.isSingleBlock() || !views.bounds.independence().dependence) &&
          llvm::any_of(kernel.loops,
                       [&](const Loop &loop) { return contains(loop.continues, blocks); }) &&

@@ -27,9 +27,12 @@ Candidate &Proposals::add(Candidate::Kind kind, std::string description, const S
   constexpr double kSame = 1.05;
   Candidate candidate{kind, std::move(description), {block.x, block.y, block.z}};
   for (int axis = 0; axis < 3; ++axis)
-    if (launch.grid[kind == Candidate::Kind::SwapAxes && axis < 2 ? 1 - axis : axis])
+    if ((kind == Candidate::Kind::Grid && axis == 0) ||
+        launch.grid[kind == Candidate::Kind::SwapAxes && axis < 2 ? 1 - axis : axis])
       candidate.grid[axis] = grid[axis];
-  if (cost.workload().unknownReason.empty()) {
+  if (cost.workload().unknownReason.empty() ||
+      ((kind == Candidate::Kind::Block || kind == Candidate::Kind::Grid) &&
+       cost.matchesRecording())) {
     double least = now / microseconds, most = least;
     for (const auto &[other, load] : cost.alternatives())
       if (const std::optional<double> time = retime(other)) {
@@ -68,11 +71,13 @@ std::string Proposals::limitOn(int axis, int source, int64_t extent) const {
     threads = *blocks * before;
   if (threads && ceilDiv(*threads, extent) <= kMaxGridExtents[axis])
     return "";
-  if (free.bounds.size() != 1)
-    return llvm::formatv("grid.{0} stays within {1}", "xyz"[axis], kMaxGridExtents[axis]);
-  const Expr bound = free.bounds.front().toExpr();
-  if (UpperBounds(written.path).of(bound).value_or(INT64_MAX) <= kMaxGridExtents[axis] * extent)
+  const Expr bound = free.bounds.size() == 1 ? free.bounds.front().toExpr() : Expr();
+  if (free.bounds.size() == 1 &&
+      UpperBounds(written.path).of(bound).value_or(INT64_MAX) <= kMaxGridExtents[axis] * extent)
     return "";
+  // A bound with a part that has no name would tell the reader nothing.
+  if (free.bounds.size() != 1 || llvm::is_contained(toString(bound), '?'))
+    return llvm::formatv("grid.{0} stays within {1}", "xyz"[axis], kMaxGridExtents[axis]);
   return llvm::formatv("{0} is at most {1}, which keeps grid.{2} within its limit", toString(bound),
                        kMaxGridExtents[axis] * extent, "xyz"[axis]);
 }
@@ -87,6 +92,8 @@ std::string Proposals::conditionFor(const Shape &block, bool isSwapped) const {
       if (const std::optional<Polynomial> &count = bounds.independence().axes[source].dividend)
         conditions.push_back(llvm::formatv("{0} is a multiple of {1}", toString(count->toExpr()),
                                            std::lcm(block[axis], concrete.block[source])));
+  if (!isSwapped && concrete.needsGuard(block))
+    conditions.emplace_back("each element still gets a thread and a guard stops the spare ones");
   if (block.threads() > safeThreads)
     conditions.insert(conditions.begin(),
                       llvm::formatv("the kernel needs at most {0} registers (--ptxas tells)",

@@ -35,7 +35,8 @@ std::vector<Trial> trialsOf(const ConcreteLaunch &concrete, int64_t maxThreads) 
             threads < (isSmallLaunch || maxThreads < 128 ? kWarpSize : 128))
           continue;
         if (const std::optional<Shape> grid = concrete.gridFor(block))
-          trials.push_back({block, *grid, concrete.workload(block, *grid)});
+          trials.push_back(
+              {block, *grid, concrete.workload(block, *grid), concrete.needsGuard(block)});
       }
     }
   }
@@ -45,17 +46,21 @@ std::vector<Trial> trialsOf(const ConcreteLaunch &concrete, int64_t maxThreads) 
 std::vector<std::pair<const Trial *, double>> rank(const std::vector<Trial> &trials,
                                                    int64_t safeThreads, const BlockNeeds &needs,
                                                    const Gpu &gpu) {
-  constexpr double kClearlyBetter = 1.15;
+  constexpr double kClearlyBetter = 1.15, kWorthGuard = 1.1;
   std::vector<std::pair<const Trial *, double>> ranking;
-  double bestSafe = HUGE_VAL;
+  double bestSafe = HUGE_VAL, bestAsWritten = HUGE_VAL;
   for (const Trial &trial : trials) {
     ranking.emplace_back(&trial, costOf(trial.workload, needs, gpu).microseconds);
     if (trial.block.threads() <= safeThreads)
       bestSafe = std::min(bestSafe, ranking.back().second);
+    if (!trial.needsGuard)
+      bestAsWritten = std::min(bestAsWritten, ranking.back().second);
   }
   std::erase_if(ranking, [&](const auto &entry) {
     return !std::isfinite(entry.second) ||
-           (entry.first->block.threads() > safeThreads && entry.second * kClearlyBetter > bestSafe);
+           (entry.first->block.threads() > safeThreads &&
+            entry.second * kClearlyBetter > bestSafe) ||
+           (entry.first->needsGuard && entry.second * kWorthGuard > bestAsWritten);
   });
   std::ranges::stable_sort(
       ranking, {}, [](const auto &entry) { return rankOf(entry.first->block, entry.second); });

@@ -9,6 +9,7 @@ namespace cudalaunch {
 struct Trial {
   Shape block, grid;
   Workload workload;
+  bool needsGuard = false;
 };
 
 /// The largest block to try, given the largest that surely finds enough registers.

@@ -10,7 +10,8 @@ bool isSafeFix(const Candidate &candidate) {
 }
 
 bool dependsOnBlock(const LaunchContext &launch) {
-  return launch.bounds().independence().dependence && launch.configuration.kernel;
+  return launch.bounds().independence().dependence && launch.configuration.kernel &&
+         (!launch.bounds().independence().mayChange() || !bestOf(launch, changesBlock));
 }
 
 std::string gainOf(const LaunchContext &launch, const Candidate &candidate) {
@@ -36,9 +37,18 @@ const Candidate *bestOf(const LaunchContext &launch, CandidateFilter filter) {
   const Candidate *best = nullptr;
   for (const Candidate &candidate : llvm::make_filter_range(launch.fixes().candidates(), filter)) {
     best = best ? best : &candidate;
-    if (isSafeFix(candidate) &&
-        candidate.speedup().value_or(1) >= std::sqrt(best->speedup().value_or(1)))
+    // A safe block that pays goes before one that takes work by hand, or a count of registers.
+    const double half = std::sqrt(best->speedup().value_or(1));
+    const bool yields =
+        changesBlock(*best) &&
+        (best->edits.empty() || blockOf(*best).threads() > blockOf(candidate).threads());
+    const double enough = yields ? std::min(launch.leastGain(), half) : half;
+    if (candidate.speedup().value_or(1) < enough)
+      continue;
+    if (isSafeFix(candidate))
       return &candidate;
+    if (changesBlock(*best) && best->edits.empty() && !candidate.edits.empty())
+      best = &candidate;
   }
   return best;
 }
@@ -53,8 +63,8 @@ std::string useOrRework(const LaunchContext &launch, const std::string &advice) 
 }
 
 std::optional<double> gainOfBestBlock(const LaunchContext &launch) {
-  if (launch.bounds().independence().axes[0].kind == AxisIndependence::Kind::Fixed ||
-      launch.bounds().independence().dependence || !launch.cost().concrete())
+  if (const AxisIndependence &x = launch.bounds().independence().axes[0];
+      (x.kind == AxisIndependence::Kind::Fixed && !x.lacksOnlyGuard) || !launch.cost().concrete())
     return std::nullopt;
   if (const auto best = llvm::find_if(launch.fixes().candidates(), changesBlock);
       best != launch.fixes().candidates().end()) {

@@ -88,6 +88,9 @@ def test_sizes_are_those_of_the_run(tmp_path):
         ("Tesla V100-SXM2-16GB", [], "v100"),
         ("NVIDIA L40S", [], "h100"),
         ("NVIDIA H200", ["--gpu=t4"], "t4"),
+        ("NVIDIA H200", ["--gpu=h100"], "h100"),
+        ("NVIDIA H200", ["--gpu=sm_90"], "h200"),
+        ("NVIDIA H200", ["--gpu=sm_75"], "sm_75"),
     ],
 )
 def test_the_card_of_the_run_is_the_default(tmp_path, card, options, profile):
@@ -276,3 +279,36 @@ void run(float *a, int n) {{ fill<<<n / 256, 256>>>(a, n); }}
 """
     record(tmp_path, kernel(FILL, 500, block=256), source=source)
     assert severities_of(tmp_path, "strided-access") == severities
+
+
+def test_a_gain_that_needs_the_data_in_l2_is_no_warning(tmp_path):
+    source = """\
+__global__ void fill(float *a, int n) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  if (i < n) a[i] = a[i + n];
+}
+void run(float *a, int n) { fill<<<(n + 255) / 256, 256>>>(a, n); }
+"""
+    record(tmp_path, kernel(FILL, 11.3, block=256), source=source, gpu="NVIDIA H200")
+    result = report(tmp_path, "--advise")
+    least, most = result["launches"][0]["candidates"][0]["speedup_range"]
+    assert least < 1.05 < 1.15 < most
+    assert small_blocks(result) == {}
+
+
+def test_a_grid_that_only_the_run_shows_may_be_too_small(tmp_path):
+    recorded = kernel(FILL, 70, 1 << 24, 256)
+    recorded["launches"][0]["grid"][0] = 512
+    source = STRIDING.replace("BODY", "a[i] + 1").replace("BLOCKS", "blocks")
+    record(tmp_path, recorded, source="extern int blocks;\n" + source)
+    (finding,) = report(tmp_path, "--select=small-grid")["findings"]
+    assert finding["severity"] == "warning"
+    assert finding["fix"] is None
+
+
+@pytest.mark.parametrize(("microseconds", "has_figure"), [(160, True), (1000, False)])
+def test_a_time_that_fits_bears_out_what_was_made_up(tmp_path, microseconds, has_figure):
+    source = SOURCE.replace("a[i] = 1;", "a[i] = a[int(a[0])];")
+    record(tmp_path, kernel(FILL, microseconds), source=source)
+    finding = small_blocks(report(tmp_path))["fill"]
+    assert bool(finding["predicted_speedup"] or finding["speedup_range"]) == has_figure

@@ -15,8 +15,23 @@ __global__ void onceEachBlock(float *a, const float *in) {
   __syncthreads();
   if (threadIdx.x == 0) atomicAdd(a, sum); // silent
 }
+template <int Each> __device__ void count(unsigned *bins, const unsigned char *in) {
+  __shared__ unsigned own[256];
+  own[threadIdx.x] = 0;
+  __syncthreads();
+  for (int k = 0; k < Each; ++k)
+    atomicAdd(&own[in[INDEX + k * gridDim.x * blockDim.x]], 1);
+  __syncthreads();
+  if constexpr (Each == 1)
+    atomicAdd(&bins[threadIdx.x], own[threadIdx.x]); // expect: atomic-contention
+  else
+    atomicAdd(&bins[threadIdx.x], own[threadIdx.x]); // silent
+}
+template <int Each> __global__ void histogram(unsigned *bins, const unsigned char *in) { count<Each>(bins, in); }
 
-void run(float *a, float *b) {
+void run(float *a, float *b, unsigned *bins, const unsigned char *bytes) {
+  histogram<1><<<65536, 256>>>(bins, bytes);
+  histogram<128><<<512, 256>>>(bins, bytes);
   oneAddress<<<4096, 256>>>(a, b);
   fewAddresses<<<4096, 256>>>(a, b);
   usesResult<<<4096, 256>>>(a, b);

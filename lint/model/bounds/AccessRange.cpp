@@ -99,8 +99,14 @@ std::optional<AccessRange> widestRangeOf(Execution &execution, const Access &acc
   AccessRange range;
   for (Point &point : cornersOf(execution, access.context, blockAxesOf(offset))) {
     for (point.warp = 0; point.warp < execution.block().warps(); ++point.warp) {
-      const Lanes &offsets = execution.valuesAt(offset, point);
-      extend(range, offsets, lanesOf(execution.block(), point.warp) & ~offsets.unknown,
+      const Lanes offsets = execution.valuesAt(offset, point);
+      // An unsigned index wraps around below the edge that a guard keeps.
+      LaneMask wrapped = 0;
+      for (int lane = 0; lane < kWarpSize; ++lane)
+        wrapped |= static_cast<LaneMask>(offsets.values[lane] / access.bytes > INT32_MAX) << lane;
+      if (wrapped != 0)
+        wrapped &= ~execution.mayHold(access.context.condition, point);
+      extend(range, offsets, lanesOf(execution.block(), point.warp) & ~offsets.unknown & ~wrapped,
              access.bytes);
     }
   }

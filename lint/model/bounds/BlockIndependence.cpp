@@ -92,8 +92,11 @@ public:
       return proveStrided(loops);
     if (const std::optional<Remark> dependence = remainingUse(Expr::constant(0)))
       return *dependence;
+    seesOnlyIndex = true;
     return proveCovered(grid, extent);
   }
+
+  bool seesOnlyIndex = false;
 
 private:
   Expr builtIn(Op op) const { return Expr::leaf(op, Type::U32, axis_); }
@@ -241,11 +244,14 @@ BlockIndependence independenceOf(const Kernel &kernel, const Dim3 &grid, const S
   if (independence.dependence)
     return independence;
   for (int axis = 0; axis < 3; ++axis) {
-    const std::variant<AxisIndependence, Remark> outcome =
-        AxisProver(kernel, axis).prove(grid[axis], block[axis]);
-    if (const auto *free = std::get_if<AxisIndependence>(&outcome))
+    AxisProver prover(kernel, axis);
+    const std::variant<AxisIndependence, Remark> outcome = prover.prove(grid[axis], block[axis]);
+    if (const auto *free = std::get_if<AxisIndependence>(&outcome)) {
       independence.axes[axis] = *free;
-    else if (!independence.dependence)
+      continue;
+    }
+    independence.axes[axis].lacksOnlyGuard = prover.seesOnlyIndex;
+    if (!independence.dependence)
       independence.dependence = std::get<Remark>(outcome);
   }
   if (llvm::any_of(independence.axes,

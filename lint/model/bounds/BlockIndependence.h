@@ -27,12 +27,19 @@ struct AxisIndependence {
   /// For Exact: the count that the grid is rounded down from, if the code does not show it. The
   /// threads stay as many only if both blocks divide it.
   std::optional<Polynomial> dividend = {};
+  /// For Fixed: whether the kernel sees the global index alone, so that only a guard is wanting.
+  bool lacksOnlyGuard = false;
 };
 
 struct BlockIndependence {
   std::array<AxisIndependence, 3> axes = {};
   /// Set when no axis is free.
   std::optional<Remark> dependence = {};
+
+  /// Whether another block may do, at least under a condition.
+  bool mayChange() const {
+    return !dependence || std::ranges::any_of(axes, &AxisIndependence::lacksOnlyGuard);
+  }
 };
 
 /// `kernel` is bound to the launch's arguments, and the launch's block is known.

@@ -2,6 +2,9 @@
 
 #include "lint/facts/Substitution.h"
 #include "lint/gpu/Architecture.h"
+#include "lint/model/warp/Optimizations.h"
+
+#include <llvm/ADT/Sequence.h>
 
 namespace cudalaunch {
 namespace {
@@ -84,6 +87,7 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
   concrete.kernel = std::move(sized.kernel);
   std::vector<LocalIndex> locals = std::move(concrete.kernel.localIndices);
   keepAccesses(concrete.kernel);
+  mergeVectorFields(concrete.kernel);
   // With any other index, the array may well stay in registers.
   std::erase_if(locals,
                 [](const LocalIndex &one) { return !one.index.uses(kUsesLoad | kUsesData); });
@@ -94,6 +98,9 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
   Substitution sizes(concrete.assumed);
   for (int axis = 0; axis < 3; ++axis) {
     concrete.kinds_[axis] = independence.axes[axis].kind;
+    concrete.lacksGuard_[axis] = independence.axes[axis].lacksOnlyGuard;
+    if (concrete.lacksGuard_[axis])
+      concrete.needed_[axis] = (*grid)[axis] * (*block)[axis];
     for (const Polynomial &bound : independence.axes[axis].bounds)
       concrete.needed_[axis] =
           std::max(concrete.needed_[axis],
@@ -107,10 +114,17 @@ Workload ConcreteLaunch::workload(const Shape &otherBlock, const Shape &otherGri
   for (int axis = 0; axis < 3; ++axis)
     if (kinds_[axis] == Kind::Guarded)
       working[axis] = std::min(working[axis], ceilDiv(needed_[axis], otherBlock[axis]));
-  Workload load = workloadOf(kernel, otherBlock, working, spans_);
+  Workload load = workload(kernel, otherBlock, working);
   load.idleBlocks =
       static_cast<double>(otherGrid.x) * static_cast<double>(otherGrid.y * otherGrid.z) -
       load.blocks;
+  return load;
+}
+
+Workload ConcreteLaunch::workload(const Kernel &other, const Shape &otherBlock,
+                                  const Shape &otherGrid) const {
+  Workload load = workloadOf(other, otherBlock, otherGrid, spans_);
+  load.isCold = isCold;
   return load;
 }
 
@@ -120,12 +134,17 @@ std::optional<Shape> ConcreteLaunch::gridFor(const Shape &other) const {
     if (other[axis] == block[axis] || kinds_[axis] == Kind::Strided)
       continue;
     result[axis] = ceilDiv(needed_[axis], other[axis]);
-    if (kinds_[axis] == Kind::Fixed ||
-        (kinds_[axis] == Kind::Exact && needed_[axis] % other[axis] != 0) ||
-        result[axis] > kMaxGridExtents[axis])
+    if ((kinds_[axis] == Kind::Fixed && !lacksGuard_[axis]) || result[axis] > kMaxGridExtents[axis])
       return std::nullopt;
   }
   return result;
+}
+
+bool ConcreteLaunch::needsGuard(const Shape &other) const {
+  return llvm::any_of(llvm::seq(3), [&](int axis) {
+    return other[axis] != block[axis] &&
+           (lacksGuard_[axis] || (kinds_[axis] == Kind::Exact && needed_[axis] % other[axis] != 0));
+  });
 }
 
 ConcreteLaunch ConcreteLaunch::swapped() const {
@@ -136,6 +155,7 @@ ConcreteLaunch ConcreteLaunch::swapped() const {
   for (Shape *shape : {&result.block, &result.grid, &result.needed_})
     std::swap(shape->x, shape->y);
   std::swap(result.kinds_[0], result.kinds_[1]);
+  std::swap(result.lacksGuard_[0], result.lacksGuard_[1]);
   return result;
 }
 

@@ -21,14 +21,16 @@ public:
   Kernel kernel;
   Shape block, grid;
   Values assumed;
+  /// As in Workload.
+  bool isCold = false;
 
   /// The grid that does the same work with another block. Nothing if there is none.
   std::optional<Shape> gridFor(const Shape &other) const;
+  /// Whether that grid may have spare threads which nothing keeps from the data.
+  bool needsGuard(const Shape &other) const;
   Workload workload(const Shape &otherBlock, const Shape &otherGrid) const;
   /// Of another kernel that touches the same elements.
-  Workload workload(const Kernel &other, const Shape &otherBlock, const Shape &otherGrid) const {
-    return workloadOf(other, otherBlock, otherGrid, spans_);
-  }
+  Workload workload(const Kernel &other, const Shape &otherBlock, const Shape &otherGrid) const;
   /// The same problem with the kernel's and the launch's x and y exchanged.
   ConcreteLaunch swapped() const;
   /// The same problem with each row of a shared array longer by `bytes`.
@@ -41,6 +43,7 @@ private:
 
   Spans spans_;
   std::array<AxisIndependence::Kind, 3> kinds_ = {};
+  std::array<bool, 3> lacksGuard_ = {};
   /// The threads that each axis needs.
   Shape needed_;
 };

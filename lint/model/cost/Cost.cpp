@@ -5,11 +5,32 @@
 #include <cmath>
 
 namespace cudalaunch {
+namespace {
+
+double residentOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
+  return static_cast<double>(
+      occupancyOf(gpu.architecture, load.threads, needs.registers, needs.sharedBytes).blocks);
+}
+
+} // namespace
+
+double queueMicrosecondsOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
+  const Constants &k = gpu.constants;
+  const double resident = residentOf(load, needs, gpu);
+  // Only the sectors that the resident blocks aim at work side by side, and less than in
+  // proportion.
+  const double busySectors = std::min(
+      load.atomicSectors,
+      std::max(load.atomicSectorsPerBlock * kMaxBlockThreads / static_cast<double>(load.threads),
+               load.atomicSectors * resident * gpu.sms / std::min(load.atomicPeriod, load.blocks)));
+  const double atomicCycles = k.atomicCycles * load.queuedAtomics * load.atomicSectors /
+                              std::pow(std::max(busySectors, 1.0), k.atomicSpread);
+  return atomicCycles / gpu.clockMhz;
+}
 
 Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const Constants &k = gpu.constants;
-  const auto resident = static_cast<double>(
-      occupancyOf(gpu.architecture, load.threads, needs.registers, needs.sharedBytes).blocks);
+  const double resident = residentOf(load, needs, gpu);
   if (resident == 0)
     return {HUGE_VAL, "resources"};
   const double cycleNs = 1000 / gpu.clockMhz;
@@ -27,7 +48,8 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
       {instructions, load.floats * lanes / gpu.floatLanes, load.doubles * lanes / gpu.doubleLanes});
 
   // Data that fits in L2 is taken to be there from an earlier launch.
-  const double missed = std::clamp(2 * load.footprintBytes / (gpu.l2Kib * 1024) - 1, 0.0, 1.0);
+  const double missed =
+      load.isCold ? 1 : std::clamp(2 * load.footprintBytes / (gpu.l2Kib * 1024) - 1, 0.0, 1.0);
   const double latencyNs = k.latencyNs * (missed + (1 - missed) * k.cachedLatencyShare);
   const double roundTrips =
       load.serialRoundTrips + (load.overlappedRoundTrips > 0
@@ -39,21 +61,18 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const double drains =
       std::log2(1 + load.firstLines) + std::max(load.serialRoundTrips - 1, 0.0) *
                                            std::log2(1 + load.firstLines / warps * kUsualWarps);
-  const double lifeNs = k.blockLifeNs + k.warpDrainNs * warps + roundTrips * latencyNs +
-                        k.lineDrainNs * drains * missed +
-                        (k.dependentCycles * instructions + kOwnPassCycles * load.passes) * cycleNs;
+  // After a barrier, all the warps of a block meet their conflicts at once. For a block that has
+  // its SM to itself, the term for L1 says so already.
+  const double othersConflicts =
+      std::min(resident, blocksPerSm) > 1 ? (warps - 1) * load.conflictPasses : 0;
+  const double lifeNs =
+      k.blockLifeNs + k.warpDrainNs * warps + roundTrips * latencyNs +
+      k.lineDrainNs * drains * missed +
+      (k.dependentCycles * instructions + kOwnPassCycles * load.passes + othersConflicts) * cycleNs;
   const double l2Cycles =
       k.loadLineCycles * load.loadLines + k.loadSectorCycles * load.loadSectors +
       k.storeLineCycles * load.storeLines + k.partialSectorCycles * load.partialSectors;
 
-  // Only the sectors that the resident blocks aim at work side by side, and less than in
-  // proportion.
-  const double busySectors = std::min(
-      load.atomicSectors,
-      std::max(load.atomicSectorsPerBlock * kMaxBlockThreads / static_cast<double>(load.threads),
-               load.atomicSectors * resident * gpu.sms / std::min(load.atomicPeriod, load.blocks)));
-  const double atomicCycles = k.atomicCycles * load.queuedAtomics * load.atomicSectors /
-                              std::pow(std::max(busySectors, 1.0), k.atomicSpread);
   const double dramBytes = load.dramBytes + k.partialLineBytes * load.partlyUpdatedLines;
 
   using Term = std::pair<double, const char *>;
@@ -66,7 +85,7 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
       {blocksPerSm * l2Cycles * cycleNs, "requests to L2"},
       passes.first > issue.first ? passes : issue,
       {std::max(blocksPerSm / resident, 1.0) * lifeNs, "latency, with too few warps to hide it"},
-      {atomicCycles * cycleNs, "atomics that queue for one address"},
+      {1000 * queueMicrosecondsOf(load, needs, gpu), "atomics that queue for one address"},
   }};
   const auto [longest, bottleneck] = *std::ranges::max_element(terms, {}, &Term::first);
   double sum = 0;

@@ -17,6 +17,8 @@ struct Cost {
 };
 
 Cost costOf(const Workload &workload, const BlockNeeds &needs, const Gpu &gpu);
+/// The part of it that atomics spend in their queue.
+double queueMicrosecondsOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu);
 
 /// The time, made slightly worse the further the block is from the usual ones. It breaks near ties.
 double rankOf(const Shape &block, double microseconds);

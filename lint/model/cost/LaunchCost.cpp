@@ -3,6 +3,24 @@
 #include <llvm/ADT/StringExtras.h>
 
 namespace cudalaunch {
+namespace {
+
+/// A recording holds about half of a launch's overhead.
+std::optional<double> recordedTimeOf(const BoundLaunch &launch) {
+  const std::optional<double> &time = launch.configuration.recordedMicroseconds;
+  return time ? std::optional(*time + launch.gpu().constants.launchUs / 2) : std::nullopt;
+}
+
+/// Whether the recorded time is nearer to that of data from DRAM than to that of data in L2.
+bool ranCold(const ConcreteLaunch &concrete, const BoundLaunch &launch) {
+  Workload load = concrete.workload(concrete.block, concrete.grid);
+  const double warm = costOf(load, launch.needs(), launch.gpu()).microseconds;
+  load.isCold = true;
+  const double cold = costOf(load, launch.needs(), launch.gpu()).microseconds;
+  return recordedTimeOf(launch) > (warm + cold) / 2;
+}
+
+} // namespace
 
 /// Of a choice of grids, as between an option and its default, the largest known one counts.
 const Instance &LaunchCost::sized() const {
@@ -19,6 +37,8 @@ const ConcreteLaunch *LaunchCost::concrete() const {
     concrete_.emplace();
     if (launch_.configuration.kernel && launch_.instance.block())
       concrete_ = ConcreteLaunch::of(sized(), bounds_.independence());
+    if (*concrete_ && launch_.configuration.recordedMicroseconds)
+      (*concrete_)->isCold = ranCold(**concrete_, launch_);
   }
   return *concrete_ ? &**concrete_ : nullptr;
 }
@@ -36,11 +56,18 @@ const std::vector<std::pair<ConcreteLaunch, Workload>> &LaunchCost::alternatives
       const Workload load = other->workload(other->block, other->grid);
       alternatives_->emplace_back(std::move(*other), load);
     }
+  // Data that was in L2 in one run need not be in the next.
+  if (launch_.recorded && !concrete()->isCold) {
+    auto &[cold, load] = alternatives_->emplace_back(*concrete(), workload());
+    cold.isCold = load.isCold = true;
+  }
   return *alternatives_;
 }
 
 std::string LaunchCost::assumedNames() const {
   constexpr size_t kMaxNamed = 3;
+  if (concrete()->assumed.empty())
+    return "whether its data is in L2";
   std::vector<std::string> names;
   for (const Expr &symbol : llvm::make_first_range(concrete()->assumed))
     names.push_back(symbol.name());
@@ -52,6 +79,15 @@ const Workload &LaunchCost::workload() const {
   if (!workload_)
     workload_ = concrete()->workload(concrete()->block, concrete()->grid);
   return *workload_;
+}
+
+bool LaunchCost::matchesRecording() const {
+  constexpr double kTolerance = 1.25;
+  const std::optional<double> recorded = recordedTimeOf(launch_);
+  const double predicted = costOf(workload(), launch_.needs(), launch_.gpu()).microseconds;
+  // How long atomics queue changes with the launch in ways that one time cannot show.
+  return recorded && workload().queuedAtomics == 0 &&
+         std::max(predicted / *recorded, *recorded / predicted) <= kTolerance;
 }
 
 std::string LaunchCost::assumptions() const {

@@ -22,6 +22,9 @@ public:
   /// What a prediction rests on, as "n = 16777216". Empty when the code shows every size.
   std::string assumptions() const;
 
+  /// Whether a recorded time bears out the prediction, and so what had to be made up for it.
+  bool matchesRecording() const;
+
 private:
   const Instance &sized() const;
 

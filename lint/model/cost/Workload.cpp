@@ -3,7 +3,7 @@
 #include "lint/model/bounds/AccessRange.h"
 #include "lint/model/cost/Indexing.h"
 #include "lint/model/cost/SectorSet.h"
-#include "lint/model/warp/Aliasing.h"
+#include "lint/model/warp/Optimizations.h"
 
 #include <cmath>
 
@@ -53,17 +53,18 @@ public:
     std::map<std::tuple<Expr, bool, std::vector<int64_t>>, std::vector<const Access *>> groups;
     for (const Access &access : kernel_.accesses())
       if (access.space != Space::Local)
-        groups[{rootOf(access.address), access.kind == AccessKind::Load, access.context.loops}]
+        groups[{rootOf(access.address), access.kind == AccessKind::Load,
+                loopsThatRepeat(access, kernel_)}]
             .push_back(&access);
     for (const Access &fetch : kernel_.fetches)
       groups[{rootOf(fetch.address), true, fetch.context.loops}].push_back(&fetch);
     for (const auto &[key, accesses] : groups)
-      countGroup(accesses);
+      countGroup(accesses, std::get<2>(key));
     for (const LocalIndex &local : kernel_.localIndices)
       load_.passes += repeatsOf(local.context) * shareOf(local.context) * kLocalPasses;
     for (const auto &[loops, roundTrips] : roundTrips_) {
-      const bool stores = llvm::any_of(kernel_.accesses(), [&](const Access &access) {
-        return access.kind != AccessKind::Load && access.context.loops == loops;
+      const bool stores = llvm::any_of(llvm::make_first_range(groups), [&](const auto &key) {
+        return !std::get<1>(key) && std::get<2>(key) == loops;
       });
       (loops.empty() || stores ? load_.serialRoundTrips : load_.overlappedRoundTrips) += roundTrips;
     }
@@ -126,21 +127,35 @@ private:
     return scattered;
   }
 
+  SectorSet withNextIteration(const std::vector<const Access *> &accesses, SectorSet touched,
+                              int64_t loop) {
+    for (const Access *access : accesses)
+      for (Point point = start_.advanced(loop, 1); point.warp < warps_; ++point.warp)
+        touched.add(requestAt(*access, point), access->bytes);
+    return touched;
+  }
+
+  /// Those that each iteration adds. A loop along a row completes its own lines.
+  double freshPartialLines(const std::vector<const Access *> &accesses, const SectorSet &first) {
+    const std::vector<int64_t> &loops = accesses.front()->context.loops;
+    return loops.empty()
+               ? 0
+               : std::max(withNextIteration(accesses, first, loops.back()).partialLines() -
+                              first.partialLines(),
+                          0.0);
+  }
+
   /// By how much the loops multiply the sectors that the block touches in their first iteration.
   double growthOf(const std::vector<const Access *> &accesses, const SectorSet &first) {
     double growth = 1;
     for (const int64_t loop : accesses.front()->context.loops) {
-      const Point next = start_.advanced(loop, 1);
-      const std::optional<int64_t> step = execution_.stepBetween(*accesses.front(), start_, next);
+      const std::optional<int64_t> step =
+          execution_.stepBetween(*accesses.front(), start_, start_.advanced(loop, 1));
       double fresh = 0;
       if (step && std::abs(*step) < kSectorBytes) {
         fresh = first.runs() * static_cast<double>(std::abs(*step)) / kSectorBytes;
       } else {
-        SectorSet both = first;
-        for (const Access *access : accesses)
-          for (Point point = next; point.warp < warps_; ++point.warp)
-            both.add(requestAt(*access, point), access->bytes);
-        fresh = both.size() - first.size();
+        fresh = withNextIteration(accesses, first, loop).size() - first.size();
       }
       growth *= 1 + static_cast<double>(execution_.tripsOf(loop).count - 1) * fresh / first.size();
     }
@@ -152,16 +167,42 @@ private:
   }
 
   bool updatesInPlace(const Access &store) const {
-    return store.kind == AccessKind::Store && store.context.loops.empty() &&
+    return store.kind == AccessKind::Store &&
            llvm::any_of(kernel_.accesses(), [&](const Access &load) {
-             return load.kind == AccessKind::Load && load.address == store.address;
+             // A sweep loads in one iteration what it stores in the next.
+             return load.kind == AccessKind::Load &&
+                    rootOf(load.address) == rootOf(store.address) &&
+                    (load.address == store.address || (store.address.uses(kUsesCounter) &&
+                                                       load.context.loops == store.context.loops));
            });
+  }
+
+  bool mayMerge(const Access &access) {
+    const auto [entry, added] = merging_.try_emplace(&access);
+    if (added)
+      entry->second = access.kind == AccessKind::Store && !awaitsLoads(access, kernel_) &&
+                      !awaitsGuardedLoads(access, kernel_);
+    return entry->second;
+  }
+
+  /// An unrolled loop along an aligned row of a shared array loads vectors, which conflict less.
+  double passesOf(const Access &access, const Request &request) {
+    constexpr int kVector = 16;
+    const Wavefronts passes = wavefrontsOf(request, access.width, access.kind == AccessKind::Load);
+    const std::vector<int64_t> &loops = access.context.loops;
+    if (passes.actual == passes.ideal || access.space != Space::Shared ||
+        access.kind != AccessKind::Load || loops.empty() ||
+        execution_.tripsOf(loops.back()).count * access.bytes % kVector != 0 ||
+        llvm::any_of(request.addresses, [](int64_t address) { return address % kVector != 0; }) ||
+        execution_.stepBetween(access, start_, start_.advanced(loops.back(), 1)) != access.bytes)
+      return passes.actual;
+    return wavefrontsOf(request, kVector, true).actual *
+           std::min(1.0 * access.bytes / kVector, 1.0);
   }
 
   void countRequest(const Access &access, const Request &request, double repeats) {
     const double requests = repeats * access.bytes / access.width;
-    const double passes =
-        wavefrontsOf(request, access.width, access.kind == AccessKind::Load).actual;
+    const double passes = passesOf(access, request);
     load_.requests += requests / static_cast<double>(warps_);
     if (access.space == Space::Constant)
       return;
@@ -171,20 +212,26 @@ private:
     load_.passes += requests *
                     std::max(isFetch(access) ? kFetchPasses : passes, footprint.lines / 4.0) /
                     static_cast<double>(warps_);
+    if (access.space == Space::Shared)
+      load_.conflictPasses += requests * std::max(passes - std::max(access.width / 4, 1), 0.0) /
+                              static_cast<double>(warps_);
     load_.sectors += requests * footprint.sectors;
     load_.lines += requests * footprint.lines;
     load_.usedBytes += requests * static_cast<double>(footprint.used);
     if (access.kind != AccessKind::Load && footprint.lines > 0) {
       SectorSet written;
       written.add(request, access.width);
-      const bool isMerged = access.kind == AccessKind::Store && footprint.used < footprint.span &&
-                            footprint.span <= footprint.addresses * kMergedRecordBytes &&
-                            !awaitsLoads(access, kernel_);
-      const double density =
-          isMerged ? static_cast<double>(footprint.used) / static_cast<double>(footprint.span) : 1;
-      load_.storeLines += requests * footprint.lines * density;
-      (isMerged ? arrays_[rootOf(access.address)].mergeableSectors : load_.partialSectors) +=
-          requests * written.partialSectors();
+      const double merged = footprint.used < footprint.span &&
+                                    footprint.span <= int64_t{footprint.addresses} * kSectorBytes &&
+                                    mayMerge(access)
+                                ? mergedShareOf(footprint.lines, warps_)
+                                : 0;
+      const double density = static_cast<double>(footprint.used) /
+                             static_cast<double>(std::max(footprint.span, footprint.used));
+      load_.storeLines += requests * footprint.lines * (1 - merged + merged * density);
+      const double partial = requests * written.partialSectors();
+      arrays_[rootOf(access.address)].mergeableSectors += merged * partial;
+      load_.partialSectors += (1 - merged) * partial;
     }
     if (access.kind == AccessKind::Atomic && access.space == Space::Global) {
       ArrayBytes &array = arrays_[rootOf(access.address)];
@@ -207,9 +254,9 @@ private:
   }
 
   /// The accesses go to one array, in one direction and within the same loops.
-  void countGroup(const std::vector<const Access *> &accesses) {
+  void countGroup(const std::vector<const Access *> &accesses, const std::vector<int64_t> &loops) {
     const Access &first = *accesses.front();
-    const double repeats = repeatsOf(first.context);
+    const double repeats = repeatsOf({first.context.condition, loops});
     SectorSet touched;
     double lines = 0;
     for (const Access *access : accesses) {
@@ -235,16 +282,18 @@ private:
       array.written += bytes;
       array.usefullyWritten += load_.blocks * repeats * touched.bytes();
       if (updatesInPlace(first))
-        load_.partlyUpdatedLines += load_.blocks * touched.partialLines();
+        load_.partlyUpdatedLines +=
+            load_.blocks *
+            (touched.partialLines() + (growth - 1) * freshPartialLines(accesses, touched));
       return;
     }
     array.read += bytes;
     load_.loadLines += growth * lines;
     load_.loadSectors += growth * touched.size();
     load_.firstLines += lines;
-    double &roundTrips = roundTrips_[first.context.loops];
-    const bool waits = first.context.loops.empty() &&
-                       llvm::any_of(llvm::make_pointee_range(accesses), followsLoad);
+    double &roundTrips = roundTrips_[loops];
+    const bool waits =
+        loops.empty() && llvm::any_of(llvm::make_pointee_range(accesses), followsLoad);
     roundTrips = std::max(roundTrips, growth + (waits ? 1 : 0));
   }
 
@@ -255,6 +304,7 @@ private:
   Workload load_;
   std::map<Expr, ArrayBytes> arrays_;
   std::map<std::vector<int64_t>, double> roundTrips_;
+  llvm::DenseMap<const Access *, bool> merging_;
 };
 
 } // namespace

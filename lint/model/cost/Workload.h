@@ -7,9 +7,6 @@
 
 namespace cudalaunch {
 
-/// A warp's stores to records of up to this size are merged on their way to L2.
-constexpr int64_t kMergedRecordBytes = 16;
-
 struct Workload {
   /// Those that work, and those whose threads all fail the guard.
   double blocks = 0, idleBlocks = 0;
@@ -19,6 +16,8 @@ struct Workload {
   double floats = 0, doubles = 0, indices = 0, others = 0, requests = 0;
   /// Passes through the L1 cache and shared memory, which are one unit.
   double passes = 0;
+  /// Those of them that conflicts in shared memory add.
+  double conflictPasses = 0;
   /// Trips to memory, one after the other: those that must wait, and those that unrolling overlaps.
   double serialRoundTrips = 0, overlappedRoundTrips = 0;
 
@@ -31,6 +30,8 @@ struct Workload {
 
   // For the launch.
   double dramBytes = 0, footprintBytes = 0;
+  /// Whether its data comes from DRAM, though it may fit in L2.
+  bool isCold = false;
   /// Lines that a block reads and then writes, and shares with another block.
   double partlyUpdatedLines = 0;
   /// Of the array whose sectors get the most atomics: how many each gets, one after the other, how

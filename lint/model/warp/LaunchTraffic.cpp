@@ -3,6 +3,7 @@
 #include "lint/facts/Polynomial.h"
 #include "lint/facts/Substitution.h"
 #include "lint/model/launch/Guards.h"
+#include "lint/model/warp/Optimizations.h"
 
 #include <llvm/ADT/StringExtras.h>
 
@@ -117,6 +118,7 @@ void LaunchTraffic::bindKernel() {
     kernel_.assumption +=
         (kernel_.assumption.empty() ? "" : ", ") + name + " = " + std::to_string(most);
   dropUnreached(kernel_);
+  mergeVectorFields(kernel_);
 }
 
 /// Consecutive indices are the best that different ones can do.

@@ -72,6 +72,21 @@ std::optional<int64_t> shortStep(const Access &access, Execution &execution, con
   return step != 0 && step <= kRecordBytes ? std::optional(step) : std::nullopt;
 }
 
+/// A loop that doubles the lanes' stride is at its best in its first iteration.
+Point whereLanesSpread(const Access &access, Execution &execution, const Point &point) {
+  constexpr int64_t kLater = 2;
+  for (const int64_t loop : access.context.loops) {
+    if (!access.address.uses(kUsesCounter) || execution.tripsOf(loop).count <= kLater + 1)
+      continue;
+    const Point later = point.advanced(loop, kLater);
+    const Request request = execution.requestAt(access, later).value_or(Request());
+    const int64_t stride = laneStrideOf(execution.requestAt(access, point).value_or(Request()));
+    if (request.active == kAllLanes && stride > 0 && laneStrideOf(request) == stride << kLater)
+      return later;
+  }
+  return point;
+}
+
 /// The point, and the other iterations in which loops take the access through its record.
 std::vector<Point> pointsAlongRecord(const Access &access, Execution &execution,
                                      const Point &point) {
@@ -163,7 +178,7 @@ std::optional<Uncoalescing> uncoalescingOf(const Access &access, Execution &exec
       traffic->movedBytes < 1.99 * traffic->usedBytes || traffic->spanBytes <= traffic->usedBytes ||
       traffic->movedBytes < 2 * kSectorBytes)
     return std::nullopt;
-  const Point &point = traffic->example;
+  const Point point = whereLanesSpread(access, execution, traffic->example);
   const Request request = execution.requestAt(access, point).value_or(Request());
   Uncoalescing uncoalesced{.traffic = *traffic, .laneStride = laneStrideOf(request)};
 
