@@ -106,7 +106,7 @@ Constants fit(const std::vector<const Sample *> &samples) {
                       .blockLifeNs = 100,
                       .warpDrainNs = 4,
                       .lineDrainNs = 20,
-                      .loadsInFlight = 16,
+                      .loadsInFlight = 12,
                       .dependentCycles = 2,
                       .indexWeight = 0.5,
                       .l1Cycles = 1,
@@ -126,9 +126,10 @@ Constants fit(const std::vector<const Sample *> &samples) {
   for (int iteration = 0; iteration < 40; ++iteration) {
     const double step = 1 + 0.3 * std::pow(0.9, iteration);
     for (const NamedConstant &constant : allConstants()) {
-      // No block changes how long atomics queue, so these are read off the times instead.
-      if (constant.member == &Constants::atomicCycles ||
-          constant.member == &Constants::atomicSpread)
+      // Another block hardly shows these, so they are read off the times instead.
+      if (llvm::is_contained(
+              {&Constants::atomicCycles, &Constants::atomicSpread, &Constants::loadsInFlight},
+              constant.member))
         continue;
       for (const double factor : {step, 1 / step}) {
         const double before =

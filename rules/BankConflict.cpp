@@ -33,22 +33,22 @@ std::string remedy(const LaunchContext &launch, const Access &access, const Conf
 
 bool isBoundByArithmetic(const LaunchContext &launch) {
   return launch.cost().concrete() && launch.cost().workload().unknownReason.empty() &&
-         costOf(launch.cost().workload(), launch.needs(), launch.gpu()).bottleneck ==
-             std::string_view(kInstructionIssue);
+         launch.cost().now().bottleneck == Bottleneck::Issue;
 }
 
 } // namespace
 
 void checkBankConflict(const LaunchContext &launch, Findings &findings) {
   // Other work then hides the conflict. An assumed size does not excuse a severe one.
-  constexpr double kLeastGain = 1.1, kSevere = 16;
+  constexpr double kLeastGain = 1.1, kLeastGainIfSevere = 1.05, kSevere = 16;
   for (const AccessCost<Conflict> &conflict : launch.traffic().conflicts()) {
     const Conflict &cost = conflict.cost;
     const Access &access = *conflict.access;
     const Candidate *padding = bestOf(launch, [&](const Candidate &one) {
       return one.kind == Candidate::Kind::PadTile && one.array == rootOf(access.address);
     });
-    const bool gainsLittle = (padding ? padding->predictedSpeedup.value_or(kLeastGain) < kLeastGain
+    const double least = cost.excess() < kSevere ? kLeastGain : kLeastGainIfSevere;
+    const bool gainsLittle = (padding ? padding->predictedSpeedup.value_or(least) < least
                                       : isBoundByArithmetic(launch)) &&
                              (cost.excess() < kSevere || launch.cost().assumptions().empty());
     PendingFinding &pending = findings.atAccess(

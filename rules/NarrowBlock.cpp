@@ -21,8 +21,22 @@ std::optional<double> gainFromMoving(const LaunchContext &launch, double share) 
   return now / costOf(load, launch.needs(), launch.gpu()).microseconds;
 }
 
+/// Where addresses depend on data there is no figure. But a long launch of many blocks, a quarter
+/// of a warp wide, gained from a wider one wherever that was measured.
+bool isNarrowOverUnknownRows(const LaunchContext &launch) {
+  constexpr double kLongMicroseconds = 20, kManyWaves = 8;
+  return launch.block->x <= kWarpSize / 4 &&
+         launch.configuration.recordedMicroseconds >= kLongMicroseconds &&
+         launch.traffic().widening() && launch.bounds().independence().mayChange() &&
+         launch.cost().concrete() && !gainOfBestBlock(launch) &&
+         launch.cost().workload().blocks > kManyWaves * launch.gpu().sms &&
+         launch.traffic().uncoalesced().empty();
+}
+
 /// Why a wider block is clearly faster, though it moves about as many sectors. Empty if none is.
 std::string causeBesideSectors(const LaunchContext &launch) {
+  if (isNarrowOverUnknownRows(launch))
+    return "each of its accesses may touch as many 128-byte lines";
   const Shape wider = clearlyFasterBlock(launch).value_or(*launch.block);
   if (wider.x <= launch.block->x || wider.threads() > launch.block->threads())
     return "";

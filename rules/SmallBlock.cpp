@@ -17,6 +17,23 @@ void checkUnderOneWarp(const LaunchContext &launch, const Shape &block, Findings
       launch);
 }
 
+/// A grid-stride loop can do with fewer blocks of the same size, whoever picked that.
+bool checkStridingBlocks(const LaunchContext &launch, const Shape &block, Findings &findings) {
+  if ((!launch.gpu().isNamed && !launch.recorded) || !launch.cost().concrete() ||
+      launch.cost().now().bottleneck != Bottleneck::Starting)
+    return false;
+  const Candidate *grid = bestOf(launch, [&](const Candidate &one) {
+    return one.kind == Candidate::Kind::Grid && one.speedup() >= launch.leastGain();
+  });
+  if (grid)
+    recommend(findings.atLaunch(
+                  {Impact::Slow}, PendingFinding::Cause::SlowShape, launch.configuration.launch,
+                  describe(block) + " does so little that the GPU cannot start blocks fast enough; "
+                                    "launch fewer, and let the grid-stride loop do the rest"),
+              launch, grid);
+  return grid != nullptr;
+}
+
 void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &findings) {
   const bool pays = gainOfBestBlock(launch) >= launch.leastGain() &&
                     bestBlockOr(launch, block).threads() > block.threads();
@@ -31,8 +48,7 @@ void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &fi
 
 void checkStartingRate(const LaunchContext &launch, const Shape &block, Findings &findings) {
   if (clearlyFasterBlock(launch).value_or(block).threads() > block.threads() &&
-      costOf(launch.cost().workload(), launch.needs(), launch.gpu()).bottleneck ==
-          std::string_view(kStartingBlocks))
+      launch.cost().now().bottleneck == Bottleneck::Starting)
     recommendBlock(
         findings.atBlock({Impact::Slow},
                          describe(block) +
@@ -47,11 +63,12 @@ void checkSmallBlock(const LaunchContext &launch, Findings &findings) {
     return;
   const Shape &block = *launch.block;
   if (block.threads() < kWarpSize)
-    checkUnderOneWarp(launch, block, findings);
-  else if (block.threads() <= kSmallishThreads && block.threads() % kWarpSize == 0 &&
-           !launch.isSingleBlock())
+    return checkUnderOneWarp(launch, block, findings);
+  if (block.threads() % kWarpSize != 0 || checkStridingBlocks(launch, block, findings))
+    return;
+  if (block.threads() <= kSmallishThreads && !launch.isSingleBlock())
     checkFewWarps(launch, block, findings);
-  else if (block.threads() % kWarpSize == 0)
+  else
     checkStartingRate(launch, block, findings);
 }
 

@@ -16,12 +16,12 @@ bool matches(const LaunchViews &views) { return views.bounds.independence().mayC
 /// whole gain.
 void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
   constexpr double kLeastExplained = 0.75, kManyWaves = 8;
-  const double recorded = proposals.launch.configuration.recordedMicroseconds.value_or(0);
   // An SM that holds only two blocks idles at the end of each, whatever the work in it is.
   const bool drains = proposals.launch.occupancy().value_or(Occupancy()).blocks <= 2 &&
                       blockOf(candidate).threads() < proposals.concrete.block.threads() &&
                       proposals.cost.workload().blocks > kManyWaves * proposals.launch.gpu().sms;
-  if (proposals.now >= kLeastExplained * recorded || !candidate.predictedSpeedup || drains)
+  if (proposals.cost.explainedShare().value_or(1) >= kLeastExplained ||
+      !candidate.predictedSpeedup || drains)
     return;
   candidate.speedupRange = {1, *candidate.predictedSpeedup};
   candidate.predictedSpeedup.reset();

@@ -1,4 +1,4 @@
-// More blocks for a grid-stride loop.
+// Another number of blocks for a grid-stride loop.
 #include "lint/fix/Edits.h"
 #include "lint/fix/Transform.h"
 #include "lint/model/bounds/Dependence.h"
@@ -30,7 +30,7 @@ std::string conditionOf(const Proposals &proposals) {
              : "it does not matter which block takes which iteration of the stride loop";
 }
 
-/// Enough blocks to fill every SM, with the block as it is.
+/// As many blocks as fill every SM, with the block as it is.
 void propose(Proposals &proposals) {
   const std::optional<Occupancy> occupancy = proposals.launch.occupancy();
   if (!occupancy)
@@ -39,7 +39,10 @@ void propose(Proposals &proposals) {
   grid.x = ceilDiv(occupancy->blocks * proposals.launch.gpu().sms, grid.y * grid.z);
   const double microseconds =
       proposals.timeOf(proposals.concrete.workload(proposals.concrete.block, grid));
-  if (grid.x <= proposals.concrete.grid.x || !proposals.pays(microseconds))
+  // Fewer blocks pay for sure only where starting them takes the time.
+  if ((grid.x <= proposals.concrete.grid.x &&
+       proposals.cost.now().bottleneck != Bottleneck::Starting) ||
+      !proposals.pays(microseconds))
     return;
   Candidate &candidate =
       proposals.add(Candidate::Kind::Grid, "grid " + grid.text(), proposals.concrete.block, grid,

@@ -193,10 +193,10 @@ void addAdvice(const LaunchFixes &views, LaunchReport &report) {
     return;
   }
   const Workload &load = views.cost.workload();
-  const Cost cost = costOf(load, views.launch.needs(), views.launch.gpu());
+  const Cost cost = views.cost.now();
   report.assumptions = load.unknownReason.empty() ? views.cost.assumptions() : load.unknownReason;
   if (load.unknownReason.empty() && std::isfinite(cost.microseconds))
-    report.prediction = {cost.microseconds, cost.bottleneck, load.sectors, load.lines,
+    report.prediction = {cost.microseconds, nameOf(cost.bottleneck), load.sectors, load.lines,
                          load.sectors > 0 ? load.usedBytes / (load.sectors * kSectorBytes) : 1};
   report.candidates = views.candidates();
   report.picture = pictureOf(views);

@@ -108,14 +108,8 @@ std::optional<Candidate> LaunchFixes::splitIntoFields(const RecordSizes &records
   if (!cost.concrete() || !cost.workload().unknownReason.empty())
     return std::nullopt;
   Proposals proposals(*this);
-  // Time that a recording does not show cannot be saved.
-  const double excess =
-      std::max(proposals.now / (launch.configuration.recordedMicroseconds.value_or(HUGE_VAL) +
-                                launch.gpu().constants.launchUs),
-               1.0);
   const auto timeOf = [&](const ConcreteLaunch &sized) {
-    return excess *
-           proposals.timeOf(sized.splitIntoFields(records).workload(sized.block, sized.grid));
+    return proposals.timeOf(sized.splitIntoFields(records).workload(sized.block, sized.grid));
   };
   if (!std::isfinite(proposals.now))
     return std::nullopt;

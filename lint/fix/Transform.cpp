@@ -40,9 +40,9 @@ Candidate &Proposals::add(Candidate::Kind kind, std::string description, const S
         most = std::max(most, timeOf(load) / *time);
       }
     if (most <= kSame * least)
-      candidate.predictedSpeedup = now / microseconds;
+      candidate.predictedSpeedup = cost.corrected(now / microseconds);
     else
-      candidate.speedupRange = {least, most};
+      candidate.speedupRange = {cost.corrected(least), cost.corrected(most)};
     // A change that loses under other sizes goes after one that does not.
     microseconds /= std::min(least, 1.0);
   }

@@ -312,3 +312,26 @@ def test_a_time_that_fits_bears_out_what_was_made_up(tmp_path, microseconds, has
     record(tmp_path, kernel(FILL, microseconds), source=source)
     finding = small_blocks(report(tmp_path))["fill"]
     assert bool(finding["predicted_speedup"] or finding["speedup_range"]) == has_figure
+
+
+def test_time_that_the_run_does_not_show_is_not_saved(tmp_path):
+    def gain(microseconds):
+        record(tmp_path, kernel(FILL, microseconds))
+        return small_blocks(report(tmp_path))["fill"]["predicted_speedup"]
+
+    assert gain(80) == pytest.approx(gain(160) / 2, rel=0.1)
+
+
+@pytest.mark.parametrize(("width", "severities"), [(8, ["warning"]), (16, ["note"])])
+def test_a_long_launch_of_very_narrow_blocks_needs_no_figure(tmp_path, width, severities):
+    source = f"""\
+__global__ void fill(float *a, int n) {{
+  const int x = blockIdx.x * blockDim.x + threadIdx.x, y = blockIdx.y * blockDim.y + threadIdx.y;
+  if (x < n && y < n) a[y * n + x] = a[n * n + int(y * 0.7f) * n + int(x * 0.7f)];
+}}
+void run(float *a) {{ fill<<<dim3(8192 / {width}, 256), dim3({width}, 32)>>>(a, 8192); }}
+"""
+    recorded = kernel(FILL, 9000, count=8192)
+    recorded["launches"][0] |= {"grid": [8192 // width, 256, 1], "block": [width, 32, 1]}
+    record(tmp_path, recorded, source=source)
+    assert severities_of(tmp_path, "narrow-block") == severities

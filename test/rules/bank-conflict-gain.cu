@@ -1,6 +1,6 @@
-// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=200 -DBLOCKS=65536 | FileCheck --check-prefix=KNOWN %s
-// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=200 -DBLOCKS=blocks | FileCheck --check-prefix=ASSUMED %s
-// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=300 -DBLOCKS=65536 | grep "note: 32-way"
+// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=400 -DBLOCKS=65536 | FileCheck --check-prefix=KNOWN %s
+// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=400 -DBLOCKS=blocks | FileCheck --check-prefix=ASSUMED %s
+// RUN: %lint --notes --select=bank-conflict %s -- -DSTEPS=800 -DBLOCKS=65536 | grep "note: 32-way"
 
 __global__ void iterate(float *out, const float *in) {
   __shared__ float tile[32][32];

@@ -14,6 +14,18 @@ double residentOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu)
 
 } // namespace
 
+const char *nameOf(Bottleneck bottleneck) {
+  static constexpr std::array kNames{"resources",
+                                     "DRAM bandwidth",
+                                     "requests to L2",
+                                     "passes through L1 and shared memory",
+                                     "instruction issue",
+                                     "latency, with too few warps to hide it",
+                                     "atomics that queue for one address",
+                                     "starting blocks"};
+  return kNames[static_cast<size_t>(bottleneck)];
+}
+
 double queueMicrosecondsOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const Constants &k = gpu.constants;
   const double resident = residentOf(load, needs, gpu);
@@ -32,7 +44,7 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const Constants &k = gpu.constants;
   const double resident = residentOf(load, needs, gpu);
   if (resident == 0)
-    return {HUGE_VAL, "resources"};
+    return {HUGE_VAL, Bottleneck::Resources};
   const double cycleNs = 1000 / gpu.clockMhz;
   const auto warps = static_cast<double>(ceilDiv(load.threads, kWarpSize));
   // The SM that gets the most blocks ends the launch.
@@ -57,35 +69,40 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
                                    : 0);
   // In a loop the warps drift apart, so what a later trip waits for does not follow the block's
   // size.
-  constexpr double kUsualWarps = 8;
+  constexpr double kUsualWarps = 8, kBusyWarps = 32;
   const double drains =
       std::log2(1 + load.firstLines) + std::max(load.serialRoundTrips - 1, 0.0) *
                                            std::log2(1 + load.firstLines / warps * kUsualWarps);
-  // After a barrier, all the warps of a block meet their conflicts at once. For a block that has
-  // its SM to itself, the term for L1 says so already.
-  const double othersConflicts =
-      std::min(resident, blocksPerSm) > 1 ? (warps - 1) * load.conflictPasses : 0;
-  const double lifeNs =
-      k.blockLifeNs + k.warpDrainNs * warps + roundTrips * latencyNs +
-      k.lineDrainNs * drains * missed +
-      (k.dependentCycles * instructions + kOwnPassCycles * load.passes + othersConflicts) * cycleNs;
+  // Lines queue only on a busy SM.
+  const double busyShare = std::min(warpsPerSm / kBusyWarps, 1.0);
+  // A block's warps start together, so they issue and meet their conflicts at once. For a block
+  // that has its SM to itself, the other terms say so already.
+  const double siblings = std::min(resident, blocksPerSm) > 1 ? warps : 1;
+  const double ownCycles =
+      std::max(k.dependentCycles * instructions, siblings / gpu.schedulers * issueCycles) +
+      kOwnPassCycles * load.passes + (siblings - 1) * load.conflictPasses;
+  const double lifeNs = k.blockLifeNs + k.warpDrainNs * warps + roundTrips * latencyNs +
+                        k.lineDrainNs * drains * missed * busyShare + ownCycles * cycleNs;
   const double l2Cycles =
       k.loadLineCycles * load.loadLines + k.loadSectorCycles * load.loadSectors +
       k.storeLineCycles * load.storeLines + k.partialSectorCycles * load.partialSectors;
 
   const double dramBytes = load.dramBytes + k.partialLineBytes * load.partlyUpdatedLines;
 
-  using Term = std::pair<double, const char *>;
+  // L1 looks up the tags of one request while it passes the data of another, but not without
+  // stalls.
+  const double l1Passes = std::cbrt(std::pow(load.passes, 3) + std::pow(load.globalRequests, 3));
+
+  using Term = std::pair<double, Bottleneck>;
   // Within an SM, the faster of these two hides wholly behind the slower.
-  const Term passes{warpsPerSm * load.passes * k.l1Cycles * cycleNs,
-                    "passes through L1 and shared memory"},
-      issue{std::ceil(warpsPerSm / gpu.schedulers) * issueCycles * cycleNs, kInstructionIssue};
+  const Term passes{warpsPerSm * l1Passes * k.l1Cycles * cycleNs, Bottleneck::L1},
+      issue{std::ceil(warpsPerSm / gpu.schedulers) * issueCycles * cycleNs, Bottleneck::Issue};
   const std::array<Term, 5> terms{{
-      {missed * dramBytes / (gpu.bandwidthGbs * k.dramEfficiency), "DRAM bandwidth"},
-      {blocksPerSm * l2Cycles * cycleNs, "requests to L2"},
+      {missed * dramBytes / (gpu.bandwidthGbs * k.dramEfficiency), Bottleneck::Dram},
+      {blocksPerSm * l2Cycles * cycleNs, Bottleneck::L2},
       passes.first > issue.first ? passes : issue,
-      {std::max(blocksPerSm / resident, 1.0) * lifeNs, "latency, with too few warps to hide it"},
-      {1000 * queueMicrosecondsOf(load, needs, gpu), "atomics that queue for one address"},
+      {std::max(blocksPerSm / resident, 1.0) * lifeNs, Bottleneck::Latency},
+      {1000 * queueMicrosecondsOf(load, needs, gpu), Bottleneck::Atomics},
   }};
   const auto [longest, bottleneck] = *std::ranges::max_element(terms, {}, &Term::first);
   double sum = 0;
@@ -94,7 +111,7 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   const double runningNs = longest * std::pow(sum, 1 / k.sharpness);
   const double startingNs = (load.blocks + load.idleBlocks) * k.blockStartNs;
   return {k.launchUs + std::max(runningNs, startingNs) / 1000,
-          startingNs > runningNs ? kStartingBlocks : bottleneck};
+          startingNs > runningNs ? Bottleneck::Starting : bottleneck};
 }
 
 double rankOf(const Shape &block, double microseconds) {

@@ -7,13 +7,13 @@
 
 namespace cudalaunch {
 
-constexpr const char *kStartingBlocks = "starting blocks";
-constexpr const char *kInstructionIssue = "instruction issue";
+enum class Bottleneck : uint8_t { Resources, Dram, L2, L1, Issue, Latency, Atomics, Starting };
+const char *nameOf(Bottleneck bottleneck);
 
 struct Cost {
   /// Infinite when no SM can hold a block.
   double microseconds = 0;
-  const char *bottleneck = "";
+  Bottleneck bottleneck = Bottleneck::Resources;
 };
 
 Cost costOf(const Workload &workload, const BlockNeeds &needs, const Gpu &gpu);

@@ -34,12 +34,16 @@ double unfoldedShareOf(const Context &context, const Kernel &kernel) {
 
 double addressingCyclesOf(const Access &access, const Kernel &kernel) {
   constexpr double kWrappingCycles = 4.5, kBranchingCycles = 3;
+  // Unrolling folds the indices of a window, but not its tests of the edges.
+  constexpr double kUnrolledTestCycles = 5;
   const Loop *loop = innermostOf(access.context, kernel);
   if (!loop || access.space != Space::Global)
     return 0;
   if (mayWrapAround(access.address))
     return kWrappingCycles;
-  return !loop->trips.known() && skipsIterations(access.context, *loop) ? kBranchingCycles : 0;
+  if (!skipsIterations(access.context, *loop))
+    return 0;
+  return loop->trips.known() ? kUnrolledTestCycles : kBranchingCycles;
 }
 
 } // namespace cudalaunch

@@ -81,13 +81,25 @@ const Workload &LaunchCost::workload() const {
   return *workload_;
 }
 
+std::optional<double> LaunchCost::explainedShare() const {
+  const std::optional<double> recorded = recordedTimeOf(launch_);
+  return recorded ? std::optional(now().microseconds / *recorded) : std::nullopt;
+}
+
+double LaunchCost::corrected(double gain) const {
+  constexpr double kMostExcess = 4;
+  // The model's error counts by the share of the time that the change removes. Time that it did not
+  // find may lie in what stays, so that counts half.
+  const double excess = std::min(1 / explainedShare().value_or(1), kMostExcess);
+  const double removed = std::max(1 - 1 / gain, 0.0);
+  return std::max(gain * std::pow(excess, excess > 1 ? removed / 2 : removed), std::min(gain, 1.0));
+}
+
 bool LaunchCost::matchesRecording() const {
   constexpr double kTolerance = 1.25;
-  const std::optional<double> recorded = recordedTimeOf(launch_);
-  const double predicted = costOf(workload(), launch_.needs(), launch_.gpu()).microseconds;
   // How long atomics queue changes with the launch in ways that one time cannot show.
-  return recorded && workload().queuedAtomics == 0 &&
-         std::max(predicted / *recorded, *recorded / predicted) <= kTolerance;
+  return workload().queuedAtomics == 0 && explainedShare() >= 1 / kTolerance &&
+         explainedShare() <= kTolerance;
 }
 
 std::string LaunchCost::assumptions() const {

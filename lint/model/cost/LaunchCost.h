@@ -15,13 +15,19 @@ public:
   /// Null when the launch's work cannot be counted. The rest needs it.
   const ConcreteLaunch *concrete() const;
   const Workload &workload() const;
-  /// The launch under the other plausible sizes, each with its work. Empty if none is assumed.
+  Cost now() const { return costOf(workload(), launch_.needs(), launch_.gpu()); }
+  /// The launch under the other plausible sizes, or with its recorded data out of L2, each with its
+  /// work.
   const std::vector<std::pair<ConcreteLaunch, Workload>> &alternatives() const;
   /// "n and m": the assumed sizes, for a message.
   std::string assumedNames() const;
   /// What a prediction rests on, as "n = 16777216". Empty when the code shows every size.
   std::string assumptions() const;
 
+  /// The share of the recorded time that the prediction comes to.
+  std::optional<double> explainedShare() const;
+  /// A predicted gain, after what a recording shows of the time that it removes.
+  double corrected(double gain) const;
   /// Whether a recorded time bears out the prediction, and so what had to be made up for it.
   bool matchesRecording() const;
 

@@ -212,7 +212,9 @@ private:
     load_.passes += requests *
                     std::max(isFetch(access) ? kFetchPasses : passes, footprint.lines / 4.0) /
                     static_cast<double>(warps_);
-    if (access.space == Space::Shared)
+    if (access.space != Space::Shared)
+      load_.globalRequests += requests / static_cast<double>(warps_);
+    else
       load_.conflictPasses += requests * std::max(passes - std::max(access.width / 4, 1), 0.0) /
                               static_cast<double>(warps_);
     load_.sectors += requests * footprint.sectors;

@@ -16,7 +16,9 @@ struct Workload {
   double floats = 0, doubles = 0, indices = 0, others = 0, requests = 0;
   /// Passes through the L1 cache and shared memory, which are one unit.
   double passes = 0;
-  /// Those of them that conflicts in shared memory add.
+  /// Requests whose tags L1 looks up.
+  double globalRequests = 0;
+  /// Those passes that conflicts in shared memory add.
   double conflictPasses = 0;
   /// Trips to memory, one after the other: those that must wait, and those that unrolling overlaps.
   double serialRoundTrips = 0, overlappedRoundTrips = 0;
