@@ -106,7 +106,7 @@ Constants fit(const std::vector<const Sample *> &samples) {
                       .blockLifeNs = 100,
                       .warpDrainNs = 4,
                       .lineDrainNs = 20,
-                      .loadsInFlight = 12,
+                      .loadsInFlight = 8,
                       .dependentCycles = 2,
                       .indexWeight = 0.5,
                       .l1Cycles = 1,

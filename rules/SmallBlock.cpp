@@ -19,17 +19,19 @@ void checkUnderOneWarp(const LaunchContext &launch, const Shape &block, Findings
 
 /// A grid-stride loop can do with fewer blocks of the same size, whoever picked that.
 bool checkStridingBlocks(const LaunchContext &launch, const Shape &block, Findings &findings) {
-  if ((!launch.gpu().isNamed && !launch.recorded) || !launch.cost().concrete() ||
-      launch.cost().now().bottleneck != Bottleneck::Starting)
+  if ((!launch.gpu().isNamed && !launch.recorded) || launch.traffic().sampled().loops.empty())
     return false;
   const Candidate *grid = bestOf(launch, [&](const Candidate &one) {
-    return one.kind == Candidate::Kind::Grid && one.speedup() >= launch.leastGain();
+    return one.kind == Candidate::Kind::Grid &&
+           one.grid[0] < launch.sized().launch.grid[0].known() &&
+           one.speedup() >= launch.leastGain();
   });
   if (grid)
     recommend(findings.atLaunch(
                   {Impact::Slow}, PendingFinding::Cause::SlowShape, launch.configuration.launch,
-                  describe(block) + " does so little that the GPU cannot start blocks fast enough; "
-                                    "launch fewer, and let the grid-stride loop do the rest"),
+                  describe(block) +
+                      " does so little that starting and ending blocks takes much of the "
+                      "time; launch fewer, and let the grid-stride loop do the rest"),
               launch, grid);
   return grid != nullptr;
 }

@@ -7,6 +7,7 @@ namespace {
 
 /// Under this, a launch is over before spreading it could gain much. A predicted time is less sure.
 constexpr double kHeavyRecordedMicroseconds = 12, kHeavyMicroseconds = 25;
+constexpr double kLeastBlockGain = 1.2;
 /// From this many waves of blocks on, a short last one costs little.
 constexpr int64_t kManyWaves = 4;
 
@@ -84,7 +85,8 @@ void checkSmallGrid(const LaunchContext &launch, Findings &findings) {
       launch.configuration.launch,
       *shortfall + (isSure ? "" : " (if its loops are long, which the code does not show)"));
   recommend(pending, launch, bestOf(launch, [&](const Candidate &one) {
-              const double enough = launch.leastGain();
+              // Another block leaves each thread as much to do, so a small gain is in doubt.
+              const double enough = std::max(launch.leastGain(), kLeastBlockGain);
               return (changesBlock(one) && one.speedup().value_or(enough) >= enough) ||
                      one.kind == Candidate::Kind::Grid;
             }));

@@ -39,9 +39,9 @@ void propose(Proposals &proposals) {
   grid.x = ceilDiv(occupancy->blocks * proposals.launch.gpu().sms, grid.y * grid.z);
   const double microseconds =
       proposals.timeOf(proposals.concrete.workload(proposals.concrete.block, grid));
-  // Fewer blocks pay for sure only where starting them takes the time.
-  if ((grid.x <= proposals.concrete.grid.x &&
-       proposals.cost.now().bottleneck != Bottleneck::Starting) ||
+  // Fewer blocks pay only where each of very many does little.
+  constexpr int64_t kManyWaves = 8;
+  if ((grid.x <= proposals.concrete.grid.x && proposals.concrete.grid.x < kManyWaves * grid.x) ||
       !proposals.pays(microseconds))
     return;
   Candidate &candidate =

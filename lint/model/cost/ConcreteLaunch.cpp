@@ -86,8 +86,12 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
     return std::nullopt;
   concrete.kernel = std::move(sized.kernel);
   std::vector<LocalIndex> locals = std::move(concrete.kernel.localIndices);
+  concrete.usesSurface = llvm::any_of(concrete.kernel.all<Effect>(), [](const Effect &one) {
+    return one.name.starts_with("surf");
+  });
   keepAccesses(concrete.kernel);
   mergeVectorFields(concrete.kernel);
+  dropRepeatedLoads(concrete.kernel);
   // With any other index, the array may well stay in registers.
   std::erase_if(locals,
                 [](const LocalIndex &one) { return !one.index.uses(kUsesLoad | kUsesData); });
@@ -125,6 +129,8 @@ Workload ConcreteLaunch::workload(const Kernel &other, const Shape &otherBlock,
                                   const Shape &otherGrid) const {
   Workload load = workloadOf(other, otherBlock, otherGrid, spans_);
   load.isCold = isCold;
+  if (usesSurface)
+    load.unknownReason = "accesses to a surface are not counted";
   return load;
 }
 

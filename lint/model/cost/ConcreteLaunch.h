@@ -23,6 +23,7 @@ public:
   Values assumed;
   /// As in Workload.
   bool isCold = false;
+  bool usesSurface = false;
 
   /// The grid that does the same work with another block. Nothing if there is none.
   std::optional<Shape> gridFor(const Shape &other) const;

@@ -98,8 +98,8 @@ double LaunchCost::corrected(double gain) const {
 bool LaunchCost::matchesRecording() const {
   constexpr double kTolerance = 1.25;
   // How long atomics queue changes with the launch in ways that one time cannot show.
-  return workload().queuedAtomics == 0 && explainedShare() >= 1 / kTolerance &&
-         explainedShare() <= kTolerance;
+  return workload().queuedAtomics == 0 && !concrete()->usesSurface &&
+         explainedShare() >= 1 / kTolerance && explainedShare() <= kTolerance;
 }
 
 std::string LaunchCost::assumptions() const {

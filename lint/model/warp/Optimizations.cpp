@@ -7,17 +7,17 @@
 namespace cudalaunch {
 namespace {
 
-/// Whether threads differ in the iterations in which they get there.
-bool isGuardedInLoop(const Access &access) {
-  return access.context.condition.uses(kUsesCounter) &&
-         llvm::any_of(conjunctsOf(access.context.condition), [](const Expr &term) {
-           return term.uses(kUsesCounter) && term.uses(kUsesThread | kUsesBlock | kUsesData);
-         });
+/// Whether threads differ in the iterations of that loop in which they get there.
+bool isGuardedIn(int64_t loop, const Access &access) {
+  const Expr counter = Expr::leaf(Op::Counter, Type::I64, loop);
+  return llvm::any_of(conjunctsOf(access.context.condition), [&](const Expr &term) {
+    return term.uses(kUsesThread | kUsesBlock | kUsesData) && contains(term, counter);
+  });
 }
 
 bool leavesLoop(const Access &access, int64_t loop, const Kernel &kernel) {
   return !contains(access.address, Expr::leaf(Op::Counter, Type::I64, loop)) &&
-         llvm::none_of(kernel.accesses(), [&](const Access &other) {
+         !isGuardedIn(loop, access) && llvm::none_of(kernel.accesses(), [&](const Access &other) {
            return (other.kind != AccessKind::Load || access.kind != AccessKind::Load) &&
                   llvm::is_contained(other.context.loops, loop) &&
                   (other.kind == AccessKind::Atomic ||
@@ -54,11 +54,35 @@ void mergeVectorFields(Kernel &kernel) {
     dropUnreached(kernel);
 }
 
+void dropRepeatedLoads(Kernel &kernel) {
+  std::multimap<Expr, const Access *> loaded;
+  for (Access &access : kernel.accesses()) {
+    if (access.space != Space::Global || access.isVolatile)
+      continue;
+    if (access.kind != AccessKind::Load) {
+      std::erase_if(loaded, [&](const auto &one) { return mayAlias(*one.second, access); });
+      continue;
+    }
+    const auto servesIt = [&](const Access *earlier) {
+      const std::vector<Expr> terms = conjunctsOf(access.context.condition);
+      return earlier->bytes == access.bytes && earlier->context.loops == access.context.loops &&
+             llvm::all_of(conjunctsOf(earlier->context.condition),
+                          [&](const Expr &term) { return llvm::is_contained(terms, term); });
+    };
+    if (llvm::any_of(llvm::make_second_range(llvm::make_range(loaded.equal_range(access.address))),
+                     servesIt))
+      access.context.condition = Expr::boolean(false);
+    else
+      loaded.emplace(access.address, &access);
+  }
+  dropUnreached(kernel);
+}
+
 std::vector<int64_t> loopsThatRepeat(const Access &access, const Kernel &kernel) {
   std::vector<int64_t> loops = access.context.loops;
   if (access.space == Space::Global && !access.isVolatile &&
       !access.address.uses(kUsesData | kUsesLoad) &&
-      !access.context.condition.uses(kUsesData | kUsesLoad) && !isGuardedInLoop(access))
+      !access.context.condition.uses(kUsesData | kUsesLoad))
     while (!loops.empty() && leavesLoop(access, loops.back(), kernel))
       loops.pop_back();
   return loops;
@@ -86,14 +110,21 @@ bool awaitsLoads(const Access &store, const Kernel &kernel) {
 }
 
 bool awaitsGuardedLoads(const Access &store, const Kernel &kernel) {
+  // A grid-stride loop goes from record to record, and its test guards them whole.
+  const bool stepsThroughRecord =
+      !store.context.loops.empty() &&
+      Polynomial::of(offsetOf(store.address))
+              .linearIn(Expr::leaf(Op::Counter, Type::I64, store.context.loops.back()))
+              .value_or(std::pair(Polynomial(0), Polynomial(0)))
+              .first.known() > 0;
   const Access *earlier = nullptr;
   bool hasLaterLoad = false;
   for (const Access &one : kernel.accesses()) {
     if (one.context.loops != store.context.loops || one.space != Space::Global)
       continue;
     if (one.kind == AccessKind::Load) {
-      if (store.address.uses(kUsesCounter) && one.address.uses(kUsesCounter) &&
-          isGuardedInLoop(one))
+      if (stepsThroughRecord && one.address.uses(kUsesCounter) &&
+          isGuardedIn(store.context.loops.back(), one))
         return true;
       hasLaterLoad |= earlier && earlier->context.condition != one.context.condition;
     } else if (rootOf(one.address) == rootOf(store.address)) {

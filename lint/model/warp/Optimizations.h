@@ -8,6 +8,9 @@ namespace cudalaunch {
 /// Puts one access in the place of those that take all the fields of an aligned vector.
 void mergeVectorFields(Kernel &kernel);
 
+/// Drops each load of what is still in a register.
+void dropRepeatedLoads(Kernel &kernel);
+
 /// The access's loops, without the inner ones that it is moved out of.
 std::vector<int64_t> loopsThatRepeat(const Access &access, const Kernel &kernel);
 
