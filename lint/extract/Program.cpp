@@ -7,7 +7,6 @@
 #include <clang/Sema/Sema.h>
 
 #include "lint/extract/BuildVariants.h"
-#include "lint/parse/LargeLibraries.h"
 
 namespace cudalaunch {
 namespace {
@@ -44,31 +43,6 @@ public:
 
 private:
   const SourceMap &sources_;
-};
-
-/// The templates, as written, of a large library that the project holds a copy of. Loading their
-/// bodies takes longer than all the rest, and only their instances can matter.
-class LibraryPatterns {
-public:
-  explicit LibraryPatterns(const ParsedFile &file) : sources_(file.sources) {
-    const clang::SourceManager &manager = file.sema.getSourceManager();
-    isInLibrary_ =
-        liesInLargeLibrary(sources_.pathOf(manager.getLocForStartOfFile(manager.getMainFileID())));
-    for (const WrittenLaunch &launch : file.record.launches)
-      launching_.insert(sources_.pathOf(launch.location));
-  }
-
-  bool hold(Function function) const {
-    if (isInLibrary_ || !function->isDependentContext())
-      return false;
-    const std::string &path = sources_.pathOf(function->getLocation());
-    return liesInLargeLibrary(path) && !launching_.contains(path);
-  }
-
-private:
-  const SourceMap &sources_;
-  bool isInLibrary_ = false;
-  llvm::StringSet<> launching_;
 };
 
 } // namespace
@@ -125,11 +99,10 @@ Program::Program(const ParsedFile &parsed)
     errorOffsets_.emplace(spanOf(error).file, spanOf(error).begin);
   FunctionFinder finder(file.sources);
   finder.TraverseDecl(context.getTranslationUnitDecl());
-  const LibraryPatterns patterns(file);
   for (const Function function : finder.found) {
     if (function->getIdentifier())
       byName_[function->getName()].push_back(function);
-    if (function->doesThisDeclarationHaveABody() && !patterns.hold(function) && function->getBody())
+    if (function->doesThisDeclarationHaveABody() && function->getBody())
       functions_.push_back(function);
   }
   for (const Function function : finder.found)

@@ -58,12 +58,10 @@ llvm::StringRef largeLibraryOf(llvm::StringRef spelling, bool isAngled) {
 
 bool liesInLargeLibrary(llvm::StringRef path) {
   // Many projects have a folder named `cuda`.
-  return llvm::any_of(
-      llvm::split(llvm::sys::path::parent_path(path), '/'), [](llvm::StringRef folder) {
-        return folder != "cuda" && llvm::any_of(kLibraries, [&](llvm::StringRef library) {
-                 return library.consume_front(folder) && library.starts_with('/');
-               });
-      });
+  return llvm::any_of(kLibraries, [&](llvm::StringRef library) {
+    return !library.starts_with("cuda/") &&
+           path.contains(("/" + library.split('/').first + "/").str());
+  });
 }
 
 bool configuresLargeLibrary(llvm::StringRef macro) {

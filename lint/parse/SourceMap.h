@@ -31,7 +31,6 @@ public:
 
   Origin originOf(clang::SourceLocation location) const;
   bool isUser(clang::SourceLocation location) const { return originOf(location) == Origin::User; }
-  const std::string &pathOf(clang::SourceLocation location) const { return fileOf(location).path; }
   Location locate(clang::SourceRange range) const;
   /// Tells apart two tokens that one macro puts in the same place. Equal in every file's parse.
   uint64_t identify(clang::SourceLocation location) const;
