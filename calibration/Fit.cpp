@@ -126,7 +126,7 @@ Constants fit(const std::vector<const Sample *> &samples) {
   for (int iteration = 0; iteration < 40; ++iteration) {
     const double step = 1 + 0.3 * std::pow(0.9, iteration);
     for (const NamedConstant &constant : allConstants()) {
-      // Another block hardly shows these, so they are read off the times instead.
+      // Another block hardly shows these, so they are set from other measurements.
       if (llvm::is_contained(
               {&Constants::atomicCycles, &Constants::atomicSpread, &Constants::loadsInFlight},
               constant.member))

@@ -12,7 +12,7 @@ std::optional<double> gainFromMoving(const LaunchContext &launch, double share) 
   if (!launch.cost().concrete() || !launch.cost().workload().unknownReason.empty())
     return std::nullopt;
   Workload load = launch.cost().workload();
-  const double now = costOf(load, launch.needs(), launch.gpu()).microseconds;
+  const double now = launch.cost().now().microseconds;
   for (double *part : {&load.loadLines, &load.loadSectors, &load.firstLines, &load.storeLines})
     *part *= share;
   load.partialSectors = load.partlyUpdatedLines = 0;
@@ -22,7 +22,7 @@ std::optional<double> gainFromMoving(const LaunchContext &launch, double share) 
 }
 
 /// Where addresses depend on data there is no figure. But a long launch of many blocks, a quarter
-/// of a warp wide, gained from a wider one wherever that was measured.
+/// of a warp wide, mostly gains from a wider one.
 bool isNarrowOverUnknownRows(const LaunchContext &launch) {
   constexpr double kLongMicroseconds = 20, kManyWaves = 8;
   return launch.block->x <= kWarpSize / 4 &&

@@ -12,7 +12,7 @@ public:
   Shared(const Shared &) = default;
   Shared(Shared &&) noexcept = default;
   Shared &operator=(const Shared &) = default;
-  /// Without a test of the old value, a list of these shifts twice as fast.
+  /// Without a test of the old value, a list of these shifts faster.
   Shared &operator=(Shared &&other) noexcept {
     box_.swap(other.box_);
     return *this;

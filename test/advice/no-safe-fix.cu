@@ -49,7 +49,7 @@ void run(float *a, unsigned *b, int n, int h) {
   // CHECK: the block cannot change alone: the kernel uses blockIdx.x on its own
   perBlock<<<(n + 15) / 16, 16>>>(a, a, n);    // expect: small-block; advice: none
   // CHECK: keeps the result if {{.*}}each element still gets a thread and a guard stops the spare ones{{$}}
-  unguarded<<<(n + 15) / 16, 16>>>(a);     // expect: small-block
+  unguarded<<<(n + 15) / 16, 16>>>(a);     // expect: small-block; advice: 512
   // CHECK: keeps the result if {{.*}}n is a multiple of {{256|512}}{{.*}}; --fix --unsafe-fixes applies it
   unguarded<<<n / 16, 16>>>(a);            // expect: small-block
   // CHECK: keeps the result if {{.*}}h is at most {{[0-9]+}}, which keeps grid.y within its limit; --fix --unsafe-fixes applies it

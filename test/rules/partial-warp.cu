@@ -6,7 +6,7 @@ __global__ void k(float *a, int w) {
 }
 
 void run(float *a, int n) {
-  // CHECK: :[[#@LINE+1]]:4: warning: block of 100 threads leaves 28 lanes of its last warp idle, 22% of all; use a multiple of 32, such as {{128|256|512}}
+  // CHECK: :[[#@LINE+1]]:4: warning: block of 100 threads leaves 28 lanes of its last warp idle, 22% of all; use a multiple of 32, such as 512
   k<<<n, 100>>>(a, n);          // expect: partial-warp
   k<<<n, 1000>>>(a, n);         // expect: partial-warp
   k<<<n, dim3(10, 10)>>>(a, n); // expect: partial-warp

@@ -12,8 +12,7 @@ std::optional<double> recordedTimeOf(const BoundLaunch &launch) {
 }
 
 /// Whether the recorded time is nearer to that of data from DRAM than to that of data in L2.
-bool ranCold(const ConcreteLaunch &concrete, const BoundLaunch &launch) {
-  Workload load = concrete.workload(concrete.block, concrete.grid);
+bool ranCold(Workload load, const BoundLaunch &launch) {
   const double warm = costOf(load, launch.needs(), launch.gpu()).microseconds;
   load.isCold = true;
   const double cold = costOf(load, launch.needs(), launch.gpu()).microseconds;
@@ -37,8 +36,8 @@ const ConcreteLaunch *LaunchCost::concrete() const {
     concrete_.emplace();
     if (launch_.configuration.kernel && launch_.instance.block())
       concrete_ = ConcreteLaunch::of(sized(), bounds_.independence());
-    if (*concrete_ && launch_.configuration.recordedMicroseconds)
-      (*concrete_)->isCold = ranCold(**concrete_, launch_);
+    if (*concrete_ && launch_.configuration.recordedMicroseconds && ranCold(workload(), launch_))
+      (*concrete_)->isCold = workload_->isCold = true;
   }
   return *concrete_ ? &**concrete_ : nullptr;
 }

@@ -11,7 +11,6 @@ void Races::enterBlock() {
 }
 
 void Races::synchronizeBlock() {
-  ++interval_;
   intervalStart_ = static_cast<int>(events_.size());
   storage_.reset();
 }
@@ -38,7 +37,7 @@ void Races::useStorage(const Collective &collective, const Condition &active) {
   if (rootOf(collective.storage).op() == Op::Object && offsetOf(collective.storage).known() &&
       active.holds.front() != 0) {
     storage_ = {collective.storage, here};
-    events_.push_back({nullptr, here, block_, interval_, false, false});
+    events_.push_back({nullptr, here, block_, false, false});
   }
 }
 
@@ -136,7 +135,7 @@ void Races::access(const RegionAccess &step, const Condition &active) {
     offsets = &values.of(place);
   }
   const int event = static_cast<int>(events_.size());
-  events_.push_back({&step, now_.participant(access, 0, 0, &access), block_, interval_, isByData,
+  events_.push_back({&step, now_.participant(access, 0, 0, &access), block_, isByData,
                      now_.guessedIterations > 0});
   const bool stores = access.kind == AccessKind::Store;
   const BlockLanes none,
@@ -181,7 +180,7 @@ int Races::distance(const Mark &earlier, const Mark &later) const {
   const Event &then = events_[earlier.event];
   if (then.block != block_)
     return then.step->access->space == Space::Global && !now_.schedule.ordersBlocks ? 3 : 0;
-  if (then.interval != interval_ || earlier.thread == later.thread)
+  if (earlier.event < intervalStart_ || earlier.thread == later.thread)
     return 0;
   if (earlier.thread / kWarpSize != later.thread / kWarpSize)
     return 2;

@@ -25,7 +25,7 @@ private:
   struct Event {
     const RegionAccess *step;
     Participant where;
-    int block, interval;
+    int block;
     bool isByData, isPastGuess;
   };
   struct Mark {
@@ -59,7 +59,7 @@ private:
   std::vector<Event> events_;
   std::vector<std::vector<Cell>> shared_;
   llvm::DenseMap<std::pair<size_t, int64_t>, Cell> global_;
-  int block_ = 0, interval_ = 0;
+  int block_ = 0;
   /// The first event since the last barrier, and the first that the present access may meet.
   int intervalStart_ = 0, firstUnordered_ = 0;
   /// For each thread, how many events there were when it last met other lanes.
