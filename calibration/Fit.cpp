@@ -42,13 +42,13 @@ void countWork(Sample &sample, const std::string &folder) {
   configuration.site = &facts.sites.at(0);
   const Settings settings;
   const LaunchContext launch(configuration, settings);
-  if (launch.bounds().independence().dependence || !launch.cost().concrete())
+  if (!launch.bounds().independence().mayChange() || !launch.cost().concrete())
     kOrExit(llvm::createStringError("the block of " + sample.name + " is not free to change"));
   const ConcreteLaunch &concrete = *launch.cost().concrete();
   for (const auto &[block, time] : sample.times)
     if (const std::optional<Shape> grid = concrete.gridFor(block))
       sample.workloads.emplace(block, concrete.workload(block, *grid));
-  sample.trials = trialsOf(concrete, maxThreadsOf(concrete.kernel, 256));
+  sample.trials = trialsOf(concrete, maxThreadsOf(concrete, 256));
   std::erase_if(sample.trials,
                 [&](const Trial &trial) { return !sample.times.contains(trial.block); });
 }
@@ -99,7 +99,7 @@ double lossOf(const Sample &sample, const Constants &constants) {
 /// A pattern search on the logarithms, always from the same round numbers.
 Constants fit(const std::vector<const Sample *> &samples) {
   Constants constants{.blockStartNs = 0.6,
-                      .launchUs = 3,
+                      .launchUs = 3.4,
                       .dramEfficiency = 0.9,
                       .latencyNs = 400,
                       .cachedLatencyShare = 0.5,
@@ -114,6 +114,7 @@ Constants fit(const std::vector<const Sample *> &samples) {
                       .loadSectorCycles = 0.5,
                       .storeLineCycles = 2,
                       .partialSectorCycles = 2,
+                      .barrierInstructions = 2,
                       .partialLineBytes = 64,
                       .atomicCycles = 3.5,
                       .atomicSpread = 0.7,
@@ -127,9 +128,9 @@ Constants fit(const std::vector<const Sample *> &samples) {
     const double step = 1 + 0.3 * std::pow(0.9, iteration);
     for (const NamedConstant &constant : allConstants()) {
       // Another block hardly shows these, so they are set from other measurements.
-      if (llvm::is_contained(
-              {&Constants::atomicCycles, &Constants::atomicSpread, &Constants::loadsInFlight},
-              constant.member))
+      if (llvm::is_contained({&Constants::launchUs, &Constants::atomicCycles,
+                              &Constants::atomicSpread, &Constants::loadsInFlight},
+                             constant.member))
         continue;
       for (const double factor : {step, 1 / step}) {
         const double before =

@@ -57,8 +57,10 @@ def count(program: Path, shapes: list[str]) -> list[list[str]]:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("folder", type=Path)
-    folder = parser.parse_args().folder
-    kernels = sorted((HERE / "kernels").glob("*.cu"))
+    parser.add_argument("kernels", type=Path, nargs="*", help="all of them by default")
+    arguments = parser.parse_args()
+    folder = arguments.folder
+    kernels = [k.resolve() for k in arguments.kernels] or sorted((HERE / "kernels").glob("*.cu"))
     times = ["kernel,bx,by,microseconds"]
     counters = ["kernel,bx,by," + ",".join(COUNTERS)]
     with tempfile.TemporaryDirectory() as scratch, ThreadPoolExecutor() as pool:
@@ -68,6 +70,8 @@ def main() -> None:
             timed, counted = [], ["1x1"]
             if "BY" in source:
                 timed, counted = SHAPES_2D, ["4x64", "10x10", "32x8"]
+            elif "block_sums.h" in source:
+                timed, counted = [f"{x}x1" for x in POWERS if x >= 32], ["256x1"]
             elif "BX" in source:
                 timed, counted = SHAPES_1D, ["100x1", "256x1"]
             times += [f"{kernel.stem},{line}" for line in output_of(program, *timed).splitlines()]

@@ -35,7 +35,8 @@ const HostEvent *streamWorkOfCaller(const HostProgram::Function &helper) {
                    [](const Effects &one) { return one.blocker || one.recordsEvent; }))
     return nullptr;
   for (const auto &[caller, call] : helper.callers)
-    if (const HostEvent *work = streamWorkAround(*caller, call))
+    if (const HostEvent *work = streamWorkAround(*caller, call);
+        work && !caller->facts->events[call].isUnderStreamTest)
       return work;
   return nullptr;
 }
@@ -58,7 +59,7 @@ void checkDefaultStreamLaunch(const HostProgram &, const HostProgram::Function &
                               std::vector<Finding> &findings) {
   const HostFunction &facts = *function.facts;
   for (const auto [index, event] : llvm::enumerate(facts.events)) {
-    if (event.kind != Kind::Launch ||
+    if (event.kind != Kind::Launch || event.isUnderStreamTest ||
         !(event.subject.empty() || (event.subject == "0" && event.name.empty())))
       continue;
     // A written 0 is meant, but never suits an operator.

@@ -72,6 +72,22 @@ std::vector<Expr> wideCountsFor(const Access &access, const Expr &part) {
   return counts;
 }
 
+/// Whether a GPU holds the arrays by the time that the part wraps around. Those of a kernel that
+/// follows stored indices hardly get that long, and have others beside them.
+bool fitsOnGpu(const Kernel &kernel, const Expr &part) {
+  constexpr int64_t kLargeGpuBytes = int64_t{80} << 30;
+  std::map<Expr, int64_t> steps;
+  for (const Access &access : kernel.accesses()) {
+    if (access.space != Space::Global)
+      continue;
+    if (offsetOf(access.address).uses(kUsesLoad) && access.address.uses(kUsesThread))
+      return false;
+    if (contains(access.address, part))
+      steps[rootOf(access.address)] = access.bytes;
+  }
+  return llvm::sum_of(llvm::make_second_range(steps)) <= kLargeGpuBytes / limitOf(part);
+}
+
 void report(const Instance &variant, const Access &access, const Expr &part, Confidence confidence,
             const std::string &range, Findings &findings) {
   const Narrowing *cause = nullptr;
@@ -123,7 +139,8 @@ void checkPart(const Instance &variant, const Access &access, const Expr &part,
   if (const std::optional<Values> witness = findWitness(
           variant.launch, symbolsOfShape(variant.launch, {access.context.condition, part}),
           {kHugeCount, kLargeCount}, overflows))
-    report(variant, access, part, likelyIf(isWholeIndex && isCallersCount),
+    report(variant, access, part,
+           likelyIf(isWholeIndex && isCallersCount && fitsOnGpu(variant.kernel, part)),
            "the count has 64: " + withValues(*witness) + "it wraps around", findings);
 }
 

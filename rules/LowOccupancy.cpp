@@ -50,6 +50,20 @@ void checkLargeBlock(const LaunchContext &launch, const Occupancy &occupancy, Fi
         launch);
 }
 
+/// Each warp goes through every barrier and shuffle, however few elements it has.
+bool checkShortRows(const LaunchContext &launch, Findings &findings) {
+  const Shape &block = launch.traffic().shape();
+  const bool isShort = clearlyFasterBlock(launch).value_or(block).threads() < block.threads() &&
+                       launch.cost().concrete()->stridesInBlocks();
+  if (isShort)
+    recommendBlock(
+        findings.atBlock({Impact::Slow}, describe(block) +
+                                             " has so few elements to share that its warps "
+                                             "mostly idle or synchronise; use a smaller block"),
+        launch);
+  return isShort;
+}
+
 void checkShare(const LaunchContext &launch, const Occupancy &occupancy, Findings &findings) {
   const Gpu &gpu = launch.gpu();
   const double least = launch.settings.thresholds.minOccupancy;
@@ -85,7 +99,8 @@ void checkLowOccupancy(const LaunchContext &launch, Findings &findings) {
       grid && grid->x <= occupancy->blocks * gpu.sms / (grid->y * grid->z))
     return;
   checkShare(launch, *occupancy, findings);
-  checkLargeBlock(launch, *occupancy, findings);
+  if (!checkShortRows(launch, findings))
+    checkLargeBlock(launch, *occupancy, findings);
 }
 
 } // namespace cudalaunch

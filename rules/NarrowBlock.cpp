@@ -24,12 +24,11 @@ std::optional<double> gainFromMoving(const LaunchContext &launch, double share) 
 /// Where addresses depend on data there is no figure. But a long launch of many blocks, a quarter
 /// of a warp wide, mostly gains from a wider one.
 bool isNarrowOverUnknownRows(const LaunchContext &launch) {
-  constexpr double kLongMicroseconds = 20, kManyWaves = 8;
+  constexpr double kLongMicroseconds = 20;
   return launch.block->x <= kWarpSize / 4 &&
          launch.configuration.recordedMicroseconds >= kLongMicroseconds &&
          launch.traffic().widening() && launch.bounds().independence().mayChange() &&
-         launch.cost().concrete() && !gainOfBestBlock(launch) &&
-         launch.cost().workload().blocks > kManyWaves * launch.gpu().sms &&
+         launch.cost().concrete() && !gainOfBestBlock(launch) && launch.cost().hasManyWaves() &&
          launch.traffic().uncoalesced().empty();
 }
 

@@ -32,6 +32,22 @@ bool isDynamic(const LocalIndex &local, const Kernel &kernel) {
          });
 }
 
+bool isCostly(const LocalIndex &local, const LaunchContext &launch) {
+  const Kernel &kernel = *launch.configuration.kernel;
+  // An array that no SM could hold for a whole block has nowhere else to go.
+  const bool fits = !launch.block || local.bytes * launch.block->threads() <= kRegistersPerSm * 4;
+  // A template's largest instances are there for the few inputs that need them.
+  const bool isUsual = local.bytes <= kRegisterBytes || !llvm::is_contained(kernel.name, '<');
+  // Beside an atomic or a gather in a loop as deep, a hit in L1 does not show.
+  const bool isHidden = llvm::any_of(kernel.accesses(), [&](const Access &one) {
+    return one.context.loops.size() >= std::max<size_t>(local.context.loops.size(), 2) &&
+           (one.kind == AccessKind::Atomic ||
+            (one.space == Space::Global && one.address.uses(kUsesData)));
+  });
+  return local.bytes >= kCostlyBytes && fits && isUsual && !isHidden &&
+         !local.context.loops.empty();
+}
+
 std::string causeOf(int64_t bytes) {
   if (bytes > kRegisterBytes)
     return "is too large for its registers, so it lives in local memory; make it smaller";
@@ -56,24 +72,29 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
   }
   if (!kernel || (compiled && compiled->stackBytes == 0))
     return;
-  for (const LocalIndex &local : kernel->localIndices) {
-    const int64_t bytes = local.bytes;
-    if (bytes <= 16 || !(isDynamic(local, *kernel) || (compiled && local.index.uses(kUsesData))))
-      continue;
-    // A template's largest instances are there for the few inputs that need them.
-    // And an array that no SM could hold for a whole block has nowhere else to go.
-    const bool fits = !launch.block || bytes * launch.block->threads() <= kRegistersPerSm * 4;
-    const bool isCostly = bytes >= kCostlyBytes && fits && !local.context.loops.empty() &&
-                          (bytes <= kRegisterBytes || !llvm::is_contained(kernel->name, '<'));
-    PendingFinding &pending =
-        findings.at({slowIf(isCostly), likelyIf(kernel->assumption.empty())}, kernel->location,
-                    llvm::formatv("the array '{0}' ({1} bytes a thread) {2}", local.array, bytes,
-                                  causeOf(bytes)));
-    pending.finding.dedupKey = local.array;
-    pending.finding.related.push_back(
-        {local.location,
-         bytes > kRegisterBytes ? "it is indexed here" : "this index is not known when compiling"});
-  }
+  std::vector<const LocalIndex *> locals;
+  for (const LocalIndex &local : kernel->localIndices)
+    if (local.bytes > 16 &&
+        (isDynamic(local, *kernel) || (compiled && local.index.uses(kUsesData))))
+      locals.push_back(&local);
+  if (locals.empty())
+    return;
+  const LocalIndex &worst = **std::ranges::max_element(locals, {}, [&](const LocalIndex *one) {
+    return std::pair(isCostly(*one, launch), one->bytes);
+  });
+  PendingFinding &pending = findings.at(
+      {slowIf(isCostly(worst, launch)), likelyIf(kernel->assumption.empty())}, kernel->location,
+      llvm::formatv("the array '{0}' ({1} bytes a thread) {2}", worst.array, worst.bytes,
+                    causeOf(worst.bytes)));
+  pending.finding.dedupKey = worst.array;
+  pending.finding.related.push_back(
+      {worst.location, worst.bytes > kRegisterBytes ? "it is indexed here"
+                                                    : "this index is not known when compiling"});
+  std::set<std::string> named{worst.array};
+  for (const LocalIndex *other : locals)
+    if (named.insert(other->array).second)
+      pending.finding.related.push_back(
+          {other->location, "'" + other->array + "' lives there too"});
 }
 
 } // namespace cudalaunch

@@ -48,14 +48,24 @@ void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &fi
   recommendBlock(pending, launch);
 }
 
-void checkStartingRate(const LaunchContext &launch, const Shape &block, Findings &findings) {
-  if (clearlyFasterBlock(launch).value_or(block).threads() > block.threads() &&
-      launch.cost().now().bottleneck == Bottleneck::Starting)
-    recommendBlock(
-        findings.atBlock({Impact::Slow},
-                         describe(block) +
-                             " does so little that the GPU cannot start blocks fast enough"),
-        launch);
+/// Why a larger block is faster, for one that has enough warps by itself. Null if it is unclear.
+const char *causeOfLargerGain(const LaunchContext &launch) {
+  const Bottleneck bottleneck = launch.cost().now().bottleneck;
+  if (bottleneck == Bottleneck::Starting)
+    return " does so little that the GPU cannot start blocks fast enough";
+  if (bottleneck == Bottleneck::Atomics && launch.cost().workload().barriers > 0)
+    return " reduces so few values that the blocks' atomics queue; use a larger one";
+  return launch.cost().concrete()->stridesInBlocks()
+             ? " leaves each thread a long loop, with too few warps to hide its loads; use a "
+               "larger one"
+             : nullptr;
+}
+
+void checkLargerBlock(const LaunchContext &launch, const Shape &block, Findings &findings) {
+  if (clearlyFasterBlock(launch).value_or(block).threads() <= block.threads())
+    return;
+  if (const char *cause = causeOfLargerGain(launch))
+    recommendBlock(findings.atBlock({Impact::Slow}, describe(block) + cause), launch);
 }
 
 } // namespace
@@ -71,7 +81,7 @@ void checkSmallBlock(const LaunchContext &launch, Findings &findings) {
   if (block.threads() <= kSmallishThreads && !launch.isSingleBlock())
     checkFewWarps(launch, block, findings);
   else
-    checkStartingRate(launch, block, findings);
+    checkLargerBlock(launch, block, findings);
 }
 
 } // namespace cudalaunch

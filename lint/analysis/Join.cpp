@@ -163,7 +163,7 @@ private:
     if (function == functions_.end())
       return;
     configuration.mayHaveOtherCallers =
-        !launch.calls.empty() && function->second->isExternal && !owner.isWholeProgram;
+        !launch.calls.empty() && function->second->mayHaveOtherCallers;
     configuration.isInIncompleteCode = function->second->isIncomplete;
   }
 

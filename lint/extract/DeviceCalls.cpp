@@ -122,7 +122,9 @@ public:
   double operator()(const lib::CopyBytes &) {
     return reachesMemory() ? (*this)(lib::Unmodelled()) : kUsual;
   }
-  double operator()(const lib::Effect &model) { return add(op::Effect{name_, model.kind}, kUsual); }
+  double operator()(const lib::Effect &model) {
+    return add(op::Effect{name_, model.kind, model.isUncounted}, kUsual);
+  }
   double operator()(const lib::Fence &model) { return add(op::Fence{name_, model.scope}); }
   double operator()(const lib::HostCall &model) {
     return model.kind == HostEvent::Kind::Clock && call_.arguments.empty()

@@ -46,6 +46,7 @@ public:
                program_.isIncomplete(function),
                function->isMain(),
                clang::isLambdaCallOperator(function)};
+    result_.mayHaveOtherCallers = program_.mayHaveOtherCallers(function);
     for (const clang::ParmVarDecl *parameter : function->parameters())
       if (isStream(parameter->getType()) && !parameter->isReferenced())
         result_.idleStream = parameter->getNameAsString();
@@ -98,7 +99,11 @@ private:
       for (const clang::Stmt *part : std::initializer_list<const clang::Stmt *>{
                choice->getInit(), choice->getConditionVariableDeclStmt(), choice->getCond()})
         visit(part, "", true);
+      const size_t first = result_.events.size();
       visitArms({choice->getThen(), choice->getElse()});
+      if (first < result_.events.size() && testsStream(*choice))
+        for (HostEvent &event : llvm::drop_begin(result_.events, first))
+          event.isUnderStreamTest = true;
     } else if (llvm::isa<clang::ForStmt, clang::WhileStmt, clang::DoStmt, clang::CXXForRangeStmt>(
                    node) &&
                repeats(*node)) {
@@ -109,6 +114,16 @@ private:
     } else {
       visitPlain(*node, target, isUsed);
     }
+  }
+
+  static bool testsStream(const clang::IfStmt &choice) {
+    bool found = false;
+    forEachPart(choice.getCond(), [&](const clang::Stmt &part) {
+      const auto *value = dyn_cast<Ast>(&part);
+      found |= value && !value->getType().isNull() && isStream(value->getType());
+      return !llvm::isa<clang::CallExpr>(part);
+    });
+    return found;
   }
 
   void visitVariable(const clang::VarDecl &variable) {

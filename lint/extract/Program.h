@@ -58,8 +58,8 @@ public:
   Function functionAt(const Expr &address) const;
   bool isAddressed(Function function) const { return addressed_.contains(function); }
 
-  /// Whether the code names the kernel other than to launch it.
-  bool isAddressTaken(Function kernel) { return addressTaken_.contains(keyOf(kernel)); }
+  /// Whether the code names the function other than to call or launch it.
+  bool isAddressTaken(Function function) { return addressTaken_.contains(keyOf(function)); }
   /// Whether the word there declares or names a variable.
   bool isVariableAt(clang::SourceLocation word);
   BuildVariants &variants();
@@ -72,6 +72,8 @@ public:
   const llvm::SetVector<Function> &reachableFrom(Function function);
   bool leadsToLaunch(Function function);
   bool isDefinedElsewhere(Function function);
+  /// Whether it leads to a launch, and some call of it is one that the walks do not follow.
+  bool mayHaveOtherCallers(Function function);
 
   /// Whether it is the user's, and this file does not show what it does.
   bool isUnknown(Function function);
@@ -131,6 +133,7 @@ private:
   void noteValue(const clang::FieldDecl &field, const clang::Expr *value);
   bool isAssignedAt(clang::SourceLocation mention) const;
   void placeLostLaunches();
+  bool isEnteredUnseen(Function function);
 
   std::vector<Function> functions_, skippedKernels_;
   llvm::SetVector<Function> kernels_;
@@ -147,7 +150,9 @@ private:
   std::vector<const clang::VarDecl *> globals_, managed_;
   llvm::StringSet<> addressTaken_;
   std::optional<llvm::DenseSet<clang::SourceLocation>> variableWords_;
-  llvm::DenseSet<const clang::Stmt *> launched_;
+  /// The name that the call in hand calls or launches.
+  const clang::Stmt *callee_ = nullptr;
+  std::optional<llvm::DenseSet<Function>> calledUnseen_;
   std::unique_ptr<BuildVariants> variants_;
   bool isWholeProgram_ = false, trustsField_ = false;
   llvm::DenseMap<std::pair<Function, const clang::CXXRecordDecl *>, const Meaning *> meanings_;

@@ -113,7 +113,7 @@ void Program::scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &
   } else if (const auto *name = dyn_cast<clang::DeclRefExpr>(node)) {
     if (const auto *function = dyn_cast<clang::FunctionDecl>(name->getDecl())) {
       summary.mentions.insert(function);
-      if (function->hasAttr<clang::CUDAGlobalAttr>() && !launched_.contains(name))
+      if (name != callee_)
         addressTaken_.insert(keyOf(function));
     } else if (const auto *variable = dyn_cast<clang::VarDecl>(name->getDecl());
                variable && variable->hasGlobalStorage() &&
@@ -136,12 +136,15 @@ void Program::scan(const clang::Stmt *node, const clang::Stmt *parent, Summary &
     if (unary->isIncrementDecrementOp() || unary->getOpcode() == clang::UO_AddrOf)
       noteWrite(*unary->getSubExpr(), nullptr);
   } else if (const auto *call = dyn_cast<clang::CallExpr>(node)) {
+    callee_ = call->getCallee()->IgnoreParenImpCasts();
     if (const WrittenLaunch *launch = launchAt(launchLocation(*call))) {
       summary.launches.push_back(launch);
       kept_.insert(launch);
-      launched_.insert(call->getCallee()->IgnoreParenImpCasts());
     } else {
       const Function callee = call->getDirectCallee();
+      // Such a launch is not analysed.
+      if (callee && callee->hasAttr<clang::CUDAGlobalAttr>())
+        callee_ = nullptr;
       summary.callsOut |= callee && isDefinedElsewhere(callee);
       summary.callsUnknown |= !callee || isUnknown(callee) || callee->isVirtualAsWritten();
     }
@@ -195,6 +198,29 @@ bool Program::leadsToLaunch(Function function) {
       return !summaryOf(callee).launches.empty();
     });
   return entry->second;
+}
+
+bool Program::isEnteredUnseen(Function function) {
+  const auto callsIt = [&](Function caller) {
+    return llvm::any_of(summaryOf(caller).mentions,
+                        [&](Function mention) { return definitionOf(mention) == function; });
+  };
+  const auto *method = dyn_cast<clang::CXXMethodDecl>(function);
+  // Where nothing here calls it, its own walk leaves its parameters open.
+  return (function->isExternallyVisible() && !isWholeProgram_ &&
+          (function->isReferenced() || !summaryOf(function).launches.empty())) ||
+         (method && (method->isVirtual() || (method->getOverloadedOperator() == clang::OO_Call))) ||
+         isAddressTaken(function) || llvm::any_of(reachableFrom(function), callsIt);
+}
+
+bool Program::mayHaveOtherCallers(Function function) {
+  if (!calledUnseen_) {
+    calledUnseen_.emplace();
+    for (const Function entry : functions_)
+      if (!entry->isDependentContext() && leadsToLaunch(entry) && isEnteredUnseen(entry))
+        calledUnseen_->insert_range(reachableFrom(entry));
+  }
+  return calledUnseen_->contains(function);
 }
 
 bool Program::isDefinedElsewhere(Function function) {

@@ -330,6 +330,9 @@ private:
         continue;
       const bool isSolved =
           !closed(variable.placeholder).isLeaf() || closed(variable.placeholder) == counter_;
+      const Expr step = withoutCasts(variable.next);
+      loop.staysRolled |= isSolved && step.op() == Op::Add && !isSigned(step.type()) &&
+                          !step[1].known() && contains(iteration_.test, variable.placeholder);
       if (!isSolved) {
         w_.markEscaped(variable.initial);
         w_.markEscaped(variable.next);

@@ -48,6 +48,8 @@ struct HostEvent {
   bool isOnOwnStream = false;
   /// For a Call: whether it is known to read a clock and do nothing else.
   bool isStopwatch = false;
+  /// Whether a branch around it tests a stream, which may then be the default one.
+  bool isUnderStreamTest = false;
 };
 
 /// Whether the two lie in different arms of one branch.
@@ -80,6 +82,8 @@ struct HostFunction {
   std::optional<Insertion> start = {};
   /// Whether its file binds it for Python.
   bool isBound = false;
+  /// Whether it leads to a launch, and may run with values that no walk has seen.
+  bool mayHaveOtherCallers = false;
 };
 
 /// A call of `cudaFuncSetAttribute` that raises a kernel's dynamic shared memory.

@@ -43,6 +43,9 @@ struct Loop {
   // The rest is for a kernel's loops only. The point is that of the whole statement.
   ProgramPoint point = {};
   Location body = {};
+  /// Whether its index steps by an unsigned amount that is no constant, such as blockDim.x. The
+  /// compiler cannot count the iterations then, and does not unroll it.
+  bool staysRolled = false;
   std::vector<CarriedVariable> carried = {};
   /// The integers that have no closed form, and the origins of the variables.
   std::vector<Recurrence> recurrences = {};
@@ -93,6 +96,8 @@ struct Work {
   double floats = 0, doubles = 0;
   /// Integer sums, products and tests, many of which the compiler folds away, and all the rest.
   double indices = 0, others = 0;
+  /// Only the cost model's copy of a kernel counts these here.
+  double barriers = 0, shuffles = 0;
 };
 
 /// Arithmetic on floats that only its literals make run in double precision.

@@ -130,6 +130,8 @@ struct Effect {
   enum class Kind : uint8_t { Memory, Print, Trap, Clock };
   std::string name;
   Kind kind = Kind::Memory;
+  /// Whether it moves data that the cost model does not count.
+  bool isUncounted = false;
 };
 
 /// Code that is not modelled. It may read any index, touch any memory and synchronise.
@@ -164,6 +166,11 @@ inline const ProgramPoint &pointOf(const Operation &operation) {
 /// Calls `visit` on each expression of a fact, so that it can be rewritten in place.
 using ExprVisitor = std::function<void(Expr &)>;
 void forEachExpr(Operation &operation, const ExprVisitor &visit);
+
+/// False for a struct too, such as `__half` or `float2`.
+inline bool isInteger(const op::Access &access) {
+  return access.type != Type::Float && bitsOf(access.type) == 8 * access.bytes;
+}
 
 /// Whether the two may touch the same bytes, by their spaces, their types and `__restrict__`. Two
 /// pointer parameters may point into one array.

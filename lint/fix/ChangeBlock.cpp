@@ -2,6 +2,8 @@
 #include "lint/fix/Edits.h"
 #include "lint/fix/Transform.h"
 #include "lint/fix/Trials.h"
+#include "lint/gpu/Architecture.h"
+#include "lint/model/bounds/BlockScaling.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -15,11 +17,11 @@ bool matches(const LaunchViews &views) { return views.bounds.independence().mayC
 /// Where a recording shows clearly more time than the model finds, what takes the rest may hide the
 /// whole gain.
 void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
-  constexpr double kLeastExplained = 0.75, kManyWaves = 8;
+  constexpr double kLeastExplained = 0.75;
   // An SM that holds only two blocks idles at the end of each, whatever the work in it is.
   const bool drains = proposals.launch.occupancy().value_or(Occupancy()).blocks <= 2 &&
                       blockOf(candidate).threads() < proposals.concrete.block.threads() &&
-                      proposals.cost.workload().blocks > kManyWaves * proposals.launch.gpu().sms;
+                      proposals.cost.hasManyWaves();
   if (proposals.cost.explainedShare().value_or(1) >= kLeastExplained ||
       !candidate.predictedSpeedup || drains)
     return;
@@ -28,12 +30,30 @@ void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
   candidate.dependsOn = "what takes the rest of the recorded time";
 }
 
+/// What the block adds to the dynamic shared memory. Nothing if that does not follow the block, or
+/// would cost occupancy.
+std::optional<int64_t> sharedBytesFor(const Proposals &proposals, const Shape &block,
+                                      const Shape &grid) {
+  const ConcreteLaunch &concrete = proposals.concrete;
+  Execution now = executionOf(concrete.kernel, concrete.block, concrete.grid);
+  Execution other = executionOf(concrete.kernel, block, grid);
+  const std::optional<int64_t> added = addedSharedBytes(now, other);
+  const auto blocksWith = [&](int64_t bytes) {
+    return occupancyOf(proposals.launch.gpu().architecture, block.threads(),
+                       proposals.needs.registers, proposals.needs.sharedBytes + bytes)
+        .blocks;
+  };
+  const bool fits = added <= 0 || (proposals.needs.sharedBytes + *added <= kDefaultSharedBytes &&
+                                   blocksWith(*added) == blocksWith(0));
+  return fits ? added : std::nullopt;
+}
+
 /// The best few, and the best that is safe if none of those is.
 void propose(Proposals &proposals) {
   // Recorded registers prove nothing of another build, but show what is worth naming.
   const std::vector<Trial> trials =
       trialsOf(proposals.concrete,
-               maxThreadsOf(proposals.concrete.kernel,
+               maxThreadsOf(proposals.concrete,
                             proposals.needs.registers ? kMaxBlockThreads : proposals.safeThreads));
   bool hasSafe = false;
   for (const auto &[trial, microseconds] :
@@ -61,12 +81,21 @@ bool admits(const Proposals &proposals, const Candidate &candidate) {
 
 void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
                   double microseconds) {
+  std::optional<int64_t> added;
+  if (proposals.concrete.unprovenFor(block) > AxisIndependence::Unproven::LacksGuard) {
+    added = sharedBytesFor(proposals, block, grid);
+    if (!added)
+      return;
+  }
   Candidate &candidate =
       proposals.add(Candidate::Kind::Block, "block " + block.text(), block, grid, microseconds,
                     [&](const ConcreteLaunch &sized) { return proposals.timeOf(sized, block); });
   allowForUnexplainedTime(proposals, candidate);
   candidate.condition = proposals.conditionFor(block, false);
-  if (!proposals.concrete.needsGuard(block))
+  candidate.addedSharedBytes = added;
+  if (added > 0)
+    candidate.condition += llvm::formatv(", and it gets {0} more bytes of shared memory", *added);
+  if (proposals.concrete.isProven(block))
     candidate.edits =
         editsForBlock(proposals.launch.configuration, proposals.concrete.block, block);
 }

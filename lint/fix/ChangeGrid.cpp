@@ -40,8 +40,8 @@ void propose(Proposals &proposals) {
   const double microseconds =
       proposals.timeOf(proposals.concrete.workload(proposals.concrete.block, grid));
   // Fewer blocks pay only where each of very many does little.
-  constexpr int64_t kManyWaves = 8;
-  if ((grid.x <= proposals.concrete.grid.x && proposals.concrete.grid.x < kManyWaves * grid.x) ||
+  if ((grid.x <= proposals.concrete.grid.x &&
+       proposals.concrete.grid.x < LaunchCost::kManyWaves * grid.x) ||
       !proposals.pays(microseconds))
     return;
   Candidate &candidate =

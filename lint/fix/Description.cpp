@@ -163,11 +163,14 @@ void addAdvice(const LaunchFixes &views, LaunchReport &report) {
   if (!views.launch.configuration.kernel)
     return;
   const Kernel &kernel = views.launch.instance.kernel;
+  std::array<AxisIndependence, 3> axes = views.bounds.independence().axes;
   // The checker sees the real block and grid, and needs to know only what the kernel rules out.
   if (!views.launch.block && kernel.assumption.empty() &&
       !views.launch.instance.launch.isCooperativeOrClustered) {
     const Expr one = Expr::constant(1, Type::U32);
-    report.dependence = independenceOf(kernel, {one, one, one}, views.traffic.shape()).dependence;
+    const BlockIndependence open = independenceOf(kernel, {one, one, one}, views.traffic.shape());
+    report.dependence = open.dependence;
+    axes = open.axes;
   }
   report.symbol = kernel.symbol;
   report.sourceHash = sourceHashOf(kernel);
@@ -184,9 +187,8 @@ void addAdvice(const LaunchFixes &views, LaunchReport &report) {
       return access.address.uses(usesThread(axis)) && access.address.uses(usesBlock(axis));
     };
     report.gridFollowsBlock[axis] =
-        views.bounds.independence().axes[axis].kind != AxisIndependence::Kind::Strided &&
-        (views.bounds.independence().axes[axis].kind != AxisIndependence::Kind::Fixed ||
-         llvm::any_of(kernel.accesses(), usesBoth));
+        !axes[axis].keepsGrid() && (axes[axis].kind != AxisIndependence::Kind::Fixed ||
+                                    llvm::any_of(kernel.accesses(), usesBoth));
   }
   if (!views.cost.concrete()) {
     report.assumptions = "the code does not show how much work it has";

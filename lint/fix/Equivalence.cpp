@@ -168,8 +168,7 @@ private:
     const auto owner = llvm::find_if(before_.functions, [&](const HostFunction &one) {
       return hashText(one.key) == launch.owner;
     });
-    return before_.errorCount > 0 || owner == before_.functions.end() ||
-           (owner->isExternal && !before_.isWholeProgram);
+    return before_.errorCount > 0 || owner == before_.functions.end() || owner->mayHaveOtherCallers;
   }
 
   std::optional<Objection> compare(const Launch &old, const Launch &now) {

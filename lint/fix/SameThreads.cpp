@@ -76,11 +76,17 @@ bool overflowsStride(const Reshaping &change, const AxisIndependence &independen
   if (independence.kind != Kind::Strided || !from || to <= from)
     return false;
   return llvm::any_of(conjunctsOf(loop->test), [&](const Expr &term) {
-    if (term.operands().size() != 2 || bitsOf(term[0].type()) != 32)
+    if (term.operands().size() != 2)
       return false;
-    const int64_t end = isSigned(term[0].type()) ? INT32_MAX : UINT32_MAX;
-    const std::optional<int64_t> most = UpperBounds(before.launch.path).of(term[1]);
-    return most && *most + *from <= end && *most + to.value_or(0) > end;
+    const auto line = Polynomial::of(term[0]).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, axis));
+    const double step = static_cast<double>(line ? line->first.known().value_or(1) : 1);
+    const auto most = static_cast<double>(UpperBounds(before.launch.path).of(term[1]).value_or(0));
+    // The index may be narrower than its bound.
+    return anyNode(term[0], kUsesCounter, [&](const Expr &index) {
+      const double end = isSigned(index.type()) ? INT32_MAX : UINT32_MAX;
+      return bitsOf(index.type()) == 32 && most + step * static_cast<double>(*from) <= end &&
+             most + step * static_cast<double>(to.value_or(0)) > end;
+    });
   });
 }
 

@@ -29,7 +29,7 @@ void propose(Proposals &proposals) {
   const ConcreteLaunch swapped = proposals.concrete.swapped();
   std::vector<Trial> trials;
   if (const std::optional<Shape> grid = swapped.gridFor(block);
-      grid && !swapped.needsGuard(block) && !proposals.bounds.independence().dependence)
+      grid && swapped.isProven(block) && !proposals.bounds.independence().dependence)
     trials.push_back({block, *grid, swapped.workload(block, *grid)});
   if (swapped.grid.y <= kMaxGridExtents[1] && (trials.empty() || block.x != block.y))
     trials.push_back({swapped.block, swapped.grid, swapped.workload(swapped.block, swapped.grid)});

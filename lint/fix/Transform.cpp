@@ -92,8 +92,11 @@ std::string Proposals::conditionFor(const Shape &block, bool isSwapped) const {
       if (const std::optional<Polynomial> &count = bounds.independence().axes[source].dividend)
         conditions.push_back(llvm::formatv("{0} is a multiple of {1}", toString(count->toExpr()),
                                            std::lcm(block[axis], concrete.block[source])));
-  if (!isSwapped && concrete.needsGuard(block))
-    conditions.emplace_back("each element still gets a thread and a guard stops the spare ones");
+  if (!isSwapped && !concrete.isProven(block))
+    conditions.emplace_back(
+        concrete.unprovenFor(block) == AxisIndependence::Unproven::LacksGuard
+            ? "each element still gets a thread and a guard stops the spare ones"
+            : "the kernel works with any block, as its use of blockDim suggests");
   if (block.threads() > safeThreads)
     conditions.insert(conditions.begin(),
                       llvm::formatv("the kernel needs at most {0} registers (--ptxas tells)",

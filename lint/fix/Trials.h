@@ -9,11 +9,11 @@ namespace cudalaunch {
 struct Trial {
   Shape block, grid;
   Workload workload;
-  bool needsGuard = false;
+  bool isProven = true;
 };
 
 /// The largest block to try, given the largest that surely finds enough registers.
-int64_t maxThreadsOf(const Kernel &kernel, int64_t safeThreads);
+int64_t maxThreadsOf(const ConcreteLaunch &concrete, int64_t safeThreads);
 
 /// The usual block shapes that the problem is free to take.
 std::vector<Trial> trialsOf(const ConcreteLaunch &concrete, int64_t maxThreads);

@@ -109,6 +109,7 @@ std::span<const NamedConstant> allConstants() {
       {"load_sector_cycles", &Constants::loadSectorCycles},
       {"store_line_cycles", &Constants::storeLineCycles},
       {"partial_sector_cycles", &Constants::partialSectorCycles},
+      {"barrier_instructions", &Constants::barrierInstructions},
       {"partial_line_bytes", &Constants::partialLineBytes},
       {"atomic_cycles", &Constants::atomicCycles},
       {"atomic_spread", &Constants::atomicSpread},

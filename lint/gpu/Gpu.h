@@ -14,6 +14,7 @@ struct Constants {
   double loadsInFlight = 0, dependentCycles = 0;
   double indexWeight = 0, l1Cycles = 0;
   double loadLineCycles = 0, loadSectorCycles = 0, storeLineCycles = 0, partialSectorCycles = 0;
+  double barrierInstructions = 0;
   double partialLineBytes = 0, atomicCycles = 0, atomicSpread = 0;
   double sharpness = 0;
 };

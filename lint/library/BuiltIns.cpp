@@ -66,7 +66,7 @@ std::span<const Model> builtInModels() {
       {"tex1Dfetch tex1D", lib::TextureFetch{1}},
       {"tex2D", lib::TextureFetch{2}},
       {"tex[123]D* texCubemap* surf*read memset", lib::Pure{}},
-      {"surf*write", lib::Effect{op::Effect::Kind::Memory}},
+      {"surf*write", lib::Effect{.kind = op::Effect::Kind::Memory, .isUncounted = true}},
       {"clock64", lib::Effect{op::Effect::Kind::Clock}},
       {"printf", lib::Effect{op::Effect::Kind::Print}},
       {"__trap __brkpt __builtin_trap __builtin_unreachable __assert_fail",

@@ -61,6 +61,7 @@ struct Collective {
 };
 struct Effect {
   op::Effect::Kind kind;
+  bool isUncounted = false;
 };
 /// A function of the built-in indices. For Scope::Warp the group is a tile, whose size is its
 /// type's first template argument.

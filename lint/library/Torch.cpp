@@ -16,7 +16,7 @@ std::span<const Model> torchModels() {
       {"at::Tensor::{size,numel}", lib::TensorSize{}},
       {"at::Tensor::scalar_type", lib::TensorType{}},
       {"{at,c10}::cuda::get{Current,}DeviceProperties", lib::DeviceQuery{}},
-      {"c10::cuda::CUDAGuard::* c10::cuda::set_device c10::cuda::SetDevice",
+      {"c10::cuda::CUDAGuard::* c10::cuda::set_device c10::cuda::{Maybe,}SetDevice",
        lib::HostCall{HostEvent::Kind::SetDevice}},
       {"at::* c10::* torch::*", lib::HostCall{HostEvent::Kind::MayWait}},
   });

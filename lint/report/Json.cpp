@@ -109,6 +109,7 @@ Json candidateJson(const Candidate &candidate) {
           {"edits", listOf(candidate.edits, editJson)},
           {"transform", orNull(candidate.transform)},
           {"grid_factor", orNull(candidate.gridFactor)},
+          {"added_shared_bytes", orNull(candidate.addedSharedBytes)},
           {"reorders_floats", candidate.reordersFloats},
           {"obstacle", orNull(candidate.obstacle)}};
 }

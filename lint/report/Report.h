@@ -144,6 +144,9 @@ struct Candidate {
   bool reordersFloats = false;
   /// Why it has no edits, if that is known.
   std::string obstacle = {};
+  /// For a block of a kernel that only seems to work with any: what its dynamic shared memory must
+  /// grow by.
+  std::optional<int64_t> addedSharedBytes = {};
 
   std::optional<double> speedup() const {
     return leastOf(measuredSpeedup, predictedSpeedup, speedupRange);

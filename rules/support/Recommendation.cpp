@@ -63,8 +63,7 @@ std::string useOrRework(const LaunchContext &launch, const std::string &advice) 
 }
 
 std::optional<double> gainOfBestBlock(const LaunchContext &launch) {
-  if (const AxisIndependence &x = launch.bounds().independence().axes[0];
-      (x.kind == AxisIndependence::Kind::Fixed && !x.lacksOnlyGuard) || !launch.cost().concrete())
+  if (!launch.bounds().independence().axes[0].mayChange() || !launch.cost().concrete())
     return std::nullopt;
   if (const auto best = llvm::find_if(launch.fixes().candidates(), changesBlock);
       best != launch.fixes().candidates().end()) {

@@ -55,6 +55,8 @@ struct Candidate {
   Extents grid = {}, block = {};
   /// How many times as many blocks along x a rewrite needs as the running launch has.
   std::optional<double> gridFactor = {};
+  /// Set for a block that the linter finds worth a trial, though the kernel is tied to its own.
+  std::optional<int64_t> addedSharedBytes = {};
   bool reordersFloats = false;
   /// If the linter gives a range, its two ends.
   std::optional<double> predicted = {}, predictedAtMost = {};

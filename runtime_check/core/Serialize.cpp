@@ -11,7 +11,7 @@ namespace cudalaunch::check {
 #define FIELDS NLOHMANN_DEFINE_TYPE_NON_INTRUSIVE
 FIELDS(Geometry, grid, block, sharedBytes)
 FIELDS(Parameter, name, kind, bytes, value, element, elementBytes, extentBytes, fields, offset)
-FIELDS(Candidate, kind, grid, block, gridFactor, reordersFloats, image, problem)
+FIELDS(Candidate, kind, grid, block, gridFactor, addedSharedBytes, reordersFloats, image, problem)
 FIELDS(Site, file, line, kernel, symbol, grid, block, sharedBytes, tiedBy, gridFollowsBlock,
        parameters, candidates, wanted, rebuiltImage)
 FIELDS(Settings, sweep, sweepsEveryShape, blocks, coldCache, maxReplays, budgetSeconds,

@@ -44,6 +44,8 @@ Geometry geometryOf(const Site &site, const Geometry &original, const Candidate 
     return candidate.keepsLaunch() ? original : rewritten(original, candidate);
   Geometry geometry = withBlock(site, original, filledIn(candidate.block, original.block),
                                 candidate.kind == "swap-axes");
+  if (candidate.addedSharedBytes)
+    geometry.sharedBytes = std::max<int64_t>(original.sharedBytes + *candidate.addedSharedBytes, 0);
   const bool asLinted = isKnown(site.grid) && filledIn(site.grid, {}) == original.grid;
   if (asLinted || candidate.kind == "grid")
     geometry.grid = filledIn(candidate.grid, geometry.grid);
@@ -122,8 +124,8 @@ std::vector<Trial> planTrials(const Site &site, const Geometry &original,
     const Geometry geometry = geometryOf(site, original, candidate);
     if (!candidate.changesKernel()) {
       // --block adds its own trial.
-      if (geometry == original ||
-          (!site.tiedBy.empty() && geometry.block != original.block && !settings.sweep))
+      if (geometry == original || (!site.tiedBy.empty() && geometry.block != original.block &&
+                                   !settings.sweep && !candidate.addedSharedBytes))
         continue;
       tried.insert(geometry);
     }

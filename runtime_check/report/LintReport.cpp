@@ -125,6 +125,7 @@ Candidate candidateOf(const Json &json) {
           .grid = extentsAt(json, "grid"),
           .block = extentsAt(json, "block"),
           .gridFactor = gridFactorOf(json),
+          .addedSharedBytes = field<std::optional<int64_t>>(json, "added_shared_bytes"),
           .reordersFloats = field<bool>(json, "reorders_floats"),
           .predicted = predicted,
           .predictedAtMost = atMost,

@@ -41,7 +41,7 @@ __global__ void assembly(unsigned *a, int n) {
 void run(float *a, unsigned *b, int n, int h) {
   // CHECK: the block cannot change alone: the threads of a block share memory
   tile<<<(n + 15) / 16, 16>>>(a, n);           // expect: small-block; advice: none
-  reduce<<<(n + 15) / 16, 16, 64>>>(a, a, n);  // expect: small-block; advice: none
+  reduce<<<(n + 15) / 16, 16, 64>>>(a, a, n);  // expect: small-block; advice: 512
   // CHECK: the block cannot change alone: threads work together through __shfl_down_sync
   shuffle<<<(n + 15) / 16, 16>>>(a, n);        // expect: small-block; advice: none
   // CHECK: the block cannot change alone: {{.*}} hard-coded block size

@@ -29,3 +29,9 @@ void waitsFirst(float *a, cudaStream_t stream) {
   touch<<<1, 32>>>(a); // silent
   cudaStreamSynchronize(0);
 }
+
+void prepare(float *a) { touch<<<1, 32>>>(a); } // silent
+void withoutSideStream(float *a, bool wanted, cudaStream_t side) {
+  if (wanted && !side) prepare(a);
+  touch<<<1, 32, 0, side>>>(a);
+}

@@ -45,3 +45,17 @@ void run(float *a, char *bytes, size_t n, int few) {
   hashed<<<1024, 256>>>(a);
 }
 void narrowed(float *a, size_t n) { usual<<<(n + 255) / 256, 256>>>(a, n); }
+
+// No GPU holds these arrays at that length.
+__global__ void longRecords(double4 *a, size_t n) {
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // expect: index-overflow note
+  if (i < n) a[i] = {};
+}
+__global__ void edges(int *degrees, const int *targets, size_t n) {
+  size_t i = blockIdx.x * blockDim.x + threadIdx.x; // expect: index-overflow note
+  if (i < n) atomicAdd(&degrees[targets[i]], 1);
+}
+void huge(double4 *a, int *b, size_t n) {
+  longRecords<<<(n + 255) / 256, 256>>>(a, n);
+  edges<<<(n + 255) / 256, 256>>>(b, b + n, n);
+}

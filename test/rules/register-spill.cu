@@ -32,3 +32,10 @@ __global__ void stash(float *a, int n) { // expect: register-spill note
   a[blockIdx.x * 1024 + threadIdx.x] = last[0];
 }
 void run(float *a, int n) { stash<<<4096, 1024>>>(a, n); }
+// One finding names both arrays, and the atomics hide their cost.
+__global__ void splat(float *image, int width) { // expect: register-spill note
+  float across[32], down[32];
+  for (int i = 0; i < width; ++i) across[i] = down[i] = image[i];
+  for (int y = 0; y < width; ++y)
+    for (int x = 0; x < width; ++x) atomicAdd(&image[y * 1024 + x + threadIdx.x], across[x] * down[y]);
+}

@@ -3,6 +3,8 @@
 #include "lint/model/bounds/BlockIndependence.h"
 
 #include "lint/facts/Substitution.h"
+#include "lint/model/bounds/BlockScaling.h"
+#include "lint/model/bounds/Wrapping.h"
 
 #include <llvm/ADT/STLExtras.h>
 
@@ -141,6 +143,16 @@ private:
     for (const auto &[location, value] : seen_)
       if (const Expr left = rewritten(value, advance); showsGeometry(left))
         return explain(*location, left);
+    return wrappedUse(advance);
+  }
+
+  /// The terms cancel in unbounded integers, and so in 32 bits. They need not where a part wraps
+  /// around before it is widened.
+  std::optional<Remark> wrappedUse(const Expr &advance) const {
+    for (const auto &[location, value] : seen_)
+      for (const Expr &part : widenedPartsOf(value))
+        if (mayWrapAround(part) && showsGeometry(rewritten(part, advance)))
+          return Remark{*location, "a part of the index may wrap around before it is widened"};
     return std::nullopt;
   }
 
@@ -155,8 +167,22 @@ private:
       if (llvm::none_of(loops, cancelsIn))
         return explain(*location, rewritten(value, Expr::constant(0)));
     }
+    const Loop &loop = *std::ranges::find(kernel_.loops, loops.front(), &Loop::id);
+    // With two loops, which thread takes an element in each is no longer the same.
+    if (loops.size() > 1)
+      return Remark{kernel_.location, "the kernel has several stride loops"};
+    if (const std::optional<Remark> wrapped =
+            wrappedUse(Expr::leaf(Op::Counter, Type::I64, loop.id) * blocks_ * width_))
+      return *wrapped;
+    if (loop.hasOtherExit || !isUpperBound(loop.test))
+      return Remark{loop.point.location,
+                    "a thread may leave its stride loop before the index passes a bound"};
+    // What the test itself does happens once more in each thread.
     const auto isInLoop = [&](const Context &context) {
-      return std::ranges::find_first_of(context.loops, loops) != context.loops.end();
+      const std::vector<Expr> terms = conjunctsOf(context.condition);
+      return llvm::is_contained(context.loops, loop.id) &&
+             llvm::all_of(conjunctsOf(loop.test),
+                          [&](const Expr &term) { return llvm::is_contained(terms, term); });
     };
     for (const Access &access : kernel_.accesses())
       if (access.kind != AccessKind::Load && !isInLoop(access.context))
@@ -165,17 +191,18 @@ private:
       if (!isInLoop(effect.context) && !isUniformTrap(effect))
         return Remark{effect.location,
                       "each thread calls " + effect.name + " outside its stride loop"};
-    const Loop &loop = *std::ranges::find(kernel_.loops, loops.front(), &Loop::id);
-    if (llvm::any_of(loop.carried, [](const CarriedVariable &one) {
-          return one.kind != CarriedVariable::Kind::Induction;
-        }))
+    const auto carriesValue = [](const Loop &one) {
+      return llvm::any_of(one.carried, [](const CarriedVariable &variable) {
+        return variable.kind != CarriedVariable::Kind::Induction;
+      });
+    };
+    if (carriesValue(loop))
       return Remark{loop.point.location, "each thread carries a value through its stride loop"};
-    if (loop.hasOtherExit || !isUpperBound(loop.test))
-      return Remark{loop.point.location,
-                    "a thread may leave its stride loop before the index passes a bound"};
-    // With two loops, which thread takes an element in each is no longer the same.
-    if (loops.size() > 1)
-      return Remark{kernel_.location, "the kernel has several stride loops"};
+    // What the stride loop leaves in a variable comes back with the next pass of an outer one.
+    for (const Loop &outer : kernel_.loops)
+      if (llvm::is_contained(loop.point.context.loops, outer.id) &&
+          (carriesValue(outer) || outer.carried.size() > 1 || outer.continues.uses(kUsesData)))
+        return Remark{outer.point.location, "each thread carries a value around its stride loop"};
     return AxisIndependence{.kind = Kind::Strided, .loop = loop.id};
   }
 
@@ -187,7 +214,8 @@ private:
                return true;
              const std::optional<Polynomial> difference = differenceOf(term);
              const auto line = difference ? difference->linearIn(thread_) : std::nullopt;
-             return line && line->first.known() > 0 && !term.uses(kUsesData);
+             return line && line->first.known() > 0 && !term.uses(kUsesData) &&
+                    !mayCompareWrapped(term);
            });
   }
 
@@ -241,8 +269,11 @@ private:
 
 BlockIndependence independenceOf(const Kernel &kernel, const Dim3 &grid, const Shape &block) {
   BlockIndependence independence{.dependence = cooperationIn(kernel)};
-  if (independence.dependence)
+  if (independence.dependence) {
+    for (int axis = 0; axis < 3; ++axis)
+      independence.axes[axis] = scalingOf(kernel, axis);
     return independence;
+  }
   for (int axis = 0; axis < 3; ++axis) {
     AxisProver prover(kernel, axis);
     const std::variant<AxisIndependence, Remark> outcome = prover.prove(grid[axis], block[axis]);
@@ -250,7 +281,9 @@ BlockIndependence independenceOf(const Kernel &kernel, const Dim3 &grid, const S
       independence.axes[axis] = *free;
       continue;
     }
-    independence.axes[axis].lacksOnlyGuard = prover.seesOnlyIndex;
+    independence.axes[axis] =
+        prover.seesOnlyIndex ? AxisIndependence{.unproven = AxisIndependence::Unproven::LacksGuard}
+                             : scalingOf(kernel, axis);
     if (!independence.dependence)
       independence.dependence = std::get<Remark>(outcome);
   }

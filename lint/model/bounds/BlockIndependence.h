@@ -17,6 +17,16 @@ struct AxisIndependence {
     /// A grid-stride loop: any block and any grid will do.
     Strided,
   };
+  /// How another block may do along an axis that is Fixed.
+  enum class Unproven : uint8_t {
+    None,
+    /// The kernel sees the global index alone, so that only a guard is wanting.
+    LacksGuard,
+    /// Its indices follow blockDim, so the grid would keep as many threads.
+    SameThreads,
+    /// Its loops step by blockDim, so the grid would stay.
+    SameBlocks,
+  };
   Kind kind = Kind::Fixed;
   /// The index is under one of these wherever the kernel touches memory.
   std::vector<Polynomial> bounds = {};
@@ -27,8 +37,10 @@ struct AxisIndependence {
   /// For Exact: the count that the grid is rounded down from, if the code does not show it. The
   /// threads stay as many only if both blocks divide it.
   std::optional<Polynomial> dividend = {};
-  /// For Fixed: whether the kernel sees the global index alone, so that only a guard is wanting.
-  bool lacksOnlyGuard = false;
+  Unproven unproven = Unproven::None;
+
+  bool mayChange() const { return kind != Kind::Fixed || unproven != Unproven::None; }
+  bool keepsGrid() const { return kind == Kind::Strided || unproven == Unproven::SameBlocks; }
 };
 
 struct BlockIndependence {
@@ -37,9 +49,7 @@ struct BlockIndependence {
   std::optional<Remark> dependence = {};
 
   /// Whether another block may do, at least under a condition.
-  bool mayChange() const {
-    return !dependence || std::ranges::any_of(axes, &AxisIndependence::lacksOnlyGuard);
-  }
+  bool mayChange() const { return std::ranges::any_of(axes, &AxisIndependence::mayChange); }
 };
 
 /// `kernel` is bound to the launch's arguments, and the launch's block is known.

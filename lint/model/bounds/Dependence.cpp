@@ -36,7 +36,7 @@ bool commute(const Access &a, const Access &b) {
   if (a.kind == AccessKind::Store)
     return a.value.known() && a.value == b.value;
   const auto groupOf = [](AtomicOp op) { return op == AtomicOp::Sub ? AtomicOp::Add : op; };
-  return a.type != Type::Float && a.type == b.type && !a.usesResult && !b.usesResult &&
+  return isInteger(a) && a.type == b.type && !a.usesResult && !b.usesResult &&
          a.atomicOp <= AtomicOp::Xor && groupOf(a.atomicOp) == groupOf(b.atomicOp);
 }
 
@@ -60,7 +60,7 @@ bool shareBase(const Launch &launch, const Access &a, const Access &b) {
 
 /// Whether unsigned arithmetic may bring two iterations to one offset. A signed index must not
 /// wrap.
-bool mayWrapAround(const Expr &offset, const Stride &stride) {
+bool mayMeetByWrapping(const Expr &offset, const Stride &stride) {
   // With a smaller step, only an array of many GiB gets there.
   constexpr int64_t kUsualIterations = 1 << 24;
   const int64_t iterations =
@@ -91,7 +91,7 @@ bool staysWithOwnElement(const Access &a, const Access &b, const std::vector<Str
   for (const Stride &stride : strides) {
     const auto line =
         Polynomial::of(offset).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, stride.axis));
-    if (!line || mayWrapAround(offset, stride))
+    if (!line || mayMeetByWrapping(offset, stride))
       return false;
     steps.push_back(line->first);
   }

@@ -4,12 +4,11 @@
 #include "lint/gpu/Architecture.h"
 #include "lint/model/warp/Optimizations.h"
 
-#include <llvm/ADT/Sequence.h>
-
 namespace cudalaunch {
 namespace {
 
 using Kind = AxisIndependence::Kind;
+using Unproven = AxisIndependence::Unproven;
 
 /// About 16 million threads in all, rows of 1024 elements, and 64 for whatever only ends a loop.
 /// A small launch has a quarter of each: under that, it is over too soon to matter. A large one has
@@ -58,6 +57,15 @@ std::optional<Values> assumeSizes(const Instance &launch, ConcreteLaunch::Scale 
   return values;
 }
 
+/// Barriers and shuffles count as work, which outlasts the operations.
+void tallyExchanges(Kernel &kernel) {
+  for (const Barrier &barrier : kernel.all<Barrier>())
+    if (barrier.scope != Scope::Warp)
+      kernel.work.push_back({.context = barrier.context, .barriers = 1});
+  for (const WarpOp &shuffle : kernel.all<WarpOp>())
+    kernel.work.push_back({.context = shuffle.context, .shuffles = 1});
+}
+
 } // namespace
 
 std::optional<ConcreteLaunch>
@@ -86,9 +94,10 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
     return std::nullopt;
   concrete.kernel = std::move(sized.kernel);
   std::vector<LocalIndex> locals = std::move(concrete.kernel.localIndices);
-  concrete.usesSurface = llvm::any_of(concrete.kernel.all<Effect>(), [](const Effect &one) {
-    return one.name.starts_with("surf");
-  });
+  for (const Effect &effect : concrete.kernel.all<Effect>())
+    if (effect.isUncounted)
+      concrete.uncounted = effect.name;
+  tallyExchanges(concrete.kernel);
   keepAccesses(concrete.kernel);
   mergeVectorFields(concrete.kernel);
   dropRepeatedLoads(concrete.kernel);
@@ -100,10 +109,9 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
   concrete.grid = *grid;
   concrete.spans_ = spansOf(concrete.kernel, *block, *grid);
   Substitution sizes(concrete.assumed);
+  concrete.axes_ = independence.axes;
   for (int axis = 0; axis < 3; ++axis) {
-    concrete.kinds_[axis] = independence.axes[axis].kind;
-    concrete.lacksGuard_[axis] = independence.axes[axis].lacksOnlyGuard;
-    if (concrete.lacksGuard_[axis])
+    if (independence.axes[axis].unproven != Unproven::None)
       concrete.needed_[axis] = (*grid)[axis] * (*block)[axis];
     for (const Polynomial &bound : independence.axes[axis].bounds)
       concrete.needed_[axis] =
@@ -116,7 +124,7 @@ ConcreteLaunch::of(const Instance &launch, const BlockIndependence &independence
 Workload ConcreteLaunch::workload(const Shape &otherBlock, const Shape &otherGrid) const {
   Shape working = otherGrid;
   for (int axis = 0; axis < 3; ++axis)
-    if (kinds_[axis] == Kind::Guarded)
+    if (axes_[axis].kind == Kind::Guarded)
       working[axis] = std::min(working[axis], ceilDiv(needed_[axis], otherBlock[axis]));
   Workload load = workload(kernel, otherBlock, working);
   load.idleBlocks =
@@ -129,28 +137,35 @@ Workload ConcreteLaunch::workload(const Kernel &other, const Shape &otherBlock,
                                   const Shape &otherGrid) const {
   Workload load = workloadOf(other, otherBlock, otherGrid, spans_);
   load.isCold = isCold;
-  if (usesSurface)
-    load.unknownReason = "accesses to a surface are not counted";
+  if (!uncounted.empty())
+    load.unknownReason = "what " + uncounted + " moves is not counted";
   return load;
 }
 
 std::optional<Shape> ConcreteLaunch::gridFor(const Shape &other) const {
   Shape result = grid;
   for (int axis = 0; axis < 3; ++axis) {
-    if (other[axis] == block[axis] || kinds_[axis] == Kind::Strided)
+    const AxisIndependence &free = axes_[axis];
+    if (other[axis] == block[axis] || free.keepsGrid())
       continue;
     result[axis] = ceilDiv(needed_[axis], other[axis]);
-    if ((kinds_[axis] == Kind::Fixed && !lacksGuard_[axis]) || result[axis] > kMaxGridExtents[axis])
+    if (!free.mayChange() || result[axis] > kMaxGridExtents[axis] ||
+        (free.unproven == Unproven::SameThreads && free.bounds.empty() &&
+         needed_[axis] % other[axis] != 0))
       return std::nullopt;
   }
   return result;
 }
 
-bool ConcreteLaunch::needsGuard(const Shape &other) const {
-  return llvm::any_of(llvm::seq(3), [&](int axis) {
-    return other[axis] != block[axis] &&
-           (lacksGuard_[axis] || (kinds_[axis] == Kind::Exact && needed_[axis] % other[axis] != 0));
-  });
+Unproven ConcreteLaunch::unprovenFor(const Shape &other) const {
+  Unproven unproven = Unproven::None;
+  for (int axis = 0; axis < 3; ++axis)
+    if (other[axis] != block[axis])
+      unproven =
+          std::max(unproven, axes_[axis].kind == Kind::Exact && needed_[axis] % other[axis] != 0
+                                 ? Unproven::LacksGuard
+                                 : axes_[axis].unproven);
+  return unproven;
 }
 
 ConcreteLaunch ConcreteLaunch::swapped() const {
@@ -160,8 +175,7 @@ ConcreteLaunch ConcreteLaunch::swapped() const {
   forEachExpr(result.kernel, [&](Expr &value) { exchange.apply(value); });
   for (Shape *shape : {&result.block, &result.grid, &result.needed_})
     std::swap(shape->x, shape->y);
-  std::swap(result.kinds_[0], result.kinds_[1]);
-  std::swap(result.lacksGuard_[0], result.lacksGuard_[1]);
+  std::swap(result.axes_[0], result.axes_[1]);
   return result;
 }
 

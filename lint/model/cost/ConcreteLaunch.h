@@ -23,12 +23,24 @@ public:
   Values assumed;
   /// As in Workload.
   bool isCold = false;
-  bool usesSurface = false;
+  /// A function of the kernel whose traffic is not counted, if it calls one.
+  std::string uncounted;
 
   /// The grid that does the same work with another block. Nothing if there is none.
   std::optional<Shape> gridFor(const Shape &other) const;
-  /// Whether that grid may have spare threads which nothing keeps from the data.
-  bool needsGuard(const Shape &other) const;
+  /// What that launch takes on trust.
+  AxisIndependence::Unproven unprovenFor(const Shape &other) const;
+  bool isProven(const Shape &other) const {
+    return unprovenFor(other) == AxisIndependence::Unproven::None;
+  }
+  /// Whether its threads work together, in a block of any size as it seems.
+  bool scalesWithBlock() const {
+    return axes_[0].unproven > AxisIndependence::Unproven::LacksGuard;
+  }
+  /// Whether each block has its own part of the data, which its threads stride over.
+  bool stridesInBlocks() const {
+    return axes_[0].unproven == AxisIndependence::Unproven::SameBlocks;
+  }
   Workload workload(const Shape &otherBlock, const Shape &otherGrid) const;
   /// Of another kernel that touches the same elements.
   Workload workload(const Kernel &other, const Shape &otherBlock, const Shape &otherGrid) const;
@@ -43,8 +55,7 @@ private:
   ConcreteLaunch() = default;
 
   Spans spans_;
-  std::array<AxisIndependence::Kind, 3> kinds_ = {};
-  std::array<bool, 3> lacksGuard_ = {};
+  std::array<AxisIndependence, 3> axes_ = {};
   /// The threads that each axis needs.
   Shape needed_;
 };

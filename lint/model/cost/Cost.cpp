@@ -55,7 +55,7 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
   constexpr double kPrologue = 10, kOwnPassCycles = 2;
   const double lanes = gpu.schedulers * kWarpSize;
   const double instructions = kPrologue + load.floats + load.doubles + load.others + load.requests +
-                              k.indexWeight * load.indices;
+                              k.barrierInstructions * load.barriers + k.indexWeight * load.indices;
   const double issueCycles = std::max(
       {instructions, load.floats * lanes / gpu.floatLanes, load.doubles * lanes / gpu.doubleLanes});
 
@@ -91,7 +91,8 @@ Cost costOf(const Workload &load, const BlockNeeds &needs, const Gpu &gpu) {
 
   // L1 looks up the tags of one request while it passes the data of another, but not without
   // stalls.
-  const double l1Passes = std::cbrt(std::pow(load.passes, 3) + std::pow(load.globalRequests, 3));
+  const double l1Passes =
+      std::cbrt(std::pow(load.passes + load.shuffles, 3) + std::pow(load.globalRequests, 3));
 
   using Term = std::pair<double, Bottleneck>;
   // Within an SM, the faster of these two hides wholly behind the slower.

@@ -26,6 +26,15 @@ bool skipsIterations(const Context &context, const Loop &loop) {
 
 } // namespace
 
+bool thinsOut(const Context &context) {
+  if (context.loops.empty() || !context.condition.uses(kUsesThread))
+    return false;
+  const Expr counter = Expr::leaf(Op::Counter, Type::I64, context.loops.back());
+  return anyNode(context.condition, kUsesCounter, [&](const Expr &node) {
+    return (node.op() == Op::Shr || node.op() == Op::Pow) && contains(node[1], counter);
+  });
+}
+
 double unfoldedShareOf(const Context &context, const Kernel &kernel) {
   constexpr double kUnrolledShare = 0.35;
   const Loop *loop = innermostOf(context, kernel);

@@ -5,6 +5,9 @@
 
 namespace cudalaunch {
 
+/// Whether the threads that get there are picked by a variable that its loop halves or doubles.
+bool thinsOut(const Context &context);
+
 /// The part of it that is left where the iterations of an unrolled loop share the rest.
 double unfoldedShareOf(const Context &context, const Kernel &kernel);
 

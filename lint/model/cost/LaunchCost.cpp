@@ -97,7 +97,7 @@ double LaunchCost::corrected(double gain) const {
 bool LaunchCost::matchesRecording() const {
   constexpr double kTolerance = 1.25;
   // How long atomics queue changes with the launch in ways that one time cannot show.
-  return workload().queuedAtomics == 0 && !concrete()->usesSurface &&
+  return workload().queuedAtomics == 0 && concrete()->uncounted.empty() &&
          explainedShare() >= 1 / kTolerance && explainedShare() <= kTolerance;
 }
 

@@ -24,6 +24,10 @@ public:
   /// What a prediction rests on, as "n = 16777216". Empty when the code shows every size.
   std::string assumptions() const;
 
+  /// Whether each SM runs so many blocks that what one costs to start and end adds up.
+  bool hasManyWaves() const { return workload().blocks > kManyWaves * launch_.gpu().sms; }
+  static constexpr int kManyWaves = 8;
+
   /// The share of the recorded time that the prediction comes to.
   std::optional<double> explainedShare() const;
   /// A predicted gain, after what a recording shows of the time that it removes.

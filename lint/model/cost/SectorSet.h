@@ -4,6 +4,7 @@
 #include "lint/gpu/Requests.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/STLExtras.h>
 
 namespace cudalaunch {
 
@@ -13,6 +14,8 @@ public:
   int add(const Request &request, int bytes);
 
   double size() const { return masks_.size(); }
+  /// The lowest, of a set that is not empty.
+  int64_t first() const { return *llvm::min_element(llvm::make_first_range(masks_)); }
   double bytes() const;
   double partialSectors() const;
   /// Those of which some sectors are not touched.

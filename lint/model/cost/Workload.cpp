@@ -44,7 +44,10 @@ public:
 
   Workload count(const Spans &spans) {
     for (const Work &work : kernel_.work) {
-      const double times = repeatsOf(work.context) * shareOf(work.context);
+      const double times =
+          repeatsOf(work.context) * shareOf(work.context) * thinningOf(work.context);
+      load_.barriers += times * work.barriers;
+      load_.shuffles += times * work.shuffles;
       load_.floats += times * work.floats;
       load_.doubles += times * work.doubles;
       load_.indices += times * work.indices * unfoldedShareOf(work.context, kernel_);
@@ -66,7 +69,11 @@ public:
       const bool stores = llvm::any_of(llvm::make_first_range(groups), [&](const auto &key) {
         return !std::get<1>(key) && std::get<2>(key) == loops;
       });
-      (loops.empty() || stores ? load_.serialRoundTrips : load_.overlappedRoundTrips) += roundTrips;
+      const bool isRolled = llvm::any_of(kernel_.loops, [&](const Loop &loop) {
+        return loop.staysRolled && !loops.empty() && loop.id == loops.back();
+      });
+      (loops.empty() || stores || isRolled ? load_.serialRoundTrips : load_.overlappedRoundTrips) +=
+          roundTrips;
     }
     for (const auto &[root, array] : arrays_) {
       const double span = spans.contains(root) ? spans.at(root) : HUGE_VAL;
@@ -96,6 +103,8 @@ private:
     /// How many times L2 updates one of its sectors.
     double atomics = 0, atomicPeriod = 1;
     Location firstAtomic = {};
+    /// Of the latest loop that loads it: where that starts, its sectors, and their growth.
+    std::tuple<int64_t, double, double> lastPass = {};
   };
 
   double repeatsOf(const Context &context) {
@@ -107,11 +116,26 @@ private:
     return execution_.repeatsOf(context);
   }
 
-  double shareOf(const Context &context) {
+  double shareOf(const Context &context) { return shareAt(context, start_); }
+
+  /// The mean share of the warps that get there, over that of the first iteration. A reduction
+  /// halves its threads in each.
+  double thinningOf(const Context &context) {
+    if (!thinsOut(context))
+      return 1;
+    constexpr int64_t kMaxSteps = 12;
+    const int64_t steps = std::min(execution_.tripsOf(context.loops.back()).count, kMaxSteps);
+    double sum = 0;
+    for (int64_t step = 0; step < steps; ++step)
+      sum += shareAt(context, start_.advanced(context.loops.back(), step));
+    return sum / static_cast<double>(steps) / std::max(shareOf(context), 1.0 / kWarpSize);
+  }
+
+  double shareAt(const Context &context, Point point) {
     if (context.condition.is(1))
       return 1;
     double entering = 0;
-    for (Point point = start_; point.warp < warps_; ++point.warp)
+    for (; point.warp < warps_; ++point.warp)
       entering += execution_.mayHold(context.condition, point) != 0 ? 1 : 0;
     return entering / static_cast<double>(warps_);
   }
@@ -238,8 +262,7 @@ private:
     if (access.kind == AccessKind::Atomic && access.space == Space::Global) {
       ArrayBytes &array = arrays_[rootOf(access.address)];
       // The compiler folds the integers of a warp that go to one address.
-      const bool isFolded =
-          access.type != Type::Float && !access.address.uses(kUsesThread | kUsesData);
+      const bool isFolded = isInteger(access) && !access.address.uses(kUsesThread | kUsesData);
       array.atomics += load_.blocks * requests *
                        (isFolded ? 1.0
                                  : footprint.sectors * std::popcount(request.active) /
@@ -264,10 +287,11 @@ private:
     for (const Access *access : accesses) {
       if (const double cycles = addressingCyclesOf(*access, kernel_); cycles > 0)
         load_.others += repeats * shareOf(access->context) * cycles;
+      const double thinning = access->space == Space::Shared ? thinningOf(access->context) : 1;
       for (Point point = start_; point.warp < warps_; ++point.warp) {
         const Request request = requestAt(*access, point);
         if (request.active != 0)
-          countRequest(*access, request, repeats);
+          countRequest(*access, request, repeats * thinning);
         if (access->space != Space::Shared && access->space != Space::Constant)
           lines += touched.add(request, access->bytes);
       }
@@ -290,6 +314,13 @@ private:
       return;
     }
     array.read += bytes;
+    // A second pass over a row finds it in L1, if each thread's part is short enough.
+    constexpr double kL1BytesPerThread = 80;
+    const std::tuple pass(touched.first(), touched.size(), growth);
+    if (!loops.empty() && std::exchange(array.lastPass, pass) == pass &&
+        growth * touched.size() * kSectorBytes <=
+            kL1BytesPerThread * static_cast<double>(load_.threads))
+      return;
     load_.loadLines += growth * lines;
     load_.loadSectors += growth * touched.size();
     load_.firstLines += lines;

@@ -14,6 +14,7 @@ struct Workload {
 
   // For each warp.
   double floats = 0, doubles = 0, indices = 0, others = 0, requests = 0;
+  double barriers = 0, shuffles = 0;
   /// Passes through the L1 cache and shared memory, which are one unit.
   double passes = 0;
   /// Requests whose tags L1 looks up.

@@ -1,5 +1,7 @@
 #include "lint/model/hazards/Schedule.h"
 
+#include "lint/facts/Polynomial.h"
+
 #include <numeric>
 
 namespace cudalaunch {
@@ -113,6 +115,21 @@ private:
     addArms(one, rootOf(access.address));
   }
 
+  static std::optional<Expr> guessedColumnOf(const Expr &offset, const SharedArray &array) {
+    Expr column = Expr::constant(0);
+    bool picksRow = false;
+    const Polynomial sum = Polynomial::of(offset);
+    for (const auto &[atoms, factor] : sum.terms())
+      if (factor % (array.columns * array.elementBytes) == 0)
+        picksRow = true;
+      else if (!atoms.empty())
+        column = column + std::accumulate(atoms.begin(), atoms.end(), Expr::constant(factor),
+                                          [](const Expr &product, const Expr &atom) {
+                                            return product * cast(atom, Type::I64);
+                                          });
+    return picksRow && column.uses(kUsesSize) ? std::optional(column) : std::nullopt;
+  }
+
   void addArms(RegionAccess one, const Expr &root) {
     constexpr int kMaxDepth = 48;
     if (root.op() == Op::Select && root[1].depth() + root[2].depth() < kMaxDepth) {
@@ -130,6 +147,9 @@ private:
       Region &region = result_.regions[*one.region];
       region.granule = std::gcd(region.granule, access.width);
       region.isWritten |= access.kind != AccessKind::Load;
+      if (region.shared && region.shared->columns * region.shared->elementBytes > 0 &&
+          one.offset.uses(kUsesSize))
+        one.guessedColumn = guessedColumnOf(one.offset, *region.shared);
       result_.followsBlock |=
           region.shared && (one.condition.uses(kUsesBlock) || one.offset.uses(kUsesBlock));
     } else if (access.kind != AccessKind::Load && access.space != Space::Global) {

@@ -28,6 +28,8 @@ struct RegionAccess {
   bool isPeek = false;
   /// Whether its index is clamped, so that spare threads load what they then drop.
   bool isClamped = false;
+  /// The offset within a row of a shared array, if an open size may take it past the row.
+  std::optional<Expr> guessedColumn = {};
 };
 
 struct Exit {};

@@ -137,14 +137,18 @@ private:
     const int64_t end = array->isDynamic
                             ? now_.launch.launch.sharedBytes.known().value_or(kMostSharedBytes)
                             : array->bytes;
-    const BlockLanes &offsets = values_.of(step.offset);
-    bool leaves = false;
-    for (size_t warp = 0; warp < values_.warps; ++warp)
-      forEachLane(active.holds[warp] & ~offsets[warp].unknown, [&](int lane) {
-        leaves |=
-            offsets[warp].values[lane] < 0 || offsets[warp].values[lane] > end - step.access->bytes;
-      });
-    if (!leaves)
+    const auto leaves = [&](const Expr &offset, int64_t bytes) {
+      const BlockLanes &offsets = values_.of(offset);
+      bool isOutside = false;
+      for (size_t warp = 0; warp < values_.warps; ++warp)
+        forEachLane(active.holds[warp] & ~offsets[warp].unknown, [&](int lane) {
+          const int64_t value = offsets[warp].values[lane];
+          isOutside |= value < 0 || value > bytes - step.access->bytes;
+        });
+      return isOutside;
+    };
+    if (!leaves(step.offset, end) &&
+        !(step.guessedColumn && leaves(*step.guessedColumn, array->columns * array->elementBytes)))
       return;
     left_.insert(rootOf(step.access->address));
     values_.sizes.shrink(step.offset);

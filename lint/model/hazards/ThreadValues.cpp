@@ -1,6 +1,7 @@
 #include "lint/model/hazards/ThreadValues.h"
 
 #include "lint/facts/Arithmetic.h"
+#include "lint/model/launch/Binding.h"
 
 namespace cudalaunch {
 namespace {
@@ -134,7 +135,8 @@ void ThreadValues::makePlausible(Node &node) {
   Lanes &out = node.value.warps.front();
   if ((value.op() != Op::Div && value.op() != Op::Sub) || node.follows != 0 ||
       value.uses(kUsesThread | kUsesData | kUsesLoad) || !value[1].uses(kUsesSize) ||
-      value.type() == Type::Float || value[0].is(0) || out.guessed == 0)
+      value.type() == Type::Float || value[0].is(0) || out.guessed == 0 ||
+      symbolsOf({&value[0], 1}) == symbolsOf({&value[1], 1}))
     return;
   const int64_t result = wrap(out.values[0], bitsOf(value.type()) == 32 ? Type::I32 : Type::I64);
   if (value[0].uses(kUsesSize) && result < 2) {

@@ -108,6 +108,14 @@ TEST(Trials, ATiedBlockChangesOnlyWhenAskedFor) {
   EXPECT_EQ(planTrials(tied, kPlane, {.sweep = true}).size(), 66);
 }
 
+TEST(Trials, ATiedBlockIsTriedWithTheSharedMemoryThatTheLinterNames) {
+  Site site{.file = "", .tiedBy = "a barrier"};
+  site.candidates = {{.kind = "block", .block = {128, 1, 1}, .addedSharedBytes = 320}};
+  const std::vector<Trial> trials = planTrials(site, {kLine.grid, kLine.block, 200}, {});
+  ASSERT_EQ(trials.size(), 2);
+  EXPECT_EQ(trials.back().geometry.sharedBytes, 520);
+}
+
 TEST(Trials, AFullSweepTriesEachLegalShapeOnce) {
   const Settings every{.sweep = true, .sweepsEveryShape = true};
   EXPECT_EQ(planTrials({}, kLine, every).size(), 1024);

@@ -77,6 +77,22 @@ __ACCESSOR(PackedTensorAccessor, int64_t) __ACCESSOR(GenericPackedTensorAccessor
 __ACCESSOR(PackedTensorAccessor32, int32_t) __ACCESSOR(PackedTensorAccessor64, int64_t)
 #undef __ACCESSOR
 
+namespace indexing {
+constexpr std::nullopt_t None = std::nullopt;
+constexpr struct EllipsisIndexType {} Ellipsis;
+struct Slice { template <class... A> Slice(A...); };
+struct TensorIndex { template <class T> TensorIndex(T); };
+} // namespace indexing
+
+// Each is both a method and a function, and has forms that work in place or into a tensor.
+#define __OPERATIONS(X)                                                                            \
+  X(abs) X(add) X(addmm) X(all) X(any) X(argmax) X(argmin) X(argsort) X(bernoulli) X(bmm) X(ceil)   \
+  X(clamp) X(clamp_max) X(clamp_min) X(div) X(eq) X(exp) X(floor) X(gather) X(ge) X(gt)            \
+  X(index_add) X(index_select) X(le) X(log) X(lt) X(masked_fill) X(masked_select) X(matmul)        \
+  X(mean) X(mm) X(mul) X(ne) X(neg) X(nonzero) X(norm) X(pow) X(prod) X(repeat_interleave)         \
+  X(round) X(rsqrt) X(scatter) X(scatter_add) X(sigmoid) X(softmax) X(sqrt) X(sub) X(tanh)         \
+  X(true_divide) X(where)
+
 struct __Sizes;
 struct __Options;
 struct Tensor {
@@ -109,7 +125,15 @@ struct Tensor {
   __METHOD(fill_) __METHOD(sum) __METHOD(select) __METHOD(squeeze) __METHOD(unsqueeze)
   __METHOD(copy_) __METHOD(cpu) __METHOD(cuda) __METHOD(flatten) __METHOD(slice) __METHOD(narrow)
   __METHOD(max) __METHOD(min) __METHOD(cumsum) __METHOD(detach) __METHOD(view_as) __METHOD(toType)
+  __METHOD(expand_as) __METHOD(reshape_as) __METHOD(type_as)
+  __METHOD(uniform_) __METHOD(normal_)
+#define __FORMS(name) __METHOD(name) __METHOD(name##_)
+  __OPERATIONS(__FORMS)
+#undef __FORMS
 #undef __METHOD
+  template <class... A> Tensor sum(IntArrayRef, A...) const;
+  Tensor index(std::initializer_list<indexing::TensorIndex>) const;
+  template <class T> Tensor index_put_(std::initializer_list<indexing::TensorIndex>, T) const;
   // Afterwards its sizes are others.
 #define __METHOD(name, Sizes)                                                                      \
   template <class... A> const Tensor &name(Sizes, A...) const { impl_ = t().impl_; return *this; }
@@ -154,6 +178,23 @@ inline __Options Tensor::type() const { return __Options(*this); }
   template <class... A> Tensor name##_like(const Tensor &, A...);
 __FACTORY(empty) __FACTORY(zeros) __FACTORY(ones) __FACTORY(full) __FACTORY(rand) __FACTORY(randn)
 #undef __FACTORY
+#define __FORMS(name)                                                                              \
+  template <class... A> Tensor name(const Tensor &, A...);                                         \
+  template <class... A> Tensor name##_out(const Tensor &, A...);
+__OPERATIONS(__FORMS) __FORMS(sum) __FORMS(cumsum)
+#undef __FORMS
+#undef __OPERATIONS
+#define __OPERATOR(name)                                                                           \
+  Tensor name(const Tensor &, const Tensor &), name(const Tensor &, double), name(double, const Tensor &);
+__OPERATOR(operator+) __OPERATOR(operator-) __OPERATOR(operator*) __OPERATOR(operator/)
+__OPERATOR(operator%) __OPERATOR(operator<) __OPERATOR(operator<=) __OPERATOR(operator>)
+__OPERATOR(operator>=) __OPERATOR(operator==) __OPERATOR(operator!=) __OPERATOR(operator&)
+__OPERATOR(operator|) __OPERATOR(operator+=) __OPERATOR(operator-=) __OPERATOR(operator*=)
+__OPERATOR(operator/=)
+#undef __OPERATOR
+Tensor operator-(const Tensor &), operator~(const Tensor &);
+Tensor cat(TensorList, int64_t = 0), stack(TensorList, int64_t = 0);
+template <class... A> Tensor arange(A...);
 template <class... A> Tensor from_blob(void *, IntArrayRef, A...);
 inline int64_t numel(const Tensor &tensor) { return tensor.numel(); }
 Device device_of(const Tensor &);

@@ -56,7 +56,7 @@ CUDAStream getStreamFromPool(bool = false, int = -1);
 cudaDeviceProp *getCurrentDeviceProperties(), *getDeviceProperties(int);
 DeviceIndex current_device(), device_count();
 void set_device(DeviceIndex);
-cudaError_t SetDevice(DeviceIndex);
+cudaError_t SetDevice(DeviceIndex), MaybeSetDevice(DeviceIndex);
 int warp_size();
 } // namespace c10::cuda
 
@@ -80,6 +80,23 @@ struct CUDAEvent {
 };
 namespace detail {
 bool canUse32BitIndexMath(const Tensor &, int64_t = 0);
+template <class T, class I> struct TensorInfo {
+  T *data;
+  I sizes[25], strides[25];
+  int dims;
+  void reduceDim(int);
+  int collapseDims(int = -1);
+  bool isContiguous() const { return dims == 1 && strides[0] == 1; }
+};
+template <class T, class I> TensorInfo<T, I> getTensorInfo(const Tensor &);
+template <class T, class I, int Rank> struct IndexToOffset {
+  static I get(I index, const TensorInfo<T, I> &info) {
+    I offset = 0;
+    for (int axis = (Rank > 0 ? Rank : info.dims) - 1; axis > 0; index /= info.sizes[axis--])
+      offset += index % info.sizes[axis] * info.strides[axis];
+    return offset + index * info.strides[0];
+  }
+};
 constexpr int CUDA_NUM_THREADS = 1024;
 inline int GET_BLOCKS(int64_t n, int64_t threads = CUDA_NUM_THREADS) { return (n - 1) / threads + 1; }
 } // namespace detail

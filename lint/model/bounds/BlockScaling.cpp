@@ -1,0 +1,162 @@
+#include "lint/model/bounds/BlockScaling.h"
+
+#include "lint/facts/Substitution.h"
+#include "lint/model/bounds/AccessRange.h"
+
+namespace cudalaunch {
+namespace {
+
+using Unproven = AxisIndependence::Unproven;
+
+Expr builtIn(Op op, int axis) { return Expr::leaf(op, Type::U32, axis); }
+
+auto accessesIn(Space space, const Kernel &kernel) {
+  return llvm::make_filter_range(kernel.accesses(),
+                                 [space](const Access &one) { return one.space == space; });
+}
+
+/// Code that is made for one block whatever its indices say.
+bool isBoundToBlock(const Kernel &kernel) {
+  // Kernels with more are tuned by hand, and costly to evaluate for each block.
+  constexpr size_t kMaxAccesses = 64;
+  return kernel.hasCluster || kernel.has<Opaque>() || kernel.has<Collective>() ||
+         kernel.has<Fence>() || kernel.has<Effect>() || !kernel.localIndices.empty() ||
+         countAccesses(kernel) > kMaxAccesses || !accessesIn(Space::Unknown, kernel).empty() ||
+         llvm::any_of(kernel.all<WarpOp>(), [&](const WarpOp &one) {
+           return one.mask.known().value_or(UINT32_MAX) != UINT32_MAX ||
+                  readsIndex(kernel, usesThread(1) | usesThread(2));
+         });
+}
+
+/// Whether a store may hold a sum, a scan or a sort over its block.
+bool storesBlockResult(const Kernel &kernel) {
+  bool hasCombined = false;
+  for (const Access &access : kernel.accesses()) {
+    if (access.space == Space::Shared)
+      hasCombined |=
+          access.kind == AccessKind::Atomic ||
+          (access.kind == AccessKind::Store && (!access.origin.is(0) || kernel.has<WarpOp>()));
+    else if (access.space == Space::Global && access.kind == AccessKind::Store && hasCombined)
+      return true;
+  }
+  return false;
+}
+
+/// Each block's place in the data is a multiple of blockDim.
+bool followsBlockDim(const Kernel &kernel, int axis) {
+  Substitution withoutWidth({{builtIn(Op::BlockDim, axis), Expr::constant(0, Type::U32)}});
+  bool isIndexed = false;
+  for (const Access &access : accessesIn(Space::Global, kernel)) {
+    const bool usesIndex = access.address.uses(usesBlock(axis));
+    isIndexed |= usesIndex;
+    if ((access.kind == AccessKind::Store && !usesIndex) ||
+        contains(access.address, builtIn(Op::GridDim, axis)) ||
+        withoutWidth(access.address).uses(usesBlock(axis)) ||
+        withoutWidth(access.context.condition).uses(usesBlock(axis)))
+      return false;
+  }
+  // A test may single out a thread, but no value may tell where in its block a thread is.
+  const auto showsBlock = [&](const Escape &one) {
+    return one.value.type() != Type::Bool && !one.value.uses(kUsesLoad) &&
+           (withoutWidth(one.value).uses(usesBlock(axis)) ||
+            (one.value.uses(usesThread(axis)) && !one.value.uses(usesBlock(axis))));
+  };
+  return isIndexed && !storesBlockResult(kernel) && llvm::none_of(kernel.all<Escape>(), showsBlock);
+}
+
+/// Whether the threads take turns at the access's elements, in a loop over the block or the grid.
+bool stridesOver(const Access &access, int axis) {
+  const Expr width = builtIn(Op::BlockDim, axis);
+  return llvm::any_of(access.context.loops, [&](int64_t loop) {
+    const Expr iteration = Expr::leaf(Op::Counter, Type::I64, loop);
+    const std::array starts{iteration * width, iteration * builtIn(Op::GridDim, axis) * width +
+                                                   builtIn(Op::BlockIdx, axis) * width};
+    return llvm::any_of(starts, [&](const Expr &start) {
+      const Expr left =
+          Polynomial::of(replace(offsetOf(access.address), builtIn(Op::ThreadIdx, axis),
+                                 Expr::leaf(Op::Unknown, Type::U32, axis) - cast(start, Type::U32)))
+              .toExpr();
+      return !contains(left, iteration) && !contains(left, width);
+    });
+  });
+}
+
+/// Threads reach global memory only through such loops.
+bool stridesByBlockDim(const Kernel &kernel, int axis) {
+  // Shuffles alone combine no more than one warp.
+  if (kernel.has<WarpOp>() && accessesIn(Space::Shared, kernel).empty())
+    return false;
+  bool strides = false;
+  for (const Access &access : accessesIn(Space::Global, kernel))
+    if (access.address.uses(usesThread(axis)) ||
+        contains(access.address, builtIn(Op::BlockDim, axis))) {
+      if (!stridesOver(access, axis))
+        return false;
+      strides = true;
+    }
+  return strides;
+}
+
+/// The bounds that keep spare threads from the data. Empty if an access has none.
+std::vector<Polynomial> boundsOf(const Kernel &kernel, int axis) {
+  std::vector<Polynomial> bounds;
+  for (const Access &access : accessesIn(Space::Global, kernel)) {
+    const std::vector<Guard> guards = guardsIn(access.context.condition, axis);
+    if (guards.empty() && access.address.uses(usesThread(axis)) &&
+        access.address.uses(usesBlock(axis)))
+      return {};
+    for (const Guard &guard : guards)
+      if (guard.perBlock == Polynomial::of(builtIn(Op::BlockDim, axis)))
+        bounds.push_back(guard.bound);
+  }
+  return bounds;
+}
+
+/// Where the loads of a shared array end, and its stores.
+struct Reach {
+  int64_t loaded = 0, stored = 0;
+};
+
+Reach reachOf(const SharedArray &array, Execution &execution) {
+  Reach reach;
+  for (const Access &access : execution.kernel().accesses()) {
+    if (rootOf(access.address) != array.root)
+      continue;
+    // Any thread may pass a test of its data.
+    std::vector<Expr> terms = conjunctsOf(access.context.condition);
+    std::erase_if(terms, [](const Expr &term) { return term.uses(kUsesData | kUsesLoad); });
+    Access passing = access;
+    passing.context.condition = allOf(terms);
+    int64_t &end = access.kind == AccessKind::Load ? reach.loaded : reach.stored;
+    end = std::max(end, sureRangeOf(execution, passing).value_or(AccessRange()).end);
+  }
+  return reach;
+}
+
+} // namespace
+
+AxisIndependence scalingOf(const Kernel &kernel, int axis) {
+  if (isBoundToBlock(kernel))
+    return {};
+  if (stridesByBlockDim(kernel, axis))
+    return {.unproven = Unproven::SameBlocks};
+  if (followsBlockDim(kernel, axis))
+    return {.bounds = boundsOf(kernel, axis), .unproven = Unproven::SameThreads};
+  return {};
+}
+
+std::optional<int64_t> addedSharedBytes(Execution &now, Execution &other) {
+  int64_t added = 0;
+  for (const SharedArray &array : now.kernel().sharedArrays) {
+    const Reach before = reachOf(array, now), after = reachOf(array, other);
+    if (after.loaded - after.stored != before.loaded - before.stored ||
+        (!array.isDynamic && after.stored > array.bytes))
+      return std::nullopt;
+    // All dynamic arrays start at one address.
+    if (array.isDynamic && (added == 0 || after.stored - before.stored > added))
+      added = after.stored - before.stored;
+  }
+  return added;
+}
+
+} // namespace cudalaunch
