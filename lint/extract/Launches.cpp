@@ -30,19 +30,16 @@ public:
           (program_.leadsToLaunch(function) ||
            (isInMainFile(program_, function) && program_.summaryOf(function).callsOut)))
         pending.push_back(function);
-    const size_t skipped = facts_.skipped.size();
     while (!pending.empty()) {
       for (const Function root : outermost(pending))
         walk(root, Walker::Mode::Host);
       std::erase_if(pending,
                     [&](Function function) { return coverage_.functions.contains(function); });
     }
-    // A walk that ran out of steps may have seen a launch only in a pass that it took back.
-    if (facts_.skipped.size() > skipped) {
-      coverage_.sites.clear();
-      for (const Launch &launch : facts_.launches)
-        coverage_.sites.insert(launch.site);
-    }
+    // A walk may have seen a launch only in a pass over a loop that it took back.
+    coverage_.sites.clear();
+    for (const Launch &launch : facts_.launches)
+      coverage_.sites.insert(launch.site);
     for (const bool patterns : {false, true})
       for (const Walker::Mode mode : {Walker::Mode::Host, Walker::Mode::HostEveryBranch})
         for (const Function function : program_.functions())
@@ -99,7 +96,8 @@ private:
     const llvm::DenseSet<uint64_t> seen = coverage_.sites;
     std::vector<Launch> launches = std::exchange(facts_.launches, {});
     const size_t calls = facts_.calls.size();
-    const bool wasWalked = coverage_.functions.contains(function);
+    const bool wasWalked =
+        coverage_.functions.contains(function) && !program_.isAddressTaken(function);
     walk(function, mode);
     for (Launch &launch : facts_.launches)
       if (!seen.contains(launch.site))

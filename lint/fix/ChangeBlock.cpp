@@ -93,6 +93,7 @@ void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
   allowForUnexplainedTime(proposals, candidate);
   candidate.condition = proposals.conditionFor(block, false);
   candidate.addedSharedBytes = added;
+  candidate.reordersFloats = added && combinesValues(proposals.launch.instance.kernel);
   if (added > 0)
     candidate.condition += llvm::formatv(", and it gets {0} more bytes of shared memory", *added);
   if (proposals.concrete.isProven(block))

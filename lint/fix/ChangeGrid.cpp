@@ -1,6 +1,7 @@
 // Another number of blocks for a grid-stride loop.
 #include "lint/fix/Edits.h"
 #include "lint/fix/Transform.h"
+#include "lint/model/bounds/BlockScaling.h"
 #include "lint/model/bounds/Dependence.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -51,6 +52,7 @@ void propose(Proposals &proposals) {
                     });
   candidate.edits = editsForGrid(proposals.launch.configuration, grid.x);
   candidate.condition = conditionOf(proposals);
+  candidate.reordersFloats = combinesValues(proposals.launch.instance.kernel);
 }
 
 bool admits(const Proposals &proposals, const Candidate &) {

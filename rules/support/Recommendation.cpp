@@ -88,6 +88,10 @@ std::optional<Shape> clearlyFasterBlock(const LaunchContext &launch) {
   // With many idle blocks, the gain comes from the grid that follows the block.
   const Workload &load = launch.cost().workload();
   const Candidate *best = bestOf(launch, changesBlock);
+  // A block that only seems to suit the kernel must be worth checking that.
+  constexpr double kLeastUnprovenGain = 1.15;
+  if (best && best->addedSharedBytes && best->speedup() < kLeastUnprovenGain)
+    return std::nullopt;
   return best && load.idleBlocks < load.blocks / 8 ? std::optional(blockOf(*best)) : std::nullopt;
 }
 

@@ -19,18 +19,6 @@ bool onlyPrints(const Kernel &kernel) {
                       [](const Effect &effect) { return effect.kind == op::Effect::Kind::Print; });
 }
 
-/// The gather that it steers moves more, wherever the index lies.
-bool steersWiderAccess(const Access &load, const Kernel &kernel) {
-  const auto isItsValue = [&](const Expr &node) {
-    return node.op() == Op::Load && rootOf(node[0]) == rootOf(load.address);
-  };
-  return load.kind == AccessKind::Load && load.space == Space::Global &&
-         llvm::any_of(kernel.accesses(), [&](const Access &other) {
-           return other.space == Space::Global && other.bytes >= 4 * load.bytes &&
-                  anyNode(other.address, kUsesLoad, isItsValue);
-         });
-}
-
 const char *whyMinor(const LaunchContext &launch, const PendingFinding &pending) {
   const Configuration &configuration = launch.configuration;
   if (configuration.launch.isUnreached || configuration.launch.isUncalled)
@@ -43,12 +31,12 @@ const char *whyMinor(const LaunchContext &launch, const PendingFinding &pending)
   if (launch.isSingleBlock() &&
       (pending.isPerBlock || pending.accesses.front()->context.loops.empty()))
     return "the launch has a single block";
-  if (pending.isPerAccess &&
-      steersWiderAccess(*pending.accesses.front(), launch.traffic().sampled()))
-    return "it loads the index of a wider access";
   if (pending.isPerAccess)
     return isSparse(*pending.accesses.front()) ? "few lanes are likely to get here" : nullptr;
-  if (configuration.isDispatched)
+  // A recording may show that the choice is a costly one.
+  constexpr double kCostlyChoice = 1.5;
+  if (configuration.isDispatched &&
+      !(launch.recorded && pending.finding.speedup() >= kCostlyChoice))
     return "the code picks this block on purpose";
   return onlyPrints(launch.kernel()) ? "the kernel only prints" : nullptr;
 }

@@ -96,6 +96,10 @@ int recordProgram(const Options &options) {
     tell("warning: there are too many files to search for kernels; name their folders before --");
   if (recording.kernels.empty())
     tell(parts.empty() ? "warning: the program did not start CUDA" : "warning: no launch was seen");
+  for (const RecordedKernel &kernel : recording.kernels)
+    if (kernel.totals.nanoseconds == 0)
+      tell("warning: " + kernel.symbol +
+           " has no time: it faulted, or the program did not wait for it");
   if (exit.signal)
     tell("the program " + exit.describe());
   return exit.signal ? kStatusOfSignal + exit.signal : exit.status;

@@ -28,18 +28,20 @@ bool isBoundToBlock(const Kernel &kernel) {
          });
 }
 
+/// Whether it leaves in shared memory what rests on the values of other threads.
+bool combinesInBlock(const Access &access, const Kernel &kernel) {
+  return access.space == Space::Shared &&
+         (access.kind == AccessKind::Atomic ||
+          (access.kind == AccessKind::Store && (!access.origin.is(0) || kernel.has<WarpOp>())));
+}
+
 /// Whether a store may hold a sum, a scan or a sort over its block.
 bool storesBlockResult(const Kernel &kernel) {
   bool hasCombined = false;
-  for (const Access &access : kernel.accesses()) {
-    if (access.space == Space::Shared)
-      hasCombined |=
-          access.kind == AccessKind::Atomic ||
-          (access.kind == AccessKind::Store && (!access.origin.is(0) || kernel.has<WarpOp>()));
-    else if (access.space == Space::Global && access.kind == AccessKind::Store && hasCombined)
-      return true;
-  }
-  return false;
+  return llvm::any_of(kernel.accesses(), [&](const Access &access) {
+    hasCombined |= combinesInBlock(access, kernel);
+    return hasCombined && access.space == Space::Global && access.kind == AccessKind::Store;
+  });
 }
 
 /// Each block's place in the data is a multiple of blockDim.
@@ -143,6 +145,12 @@ AxisIndependence scalingOf(const Kernel &kernel, int axis) {
   if (followsBlockDim(kernel, axis))
     return {.bounds = boundsOf(kernel, axis), .unproven = Unproven::SameThreads};
   return {};
+}
+
+bool combinesValues(const Kernel &kernel) {
+  return kernel.has<WarpOp>() || llvm::any_of(kernel.accesses(), [&](const Access &one) {
+           return combinesInBlock(one, kernel);
+         });
 }
 
 std::optional<int64_t> addedSharedBytes(Execution &now, Execution &other) {

@@ -10,6 +10,9 @@ namespace cudalaunch {
 /// How the grid would follow another block along the axis, which stays Fixed.
 AxisIndependence scalingOf(const Kernel &kernel, int axis);
 
+/// Whether threads sum or scan their values together. Another launch then rounds floats otherwise.
+bool combinesValues(const Kernel &kernel);
+
 /// The dynamic shared memory that the other launch needs more. Nothing if it would overrun a static
 /// array, or if the kernel's loads do not follow its stores, as with a hard-coded block size. The
 /// kernel's sizes must all be known.

@@ -145,7 +145,9 @@ std::string withValues(const Values &values) {
   if (values.empty())
     return "";
   const std::string named = describe(values);
-  return "with " + (named.empty() ? "a size of " + toString(values.front().second) : named) + ", ";
+  const auto &largest =
+      *std::ranges::max_element(values, {}, [](const auto &one) { return one.second.value(); });
+  return "with " + (named.empty() ? "a size of " + toString(largest.second) : named) + ", ";
 }
 
 } // namespace cudalaunch

@@ -137,18 +137,20 @@ private:
     const int64_t end = array->isDynamic
                             ? now_.launch.launch.sharedBytes.known().value_or(kMostSharedBytes)
                             : array->bytes;
-    const auto leaves = [&](const Expr &offset, int64_t bytes) {
+    const auto leaves = [&](const Expr &offset, int64_t bytes, bool mustBeSure) {
       const BlockLanes &offsets = values_.of(offset);
       bool isOutside = false;
       for (size_t warp = 0; warp < values_.warps; ++warp)
-        forEachLane(active.holds[warp] & ~offsets[warp].unknown, [&](int lane) {
-          const int64_t value = offsets[warp].values[lane];
-          isOutside |= value < 0 || value > bytes - step.access->bytes;
-        });
+        forEachLane((mustBeSure ? active.holds[warp] : active.may(warp)) & ~offsets[warp].unknown,
+                    [&](int lane) {
+                      const int64_t value = offsets[warp].values[lane];
+                      isOutside |= value < 0 || value > bytes - step.access->bytes;
+                    });
       return isOutside;
     };
-    if (!leaves(step.offset, end) &&
-        !(step.guessedColumn && leaves(*step.guessedColumn, array->columns * array->elementBytes)))
+    if (!leaves(step.offset, end, true) &&
+        !(step.guessedColumn &&
+          leaves(*step.guessedColumn, array->columns * array->elementBytes, false)))
       return;
     left_.insert(rootOf(step.access->address));
     values_.sizes.shrink(step.offset);

@@ -735,6 +735,10 @@ class Recordings(unittest.TestCase):
     def test_keeps_the_launches_before_a_fault(self):
         self.assertIn("01000000", self.counts(self.play("faults", status=9)))
 
+    def test_names_a_kernel_that_never_ended(self):
+        self.assertEqual(self.play("faults-at-once", status=9)["microseconds"], 0)
+        self.assertIn("has no time", self.log)
+
     def test_finds_no_definition_in_other_files(self):
         self.assertEqual(self.play("plain", sources=[INPUTS / "forms.cu"])["definitions"], [])
 
@@ -766,6 +770,12 @@ class FromSource(Case):
                 self.assertIn("result: right", self.log)
                 outputs = {c["output"] for c in self.launches[0]["candidates"] if c["kind"] == kind}
                 self.assertEqual(outputs, {"same"}, self.log)
+
+    def test_tries_the_block_of_a_reduction_with_its_grid_and_shared_memory(self):
+        self.run_checker(INPUTS / "row_sums.cu")
+        (best,) = (c for c in self.launches[0]["candidates"] if c["block"] == [1024, 1, 1])
+        self.assertEqual((best["grid"], best["shared_bytes"]), ([100, 1, 1], 4096))
+        self.assertEqual(best["output"], "within tolerance")
 
     def test_the_linter_reads_the_measurements(self):
         source, measured = ROOT / "kernels/copy_tiny_slow.cu", SCRATCH / "measured.json"

@@ -117,7 +117,8 @@ int main(int, char **argv) {
         {"reset", reset},
         {"forks", forks},
         {"killed", killed},
-        {"faults", faults}},
+        {"faults", faults},
+        {"faults-at-once", [] { launch(nullptr, 2); }}},
        argv);
   OK(cudaDeviceSynchronize());
 }
