@@ -51,8 +51,14 @@ void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &fi
 /// Why a larger block is faster, for one that has enough warps by itself. Null if it is unclear.
 const char *causeOfLargerGain(const LaunchContext &launch) {
   const Bottleneck bottleneck = launch.cost().now().bottleneck;
-  if (bottleneck == Bottleneck::Starting)
-    return " does so little that the GPU cannot start blocks fast enough";
+  if (bottleneck == Bottleneck::Starting) {
+    // Only a recording can show that the data is in L2.
+    Workload load = launch.cost().workload();
+    load.isCold |= !launch.recorded;
+    return costOf(load, launch.needs(), launch.gpu()).bottleneck == bottleneck
+               ? " does so little that the GPU cannot start blocks fast enough"
+               : nullptr;
+  }
   if (bottleneck == Bottleneck::Atomics && launch.cost().workload().barriers > 0)
     return " reduces so few values that the blocks' atomics queue; use a larger one";
   return launch.cost().concrete()->stridesInBlocks()

@@ -6,7 +6,7 @@ namespace cudalaunch {
 namespace {
 
 /// Under this, a launch is over before spreading it could gain much. A predicted time is less sure.
-constexpr double kHeavyRecordedMicroseconds = 12, kHeavyMicroseconds = 25;
+constexpr double kHeavyRecordedMicroseconds = 12, kHeavyMicroseconds = 18;
 constexpr double kLeastBlockGain = 1.2;
 /// From this many waves of blocks on, a short last one costs little.
 constexpr int64_t kManyWaves = 4;
@@ -52,7 +52,8 @@ std::optional<std::string> shortfallOf(const LaunchContext &launch, int64_t bloc
                 launch, [](const Candidate &one) { return one.kind == Candidate::Kind::Grid; })
           : nullptr;
   // Without a figure, it takes a launch that is known to be long and leaves most of the GPU empty.
-  const bool isPlain = launch.recorded && kManyWaves * blocks <= resident;
+  const bool isPlain = (launch.recorded || launch.cost().concrete()->assumed.empty()) &&
+                       kManyWaves * blocks <= resident;
   if (larger && (larger->speedup() ? larger->speedup() >= launch.leastGain() : isPlain))
     return llvm::formatv(
         "{0} blocks are only {1:P0} of those that {2} holds at once, too few to hide "

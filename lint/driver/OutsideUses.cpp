@@ -3,6 +3,7 @@
 #include "lint/support/Paths.h"
 
 #include <llvm/ADT/StringExtras.h>
+#include <llvm/Support/Path.h>
 #include <llvm/Support/Regex.h>
 
 namespace cudalaunch {
@@ -25,6 +26,16 @@ bool definesMain(llvm::StringRef text) {
 llvm::StringRef unqualified(llvm::StringRef name) {
   name = name.split('<').first;
   return name.substr(name.rfind(':') + 1);
+}
+
+/// Whether the text calls a function of that name, and leaves its body to another file.
+bool callsOut(llvm::StringRef text, llvm::StringRef name) {
+  const llvm::Regex definition("[^[:alnum:]_]" + llvm::Regex::escape(name) +
+                               "[[:space:]]*\\([^;{}()]*\\)[[:space:]]*\\{");
+  return text.contains(name.str() + "(") &&
+         llvm::none_of(llvm::split(text, ';'), [&](llvm::StringRef part) {
+           return part.contains(name) && definition.match(part);
+         });
 }
 
 bool definesKernel(llvm::StringRef text, llvm::StringRef name) {
@@ -70,6 +81,23 @@ std::optional<std::string> findOutsideUse(const Fix &fix, llvm::ArrayRef<PackedU
           return reads(unit, place.file) && reads(unit, realPath(file));
         }))
       return file;
+  return std::nullopt;
+}
+
+std::optional<std::string> findOutsideCaller(const FileFacts &facts, Disk &disk) {
+  if (!facts.isWholeProgram)
+    return std::nullopt;
+  for (const HostFunction &function : facts.functions) {
+    if (!function.isExternal || !function.leadsToLaunch || function.isMain)
+      continue;
+    const llvm::StringRef name = unqualified(llvm::StringRef(function.key).split('(').first);
+    for (const std::string &file : disk.projectOf(facts.path).findMentions(name))
+      if (llvm::is_contained({".c", ".cc", ".cpp", ".cxx", ".cu"},
+                             llvm::sys::path::extension(file)) &&
+          !llvm::is_contained(facts.includes, realPath(file)))
+        if (const std::string text = textOf(file); !definesMain(text) && callsOut(text, name))
+          return file;
+  }
   return std::nullopt;
 }
 

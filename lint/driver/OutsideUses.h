@@ -15,4 +15,8 @@ bool hasOtherDefinition(const Kernel &kernel, Disk &disk);
 /// A header that another include path would put in the place of one that the unit reads.
 std::optional<std::string> findRivalHeader(const PackedUnit &unit, Disk &disk);
 
+/// For a file that was taken as the whole program: a source that calls one of its launchers all the
+/// same, as a plugin's entry or a test that registers itself does.
+std::optional<std::string> findOutsideCaller(const FileFacts &facts, Disk &disk);
+
 } // namespace cudalaunch

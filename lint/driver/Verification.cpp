@@ -121,8 +121,10 @@ private:
               return hasOtherDefinition(kernel, input_.disk) ? nullptr : &kernel;
       return nullptr;
     };
-    return compareFacts(deserialize(unit.facts.bytes).value(), deserialize(edited.bytes).value(),
-                        findElsewhere);
+    const FileFacts before = deserialize(unit.facts.bytes).value();
+    if (const std::optional<std::string> caller = findOutsideCaller(before, input_.disk))
+      return Objection{false, "the call in " + displayPath(*caller) + " allows it"};
+    return compareFacts(before, deserialize(edited.bytes).value(), findElsewhere);
   }
 
   void tryBatch(const std::vector<Trial *> &batch) {

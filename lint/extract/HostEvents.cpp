@@ -46,6 +46,7 @@ public:
                program_.isIncomplete(function),
                function->isMain(),
                clang::isLambdaCallOperator(function)};
+    result_.leadsToLaunch = program_.leadsToLaunch(function);
     result_.mayHaveOtherCallers = program_.mayHaveOtherCallers(function);
     for (const clang::ParmVarDecl *parameter : function->parameters())
       if (isStream(parameter->getType()) && !parameter->isReferenced())

@@ -171,8 +171,8 @@ void extractSyntaxes(Program &program, Function owner, FileFacts &facts) {
         walked.launches, [&](const Launch &one) { return one.site == syntax.site; });
     const auto isLikeFirst = [&](const Launch &one) {
       const Launch &first = *reached.begin();
-      return std::tie(one.grid, one.block, one.arguments) ==
-             std::tie(first.grid, first.block, first.arguments);
+      return std::tie(one.grid, one.block, one.arguments, one.sharedBytes) ==
+             std::tie(first.grid, first.block, first.arguments, first.sharedBytes);
     };
     syntax.owner = hashText(program.keyOf(owner));
     if (!reached.empty() && llvm::all_of(reached, isLikeFirst) && !program.isIncomplete(owner)) {
@@ -184,6 +184,7 @@ void extractSyntaxes(Program &program, Function owner, FileFacts &facts) {
       syntax.grid = reached.begin()->grid;
       syntax.block = reached.begin()->block;
       syntax.arguments = reached.begin()->arguments;
+      syntax.sharedBytes = reached.begin()->sharedBytes;
     } else {
       syntax.constants.clear();
     }

@@ -139,7 +139,7 @@ private:
   llvm::SetVector<Function> kernels_;
   llvm::StringMap<std::vector<Function>> byName_;
   llvm::DenseMap<uint64_t, Function> byAddress_;
-  llvm::DenseSet<Function> addressed_;
+  llvm::DenseSet<Function> addressed_, runBeforeMain_;
   std::unordered_map<Function, std::string> keys_;
   std::unordered_map<Function, Summary> summaries_;
   std::unordered_map<Function, llvm::SetVector<Function>> reachable_;

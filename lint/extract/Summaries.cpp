@@ -51,8 +51,9 @@ void Program::scanStartUp(llvm::ArrayRef<const clang::VarDecl *> globals) {
   beforeMain_.insert_range(startUp.writes);
   for (const Function mention : startUp.mentions)
     if (const Function definition = definitionOf(mention))
-      for (const Function reached : reachableFrom(definition))
-        beforeMain_.insert_range(summaryOf(reached).writes);
+      runBeforeMain_.insert_range(reachableFrom(definition));
+  for (const Function function : runBeforeMain_)
+    beforeMain_.insert_range(summaryOf(function).writes);
   // A statement that an error dropped may have set it.
   for (const clang::VarDecl *global :
        errorOffsets_.empty() ? llvm::ArrayRef<const clang::VarDecl *>() : globals)
@@ -205,12 +206,14 @@ bool Program::isEnteredUnseen(Function function) {
     return llvm::any_of(summaryOf(caller).mentions,
                         [&](Function mention) { return definitionOf(mention) == function; });
   };
-  const auto *method = dyn_cast<clang::CXXMethodDecl>(function);
   // Where nothing here calls it, its own walk leaves its parameters open.
-  return (function->isExternallyVisible() && !isWholeProgram_ &&
-          (function->isReferenced() || !summaryOf(function).launches.empty())) ||
-         (method && (method->isVirtual() || (method->getOverloadedOperator() == clang::OO_Call))) ||
-         isAddressTaken(function) || llvm::any_of(reachableFrom(function), callsIt);
+  const bool isCalledElsewhere =
+      function->isExternallyVisible() && !isWholeProgram_ &&
+      (function->isReferenced() || !summaryOf(function).launches.empty());
+  // A library's template calls constructors and operators, and a base class its overrides.
+  return isCalledElsewhere || llvm::isa<clang::CXXMethodDecl>(function) ||
+         function->isOverloadedOperator() || isAddressTaken(function) ||
+         runBeforeMain_.contains(function) || llvm::any_of(reachableFrom(function), callsIt);
 }
 
 bool Program::mayHaveOtherCallers(Function function) {

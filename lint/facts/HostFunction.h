@@ -82,7 +82,8 @@ struct HostFunction {
   std::optional<Insertion> start = {};
   /// Whether its file binds it for Python.
   bool isBound = false;
-  /// Whether it leads to a launch, and may run with values that no walk has seen.
+  bool leadsToLaunch = false;
+  /// Whether it does, and may run with values that no walk has seen.
   bool mayHaveOtherCallers = false;
 };
 

@@ -55,6 +55,7 @@ struct LaunchSyntax {
   Excerpt sharedText = {};
   /// The `x` or `y` wherever one of the launch's own dim3 variables is read.
   std::vector<Excerpt> axisLetters = {};
+  Expr sharedBytes = {};
 };
 
 } // namespace cudalaunch

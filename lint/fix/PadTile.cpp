@@ -1,8 +1,10 @@
 // Longer rows for a shared array, so that a column falls into different banks.
 #include "lint/facts/Polynomial.h"
+#include "lint/facts/Substitution.h"
 #include "lint/fix/Edits.h"
 #include "lint/fix/Transform.h"
 #include "lint/model/bounds/AccessRange.h"
+#include "lint/model/launch/Guards.h"
 
 #include <llvm/Support/FormatVariadic.h>
 
@@ -26,21 +28,56 @@ bool peaksAtCorners(const Expr &index, int64_t columns) {
   });
 }
 
+/// Whether the site also runs with other values than those of this configuration.
+bool hasOtherValues(const Configuration &site) {
+  return site.mayHaveOtherCallers || !site.repeats.empty() || !site.launch.loops.empty();
+}
+
+/// The loops that move the index.
+auto loopsOf(const Column &column, const Kernel &kernel) {
+  return llvm::make_filter_range(kernel.loops, [&](const Loop &loop) {
+    return contains(column.index, Expr::leaf(Op::Counter, Type::I64, loop.id));
+  });
+}
+
+/// Whether no thread runs the loop for longer than the first warp does, which is the one counted.
+bool isLongestInFirstWarp(const Loop &loop) {
+  const Expr counter = Expr::leaf(Op::Counter, Type::I64, loop.id);
+  return llvm::all_of(conjunctsOf(loop.continues), [&](const Expr &term) {
+    if (replace(term, counter, Expr::constant(0)).uses(kUsesBlock | kUsesCounter))
+      return false;
+    const std::optional<Polynomial> difference = differenceOf(term);
+    return !term.uses(kUsesThread) ||
+           (difference &&
+            llvm::all_of(difference->termsUsing(kUsesThread).terms(), [](const auto &one) {
+              return one.second > 0 && llvm::all_of(one.first, std::mem_fn(&Expr::isLeaf));
+            }));
+  });
+}
+
 /// Whether every last index is within its row: one that runs on would land elsewhere when padded.
 bool staysInRows(const Proposals &proposals, const SharedArray &array) {
   const Configuration &site = proposals.launch.configuration;
-  if (site.mayHaveOtherCallers && llvm::any_of(site.kernel->columns, [&](const Column &column) {
-        return column.array == array.root &&
-               (column.index.uses(kUsesParam) || !site.syntax ||
-                llvm::any_of(site.syntax->block,
-                             [](const Expr &extent) { return extent.uses(kUsesInput); }));
-      }))
+  const auto mayDiffer = [&](const Column &column) {
+    constexpr Uses kOpen = kUsesParam | kUsesBlock | kUsesGridDim;
+    return column.array == array.root &&
+           (column.index.uses(kOpen) ||
+            llvm::any_of(loopsOf(column, *site.kernel),
+                         [](const Loop &loop) { return loop.continues.uses(kOpen); }));
+  };
+  if (hasOtherValues(site) && (!site.syntax || llvm::any_of(site.kernel->columns, mayDiffer) ||
+                               llvm::any_of(site.syntax->block, [](const Expr &extent) {
+                                 return extent.uses(kUsesInput | kUsesCounter);
+                               })))
     return false;
   Execution execution(proposals.launch.instance.kernel,
                       {proposals.concrete.block, proposals.launch.grid}, Guesses::Kind::Aligned);
   return llvm::all_of(proposals.launch.kernel().columns, [&](const Column &column) {
     if (column.array != array.root)
       return true;
+    if ((column.index.uses(kUsesBlock) && !proposals.launch.instance.grid()) ||
+        !llvm::all_of(loopsOf(column, proposals.launch.kernel()), isLongestInFirstWarp))
+      return false;
     const std::optional<AccessRange> range =
         widestRangeOf(execution, {{.context = column.context},
                                   {.address = advance(array.root, column.index), .bytes = 1}});
@@ -55,6 +92,9 @@ bool leavesRoom(const Proposals &proposals, int64_t bytesPerRow) {
   for (const SharedArray &array : proposals.concrete.kernel.sharedArrays)
     if (array.columns > 0 && array.elementBytes > 0)
       bytes += array.bytes / (array.columns * array.elementBytes) * bytesPerRow;
+  const Configuration &site = proposals.launch.configuration;
+  if (hasOtherValues(site) && !(site.syntax && site.syntax->sharedBytes.known()))
+    return false;
   return proposals.launch.instance.launch.sharedBytes.known() && bytes <= kDefaultSharedBytes;
 }
 

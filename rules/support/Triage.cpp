@@ -36,7 +36,7 @@ const char *whyMinor(const LaunchContext &launch, const PendingFinding &pending)
   // A recording may show that the choice is a costly one.
   constexpr double kCostlyChoice = 1.5;
   if (configuration.isDispatched &&
-      !(launch.recorded && pending.finding.speedup() >= kCostlyChoice))
+      !(configuration.recordedMicroseconds && pending.finding.speedup() >= kCostlyChoice))
     return "the code picks this block on purpose";
   return onlyPrints(launch.kernel()) ? "the kernel only prints" : nullptr;
 }

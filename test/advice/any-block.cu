@@ -57,6 +57,31 @@ __global__ void slotsByData(float *out, const float *a) {
   __syncthreads();
   if (T == 0) atomicAdd(out, slots[0] + slots[7]);
 }
+__global__ void firstWarpOnly(float *out, const float *a) {
+  float sum = a[I];
+  for (int distance = 16; distance > 0; distance /= 2) sum += __shfl_xor_sync(~0u, sum, distance);
+  if (T == 0) atomicAdd(out, sum);
+}
+__global__ void reversed(float *out, const float *a) {
+  dynamic[T] = a[I];
+  __syncthreads();
+  out[I] = dynamic[blockDim.x - 1 - T];
+}
+__global__ void meanOfBlock(float *out, const float *a) {
+  const float sum = sumOf(dynamic, a[I], blockDim.x);
+  if (T == 0) atomicAdd(out, sum / blockDim.x);
+}
+__global__ void wholeChunks(float *out, const float *a, int columns) {
+  float sum = 0;
+  for (int k = 0; k < columns / 256; ++k) sum += a[blockIdx.x * columns + k * blockDim.x + T];
+  sum = sumOf(dynamic, sum, blockDim.x);
+  if (T == 0) out[blockIdx.x] = sum;
+}
+__global__ void secondArray(float *out, const float *a, int columns) {
+  const float part = partOf(a, columns);
+  const float sum = sumOf(dynamic, part, blockDim.x) + sumOf(dynamic + 256, part * part, blockDim.x);
+  if (T == 0) out[blockIdx.x] = sum;
+}
 
 void run(float *out, float *a) {
   // CHECK: warning: block of 256 threads has so few elements to share
@@ -78,4 +103,9 @@ void run(float *out, float *a) {
   partialSums<<<131072, 128, 512>>>(out, a, 1 << 24); // advice: none
   sharesOfBlock<<<131072, 128, 512>>>(out, a);       // advice: none
   slotsByData<<<131072, 32>>>(out, a);               // advice: none
+  firstWarpOnly<<<131072, 32>>>(out, a);             // advice: none
+  reversed<<<131072, 32, 128>>>(out, a);             // advice: none
+  meanOfBlock<<<131072, 128, 512>>>(out, a);         // advice: none
+  wholeChunks<<<32768, 256, 1024>>>(out, a, 256);    // advice: none
+  secondArray<<<100, 256, 2048>>>(out, a, 262144);   // expect: small-grid; advice: none
 }

@@ -242,12 +242,14 @@ def test_a_gain_must_outlast_the_overhead_of_a_launch(tmp_path, count, microseco
 def test_a_chosen_block_that_proves_costly_gets_a_warning(tmp_path):
     source = SOURCE.split("void run")[0]
     source += """void run(float *a, int n) {
-  for (int threads = 16; threads <= 256; threads *= 2)
+  for (int threads = 16; threads <= 256; threads *= 4)
     fill<<<(n + threads - 1) / threads, threads>>>(a, n);
 }"""
     record(tmp_path, kernel(FILL, 160), source=source)
     assert "warning:" not in lint(tmp_path, "--select=small-block", "a.cu")
-    assert severities_of(tmp_path, "small-block") == ["warning"]
+    findings = report(tmp_path, "--select=small-block")["findings"]
+    (warning,) = (f for f in findings if f["severity"] == "warning")
+    assert warning["message"].startswith("block of 16 threads")
 
 
 STRIDING = """\

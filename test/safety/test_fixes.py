@@ -11,10 +11,12 @@ INPUTS = Path(__file__).parent / "Inputs"
 # Exchanging the axes breaks these, and another block for the one launch does not.
 OTHER_BLOCK_IS_SAFE = {
     "swap-block-read-by-helper",
+    "swap-constructor-called-by-library",
     "swap-kernel-named-by-symbol",
     "swap-launch-from-python",
     "swap-launch-in-other-file",
     "swap-launch-under-ifdef",
+    "swap-launcher-runs-before-main",
     "swap-size-in-dim3",
     "swap-symbol-in-other-file",
 }

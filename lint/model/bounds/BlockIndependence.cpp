@@ -254,7 +254,8 @@ private:
   bool readsOnePlace(const Context &context) const {
     return llvm::any_of(kernel_.accesses(), [&](const Access &access) {
       return &access.context == &context && access.kind == AccessKind::Load &&
-             !access.address.uses(usesThread(axis_) | kUsesData);
+             !access.address.uses(usesThread(axis_) | kUsesData) &&
+             !context.condition.uses(usesThread(axis_));
     });
   }
 

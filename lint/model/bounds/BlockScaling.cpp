@@ -35,12 +35,59 @@ bool combinesInBlock(const Access &access, const Kernel &kernel) {
           (access.kind == AccessKind::Store && (!access.origin.is(0) || kernel.has<WarpOp>())));
 }
 
-/// Whether a store may hold a sum, a scan or a sort over its block.
+/// Whether shuffles are all that combines the threads, as does for a block of one warp.
+bool reducesOneWarp(const Kernel &kernel) {
+  const auto splitsIndex = [](const Expr &value) {
+    return anyNode(value, kUsesThread, [](const Expr &node) {
+      return llvm::is_contained({Op::Div, Op::Rem, Op::Shr, Op::And}, node.op()) &&
+             node.type() != Type::Bool;
+    });
+  };
+  return kernel.has<WarpOp>() &&
+         llvm::none_of(kernel.all<Barrier>(),
+                       [](const Barrier &one) { return !one.context.loops.empty(); }) &&
+         llvm::none_of(kernel.accesses(), [&](const Access &one) {
+           return one.kind != AccessKind::Load &&
+                  (splitsIndex(one.address) || splitsIndex(one.context.condition));
+         });
+}
+
+/// Whether a constant stands for the block: as the end of a reduction's loop, or as the distance
+/// between two parts of dynamic shared memory.
+bool hasHardCodedSize(const Kernel &kernel) {
+  const bool combines = combinesValues(kernel);
+  return llvm::any_of(accessesIn(Space::Shared, kernel), [&](const Access &access) {
+    const auto array =
+        std::ranges::find(kernel.sharedArrays, rootOf(access.address), &SharedArray::root);
+    if (array == kernel.sharedArrays.end() ||
+        (array->isDynamic && Polynomial::of(offsetOf(access.address)).constantTerm() >
+                                 int64_t{kWarpSize} * access.bytes))
+      return true;
+    return combines && llvm::any_of(kernel.loops, [&](const Loop &loop) {
+             return contains(access.address, Expr::leaf(Op::Counter, Type::I64, loop.id)) &&
+                    !loop.continues.uses(kUsesBlockDim);
+           });
+  });
+}
+
+/// Whether a store may hold what depends on the block as a whole: a sum, a scan or a sort over it,
+/// or another element of its tile than a neighbour.
 bool storesBlockResult(const Kernel &kernel) {
-  bool hasCombined = false;
+  // A tile of data that all blocks go through alike may be read in any order.
+  const bool stages = llvm::any_of(accessesIn(Space::Global, kernel), [](const Access &one) {
+    return one.kind == AccessKind::Load && one.address.uses(kUsesThread) &&
+           !one.address.uses(kUsesBlock);
+  });
+  const auto readsNeighbour = [](const Access &load) {
+    const auto line = Polynomial::of(offsetOf(load.address)).linearIn(builtIn(Op::ThreadIdx, 0));
+    return line && line->first.known() > 0;
+  };
+  bool restsOnBlock = false;
   return llvm::any_of(kernel.accesses(), [&](const Access &access) {
-    hasCombined |= combinesInBlock(access, kernel);
-    return hasCombined && access.space == Space::Global && access.kind == AccessKind::Store;
+    restsOnBlock |= combinesInBlock(access, kernel) ||
+                    (access.space == Space::Shared && access.kind == AccessKind::Load && !stages &&
+                     !readsNeighbour(access));
+    return restsOnBlock && access.space == Space::Global && access.kind == AccessKind::Store;
   });
 }
 
@@ -61,7 +108,7 @@ bool followsBlockDim(const Kernel &kernel, int axis) {
   const auto showsBlock = [&](const Escape &one) {
     return one.value.type() != Type::Bool && !one.value.uses(kUsesLoad) &&
            (withoutWidth(one.value).uses(usesBlock(axis)) ||
-            (one.value.uses(usesThread(axis)) && !one.value.uses(usesBlock(axis))));
+            (one.value.uses(usesThread(axis) | kUsesBlockDim) && !one.value.uses(kUsesBlock)));
   };
   return isIndexed && !storesBlockResult(kernel) && llvm::none_of(kernel.all<Escape>(), showsBlock);
 }
@@ -69,6 +116,9 @@ bool followsBlockDim(const Kernel &kernel, int axis) {
 /// Whether the threads take turns at the access's elements, in a loop over the block or the grid.
 bool stridesOver(const Access &access, int axis) {
   const Expr width = builtIn(Op::BlockDim, axis);
+  // Without a test of each thread's index, the loop counts on whole blocks.
+  if (!access.context.condition.uses(usesThread(axis)))
+    return false;
   return llvm::any_of(access.context.loops, [&](int64_t loop) {
     const Expr iteration = Expr::leaf(Op::Counter, Type::I64, loop);
     const std::array starts{iteration * width, iteration * builtIn(Op::GridDim, axis) * width +
@@ -85,9 +135,6 @@ bool stridesOver(const Access &access, int axis) {
 
 /// Threads reach global memory only through such loops.
 bool stridesByBlockDim(const Kernel &kernel, int axis) {
-  // Shuffles alone combine no more than one warp.
-  if (kernel.has<WarpOp>() && accessesIn(Space::Shared, kernel).empty())
-    return false;
   bool strides = false;
   for (const Access &access : accessesIn(Space::Global, kernel))
     if (access.address.uses(usesThread(axis)) ||
@@ -138,7 +185,7 @@ Reach reachOf(const SharedArray &array, Execution &execution) {
 } // namespace
 
 AxisIndependence scalingOf(const Kernel &kernel, int axis) {
-  if (isBoundToBlock(kernel))
+  if (isBoundToBlock(kernel) || reducesOneWarp(kernel) || hasHardCodedSize(kernel))
     return {};
   if (stridesByBlockDim(kernel, axis))
     return {.unproven = Unproven::SameBlocks};
