@@ -36,9 +36,20 @@ bool checkStridingBlocks(const LaunchContext &launch, const Shape &block, Findin
   return grid != nullptr;
 }
 
+/// Whatever the kernel does, a recorded time can show that starting its blocks took most of it.
+bool ranAtStartingRate(const LaunchContext &launch) {
+  constexpr double kMostOfIt = 0.8, kLongMicroseconds = 20;
+  const std::optional<double> &recorded = launch.configuration.recordedMicroseconds;
+  return recorded >= kLongMicroseconds && launch.cost().concrete() &&
+         launch.cost().workload().blocks * launch.gpu().constants.blockStartNs / 1000 >=
+             kMostOfIt * recorded.value_or(0);
+}
+
 void checkFewWarps(const LaunchContext &launch, const Shape &block, Findings &findings) {
-  const bool pays = gainOfBestBlock(launch) >= launch.leastGain() &&
-                    bestBlockOr(launch, block).threads() > block.threads();
+  const std::optional<double> gain = gainOfBestBlock(launch);
+  const bool pays =
+      gain ? gain >= launch.leastGain() && bestBlockOr(launch, block).threads() > block.threads()
+           : launch.bounds().independence().mayChange() && ranAtStartingRate(launch);
   PendingFinding &pending = findings.atBlock(
       {slowIf(pays)},
       llvm::formatv("{0} has only {1} warp{2}, {3}", describe(block), block.warps(),

@@ -77,6 +77,12 @@ __global__ void wholeChunks(float *out, const float *a, int columns) {
   sum = sumOf(dynamic, sum, blockDim.x);
   if (T == 0) out[blockIdx.x] = sum;
 }
+__global__ void stridedParts(float *out, const float *a, int n) {
+  float sum = 0;
+  for (int i = I; i < n; i += blockDim.x * gridDim.x) sum += a[i];
+  sum = sumOf(dynamic, sum, blockDim.x);
+  if (T == 0) out[blockIdx.x] = sum;
+}
 __global__ void secondArray(float *out, const float *a, int columns) {
   const float part = partOf(a, columns);
   const float sum = sumOf(dynamic, part, blockDim.x) + sumOf(dynamic + 256, part * part, blockDim.x);
@@ -107,5 +113,6 @@ void run(float *out, float *a) {
   reversed<<<131072, 32, 128>>>(out, a);             // advice: none
   meanOfBlock<<<131072, 128, 512>>>(out, a);         // advice: none
   wholeChunks<<<32768, 256, 1024>>>(out, a, 256);    // advice: none
+  stridedParts<<<256, 256, 1024>>>(out, a, 1 << 24); // advice: none
   secondArray<<<100, 256, 2048>>>(out, a, 262144);   // expect: small-grid; advice: none
 }

@@ -252,6 +252,14 @@ def test_a_chosen_block_that_proves_costly_gets_a_warning(tmp_path):
     assert warning["message"].startswith("block of 16 threads")
 
 
+@pytest.mark.parametrize(("microseconds", "severity"), [(370, "warning"), (3000, "note")])
+def test_blocks_that_ran_at_their_starting_rate_need_no_figure(tmp_path, microseconds, severity):
+    source = SOURCE.split("void run")[0].replace("a[i] = 1", "a[int(a[i])] = 1")
+    source += "void run(float *a, int n) { fill<<<(n + 31) / 32, 32>>>(a, n); }"
+    record(tmp_path, kernel(FILL, microseconds, 1 << 24, 32), source=source)
+    assert severities_of(tmp_path, "small-block") == [severity]
+
+
 STRIDING = """\
 __constant__ float table[256];
 __global__ void fill(float *a, int n) {

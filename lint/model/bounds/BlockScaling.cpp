@@ -135,15 +135,19 @@ bool stridesOver(const Access &access, int axis) {
 
 /// Threads reach global memory only through such loops.
 bool stridesByBlockDim(const Kernel &kernel, int axis) {
-  bool strides = false;
+  bool strides = false, sharesData = false, storesForBlock = false;
   for (const Access &access : accessesIn(Space::Global, kernel))
     if (access.address.uses(usesThread(axis)) ||
         contains(access.address, builtIn(Op::BlockDim, axis))) {
       if (!stridesOver(access, axis))
         return false;
       strides = true;
+      sharesData |= contains(access.address, builtIn(Op::GridDim, axis));
+    } else {
+      storesForBlock |= access.kind == AccessKind::Store && access.address.uses(usesBlock(axis));
     }
-  return strides;
+  // In a grid-stride loop, another block gets other elements.
+  return strides && !(sharesData && storesForBlock);
 }
 
 /// The bounds that keep spare threads from the data. Empty if an access has none.
