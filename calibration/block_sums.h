@@ -1,5 +1,10 @@
-// Two ways to sum over a block of whole warps. Every thread gets the sum.
+// Two ways to sum over a block of whole warps, which give every thread the sum, and kernels on
+// them.
 #pragma once
+
+#ifndef BX
+#define BX 256
+#endif
 
 // Needs a float of dynamic shared memory for each thread, and a block that is a power of two.
 __device__ inline float sumByHalving(float value) {
@@ -28,4 +33,33 @@ __device__ inline float sumByShuffles(float value) {
     warpSums[threadIdx.x / 32] = value;
   __syncthreads();
   return sumOverWarp(lane < blockDim.x / 32 ? warpSums[lane] : 0.0f);
+}
+
+using BlockSum = float(float);
+
+template <BlockSum Sum> __device__ inline void addToTotal(float *out, const float *a, int n) {
+  int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = Sum(i < n ? a[i] : 0.0f);
+  if (threadIdx.x == 0)
+    atomicAdd(out, sum);
+}
+
+template <BlockSum Sum> __device__ inline void sumRow(float *out, const float *a, int columns) {
+  float sum = 0;
+  for (int i = threadIdx.x; i < columns; i += blockDim.x)
+    sum += a[blockIdx.x * columns + i];
+  sum = Sum(sum);
+  if (threadIdx.x == 0)
+    out[blockIdx.x] = sum;
+}
+
+template <BlockSum Sum>
+__device__ inline void normalizeRow(float *out, const float *a, int columns) {
+  const float *row = a + blockIdx.x * columns;
+  float sum = 0;
+  for (int i = threadIdx.x; i < columns; i += blockDim.x)
+    sum += row[i] * row[i];
+  float scale = rsqrtf(Sum(sum) / columns);
+  for (int i = threadIdx.x; i < columns; i += blockDim.x)
+    out[blockIdx.x * columns + i] = row[i] * scale;
 }

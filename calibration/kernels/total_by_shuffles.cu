@@ -1,15 +1,8 @@
 // One element for each thread, and one atomic for each block.
-#ifndef BX
-#define BX 256
-#endif
-
 #include "../block_sums.h"
 
 __global__ void total_by_shuffles(float *out, const float *a, int n) {
-  int i = blockIdx.x * blockDim.x + threadIdx.x;
-  float sum = sumByShuffles(i < n ? a[i] : 0.0f);
-  if (threadIdx.x == 0)
-    atomicAdd(out, sum);
+  addToTotal<sumByShuffles>(out, a, n);
 }
 
 void run(void *out, void *a, void *b) {

@@ -1,8 +1,4 @@
 // A grid-stride loop in two blocks for each SM, and one atomic for each block.
-#ifndef BX
-#define BX 256
-#endif
-
 #include "../block_sums.h"
 
 __global__ void total_by_strides(float *out, const float *a, const float *b, int n) {

@@ -32,7 +32,7 @@ llvm::StringRef unqualified(llvm::StringRef name) {
 bool callsOut(llvm::StringRef text, llvm::StringRef name) {
   const llvm::Regex definition("[^[:alnum:]_]" + llvm::Regex::escape(name) +
                                "[[:space:]]*\\([^;{}()]*\\)[[:space:]]*\\{");
-  return text.contains(name.str() + "(") &&
+  return (text.contains(name.str() + "(") || text.contains(name.str() + " (")) &&
          llvm::none_of(llvm::split(text, ';'), [&](llvm::StringRef part) {
            return part.contains(name) && definition.match(part);
          });

@@ -83,7 +83,7 @@ struct HostFunction {
   /// Whether its file binds it for Python.
   bool isBound = false;
   bool leadsToLaunch = false;
-  /// Whether it does, and may run with values that no walk has seen.
+  /// Whether it leads to a launch, and may run with values that no walk has seen.
   bool mayHaveOtherCallers = false;
 };
 

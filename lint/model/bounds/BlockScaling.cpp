@@ -35,7 +35,8 @@ bool combinesInBlock(const Access &access, const Kernel &kernel) {
           (access.kind == AccessKind::Store && (!access.origin.is(0) || kernel.has<WarpOp>())));
 }
 
-/// Whether shuffles are all that combines the threads, as does for a block of one warp.
+/// Whether shuffles are all that combines the threads, which is enough only for a block of one
+/// warp.
 bool reducesOneWarp(const Kernel &kernel) {
   const auto splitsIndex = [](const Expr &value) {
     return anyNode(value, kUsesThread, [](const Expr &node) {
