@@ -271,8 +271,7 @@ private:
 BlockIndependence independenceOf(const Kernel &kernel, const Dim3 &grid, const Shape &block) {
   BlockIndependence independence{.dependence = cooperationIn(kernel)};
   if (independence.dependence) {
-    for (int axis = 0; axis < 3; ++axis)
-      independence.axes[axis] = scalingOf(kernel, axis);
+    addScaling(kernel, independence);
     return independence;
   }
   for (int axis = 0; axis < 3; ++axis) {
@@ -282,12 +281,13 @@ BlockIndependence independenceOf(const Kernel &kernel, const Dim3 &grid, const S
       independence.axes[axis] = *free;
       continue;
     }
-    independence.axes[axis] =
-        prover.seesOnlyIndex ? AxisIndependence{.unproven = AxisIndependence::Unproven::LacksGuard}
-                             : scalingOf(kernel, axis);
+    if (prover.seesOnlyIndex)
+      independence.axes[axis].unproven = AxisIndependence::Unproven::LacksGuard;
     if (!independence.dependence)
       independence.dependence = std::get<Remark>(outcome);
   }
+  if (independence.dependence)
+    addScaling(kernel, independence);
   if (llvm::any_of(independence.axes,
                    [](const AxisIndependence &axis) { return axis.kind != Kind::Fixed; }))
     independence.dependence.reset();

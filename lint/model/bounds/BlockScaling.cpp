@@ -189,14 +189,18 @@ Reach reachOf(const SharedArray &array, Execution &execution) {
 
 } // namespace
 
-AxisIndependence scalingOf(const Kernel &kernel, int axis) {
+void addScaling(const Kernel &kernel, BlockIndependence &independence) {
   if (isBoundToBlock(kernel) || reducesOneWarp(kernel) || hasHardCodedSize(kernel))
-    return {};
-  if (stridesByBlockDim(kernel, axis))
-    return {.unproven = Unproven::SameBlocks};
-  if (followsBlockDim(kernel, axis))
-    return {.bounds = boundsOf(kernel, axis), .unproven = Unproven::SameThreads};
-  return {};
+    return;
+  for (int axis = 0; axis < 3; ++axis) {
+    AxisIndependence &along = independence.axes[axis];
+    if (along.mayChange())
+      continue;
+    if (stridesByBlockDim(kernel, axis))
+      along = {.unproven = Unproven::SameBlocks};
+    else if (followsBlockDim(kernel, axis))
+      along = {.bounds = boundsOf(kernel, axis), .unproven = Unproven::SameThreads};
+  }
 }
 
 bool combinesValues(const Kernel &kernel) {

@@ -7,8 +7,9 @@
 
 namespace cudalaunch {
 
-/// How the grid would follow another block along the axis, which stays Fixed.
-AxisIndependence scalingOf(const Kernel &kernel, int axis);
+/// Adds how the grid would follow another block, to each axis that may not change so far. Those
+/// stay Fixed.
+void addScaling(const Kernel &kernel, BlockIndependence &independence);
 
 /// Whether threads sum or scan their values together. Another launch then rounds floats otherwise.
 bool combinesValues(const Kernel &kernel);
