@@ -85,7 +85,7 @@ void checkAtomicContention(const LaunchContext &launch, Findings &findings) {
       !launch.cost().concrete())
     return;
   const auto busiest = llvm::find_if(accesses, [&](const Access &one) {
-    return one.kind == AccessKind::Atomic && one.location == launch.cost().workload().busiestAtomic;
+    return isGlobalAtomic(one) && one.location == launch.cost().workload().busiestAtomic;
   });
   if (busiest != accesses.end())
     (mergesBins(kernel, *busiest) ? checkMerge : checkQueue)(launch, *busiest, findings);

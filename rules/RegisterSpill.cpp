@@ -7,6 +7,9 @@ namespace {
 /// Less than this for each thread stays in L1, and costs little.
 constexpr int64_t kCostlyBytes = 64;
 
+/// From this size on, what a full SM stores goes on to DRAM (`h200/scattered.csv`).
+constexpr int64_t kEvictedBytes = 128;
+
 /// What each of 128 threads can have of a block's 48 KiB of shared memory.
 constexpr int64_t kSharedShare = 384;
 
@@ -32,6 +35,18 @@ bool isDynamic(const LocalIndex &local, const Kernel &kernel) {
          });
 }
 
+/// Whether only to fill the array, in every thread, takes as long as the rest of the launch.
+bool isCostlyToFill(const LocalIndex &local, const LaunchContext &launch) {
+  if (local.bytes < kEvictedBytes || !launch.cost().concrete() ||
+      launch.cost().workload().guessesTrips)
+    return false;
+  const Workload &load = launch.cost().workload();
+  const double microseconds = load.blocks * static_cast<double>(load.threads * local.bytes) /
+                              launch.gpu().bandwidthGbs / 1000;
+  return microseconds >= launch.cost().now().microseconds &&
+         launch.configuration.recordedMicroseconds.value_or(HUGE_VAL) >= microseconds / 2;
+}
+
 bool isCostly(const LocalIndex &local, const LaunchContext &launch) {
   const Kernel &kernel = *launch.configuration.kernel;
   // An array that no SM could hold for a whole block has nowhere else to go.
@@ -44,8 +59,11 @@ bool isCostly(const LocalIndex &local, const LaunchContext &launch) {
            (one.kind == AccessKind::Atomic ||
             (one.space == Space::Global && one.address.uses(kUsesData)));
   });
+  // A list that its data fills, as of a polygon's corners, is short and has no better place.
+  const bool isInLoop =
+      !local.context.loops.empty() && (launch.resources || isDynamic(local, kernel));
   return local.bytes >= kCostlyBytes && fits && isUsual && !isHidden &&
-         !local.context.loops.empty();
+         (isInLoop || isCostlyToFill(local, launch));
 }
 
 std::string causeOf(int64_t bytes) {
@@ -74,8 +92,8 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
     return;
   std::vector<const LocalIndex *> locals;
   for (const LocalIndex &local : kernel->localIndices)
-    if (local.bytes > 16 &&
-        (isDynamic(local, *kernel) || (compiled && local.index.uses(kUsesData))))
+    if (local.bytes > 16 && (local.followsData || isDynamic(local, *kernel) ||
+                             (compiled && local.index.uses(kUsesData))))
       locals.push_back(&local);
   if (locals.empty())
     return;
@@ -84,8 +102,11 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
   });
   PendingFinding &pending = findings.at(
       {slowIf(isCostly(worst, launch)), likelyIf(kernel->assumption.empty())}, kernel->location,
-      llvm::formatv("the array '{0}' ({1} bytes a thread) {2}", worst.array, worst.bytes,
-                    causeOf(worst.bytes)));
+      llvm::formatv("the array '{0}' ({1} bytes a thread) {2}{3}", worst.array, worst.bytes,
+                    causeOf(worst.bytes),
+                    worst.followsData && isCostlyToFill(worst, launch)
+                        ? "; a table of constants can be static"
+                        : ""));
   pending.finding.dedupKey = worst.array;
   pending.finding.related.push_back(
       {worst.location, worst.bytes > kRegisterBytes ? "it is indexed here"

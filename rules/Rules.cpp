@@ -62,6 +62,8 @@ constexpr std::array kRules{
                "strided-access"),
     aboutSpeed("strided-access", "a global access that uses little of what it moves",
                checkStridedAccess),
+    aboutSpeed("scattered-access", "lanes that their data takes far apart in a loop",
+               checkScatteredAccess),
     aboutSpeed("bank-conflict", "lanes that queue for one bank of shared memory",
                checkBankConflict),
     aboutSpeed("serial-loop", "a long loop that too few threads run", checkSerialLoop),

@@ -17,6 +17,23 @@ void checkUnderOneWarp(const LaunchContext &launch, const Shape &block, Findings
       launch);
 }
 
+/// Addresses that depend on data leave no figure. But they count as scattered, and with any grid,
+/// so they make a gain look smaller than it is.
+bool paysWhateverTheData(const LaunchContext &launch, const Candidate &fewer) {
+  constexpr double kClearGain = 2;
+  const ConcreteLaunch &concrete = *launch.cost().concrete();
+  // A queue of atomics is atomic-contention's cause.
+  if (fewer.speedup() || launch.cost().now().bottleneck == Bottleneck::Atomics ||
+      launch.cost().workload().guessesTrips || !concrete.uncounted.empty() ||
+      !concrete.assumed.empty())
+    return false;
+  Shape grid = concrete.grid;
+  grid.x = fewer.grid[0].value_or(grid.x);
+  return launch.cost().now().microseconds >=
+         kClearGain * costOf(concrete.workload(concrete.block, grid), launch.needs(), launch.gpu())
+                          .microseconds;
+}
+
 /// A grid-stride loop can do with fewer blocks of the same size, whoever picked that.
 bool checkStridingBlocks(const LaunchContext &launch, const Shape &block, Findings &findings) {
   if ((!launch.gpu().isNamed && !launch.recorded) || launch.traffic().sampled().loops.empty())
@@ -24,7 +41,7 @@ bool checkStridingBlocks(const LaunchContext &launch, const Shape &block, Findin
   const Candidate *grid = bestOf(launch, [&](const Candidate &one) {
     return one.kind == Candidate::Kind::Grid &&
            one.grid[0] < launch.sized().launch.grid[0].known() &&
-           one.speedup() >= launch.leastGain();
+           (one.speedup() >= launch.leastGain() || paysWhateverTheData(launch, one));
   });
   if (grid)
     recommend(findings.atLaunch(

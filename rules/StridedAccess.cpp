@@ -9,11 +9,31 @@ namespace {
 /// Stores to records of up to this size are mostly merged on their way to L2.
 constexpr int64_t kMergedRecordBytes = 20;
 
-bool takesRecordInPieces(const UncoalescedAccess &uncoalesced) {
+bool takesField(const UncoalescedAccess &uncoalesced) {
   const Uncoalescing &cost = uncoalesced.cost;
-  return cost.sharedUse > 0.5 && !uncoalesced.strideIsGuessed && !cost.hasFewLanes() &&
+  return !uncoalesced.strideIsGuessed && !cost.hasFewLanes() &&
          cost.laneStride >= 3 * int64_t{uncoalesced.access->bytes} &&
          cost.laneStride <= kRecordBytes;
+}
+
+bool takesRecordInPieces(const UncoalescedAccess &uncoalesced) {
+  return uncoalesced.cost.sharedUse > 0.5 && takesField(uncoalesced);
+}
+
+/// The model knows the ideal, which a real layout falls short of.
+bool pays(const Candidate &split, const LaunchContext &launch) {
+  constexpr double kMargin = 1.2;
+  return split.speedup() >= kMargin * launch.leastGain();
+}
+
+/// The other layout, if a recorded launch would gain by it.
+std::optional<Candidate> recordedSplitOf(const UncoalescedAccess &uncoalesced,
+                                         const LaunchContext &launch) {
+  if (!launch.recorded || !takesField(uncoalesced))
+    return std::nullopt;
+  const std::optional<Candidate> split = launch.fixes().splitIntoFields(
+      {{rootOf(uncoalesced.access->address), uncoalesced.cost.laneStride}});
+  return split && pays(*split, launch) ? split : std::nullopt;
 }
 
 /// No cache absorbs that, so it needs no figure.
@@ -25,8 +45,6 @@ bool storesLongRecord(const UncoalescedAccess &uncoalesced) {
 /// Every byte is used in the end, and the caches absorb the repeats of short records. So only the
 /// cost model can tell whether taking the fields one by one is slow.
 void checkRecords(const LaunchContext &launch, Findings &findings) {
-  // The model knows the ideal, which a real layout falls short of.
-  constexpr double kMargin = 1.2;
   RecordSizes records;
   std::vector<const UncoalescedAccess *> firsts;
   for (const UncoalescedAccess &one : launch.traffic().uncoalesced())
@@ -35,7 +53,7 @@ void checkRecords(const LaunchContext &launch, Findings &findings) {
       firsts.push_back(&one);
   const std::optional<Candidate> split =
       records.empty() ? std::nullopt : launch.fixes().splitIntoFields(records);
-  if (split ? split->speedup() < kMargin * launch.leastGain()
+  if (split ? !pays(*split, launch)
             : !launch.recorded || llvm::none_of(launch.traffic().uncoalesced(), storesLongRecord))
     return;
   // L1 absorbs much of a load, and nothing of a store.
@@ -79,10 +97,11 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
       remedy = "give each run at least 32 contiguous bytes";
     else if (cost.laneStride > kRecordBytes)
       remedy = "let the lanes run along a row of the array, or store it transposed";
+    const bool wastesMost = cost.sharedUse <= 1 - launch.settings.thresholds.wastedShare;
+    const std::optional<Candidate> split =
+        wastesMost ? std::nullopt : recordedSplitOf(uncoalesced, launch);
     PendingFinding &pending = findings.atAccess(
-        {slowIf(cost.sharedUse <= 1 - launch.settings.thresholds.wastedShare &&
-                !cost.hasFewLanes()),
-         likelyIf(!mayBeUnitStride)},
+        {slowIf((wastesMost && !cost.hasFewLanes()) || split), likelyIf(!mayBeUnitStride)},
         uncoalesced,
         llvm::formatv(
             "{0}: {1}; {2}",
@@ -91,7 +110,9 @@ void checkStridedAccess(const LaunchContext &launch, Findings &findings) {
                 : llvm::formatv("adjacent lanes are {0} bytes apart", cost.laneStride).str(),
             describe(uncoalesced), remedy));
     if (launch.kernel().outline)
-      recommendRewrite(pending, launch, uncoalesced.access->location, nullptr);
+      recommendRewrite(pending, launch, uncoalesced.access->location, split ? &*split : nullptr);
+    else if (split)
+      recommend(pending, launch, &*split);
   }
 }
 

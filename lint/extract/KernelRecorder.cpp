@@ -136,6 +136,8 @@ void KernelRecorder::addFetch(const clang::Expr &call, const Expr &texture, cons
 }
 
 void KernelRecorder::noteLoaded(const Expr &address, const Expr &value) {
+  if (provenance.isRunTime(address) || spaceOf(address) == Space::Shared)
+    provenance.setRunTime(value);
   if (rootOf(address) == lastLoad_.first)
     provenance.setOrigin(value, lastLoad_.second);
   else if (value.op() == Op::Data && spaceOf(address) == Space::Global)
@@ -173,16 +175,13 @@ void KernelRecorder::addEscape(const Expr &value) {
 }
 
 void KernelRecorder::addSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base,
-                                  const Expr &index) {
+                                  const Expr &index, const clang::VarDecl *variable) {
   const clang::Expr *array = subscript.getBase()->IgnoreParenImpCasts();
-  if (!at_.state.live || !array->getType()->isArrayType())
+  if (!at_.state.live)
     return;
-  if (spaceOf(base) == Space::Shared && llvm::isa<clang::ArraySubscriptExpr>(array))
+  if (spaceOf(base) == Space::Shared && array->getType()->isArrayType() &&
+      llvm::isa<clang::ArraySubscriptExpr>(array))
     kernel_.columns.push_back({at_.context(), rootOf(base), index});
-  while (const auto *outer = dyn_cast<clang::ArraySubscriptExpr>(array))
-    array = outer->getBase()->IgnoreParenImpCasts();
-  const auto *name = dyn_cast<clang::DeclRefExpr>(array);
-  const auto *variable = name ? dyn_cast<clang::VarDecl>(name->getDecl()) : nullptr;
   if (variable && variable->hasLocalStorage() && variable->getType()->isArrayType() &&
       spaceOf(base) == Space::Local && !index.known())
     kernel_.localIndices.push_back({at_.locate(subscript), at_.context(),
@@ -380,6 +379,9 @@ void KernelRecorder::addSources() {
     if (auto *access = std::get_if<Access>(&operation)) {
       if (access->kind == AccessKind::Store && access->value.uses(kUsesData | kUsesLoad))
         access->source = sourceOf(access->value);
+      if (access->kind == AccessKind::Load && !access->context.loops.empty() &&
+          offsetOf(access->address).uses(kUsesData | kUsesLoad))
+        access->source = sourceOf(offsetOf(access->address));
       if (access->value.uses(kUsesData))
         access->value = Expr();
     } else if (auto *barrier = std::get_if<Barrier>(&operation)) {
@@ -388,6 +390,12 @@ void KernelRecorder::addSources() {
       warp->source = testedAt(*warp);
     }
   }
+  for (const Loop &loop : kernel_.loops)
+    for (const Recurrence &variable : loop.recurrences)
+      if (provenance.isRunTime(variable.initial) || provenance.isRunTime(variable.next))
+        provenance.setRunTime(variable.placeholder);
+  for (LocalIndex &local : kernel_.localIndices)
+    local.followsData = local.index.uses(kUsesData) && provenance.isRunTime(local.index);
 }
 
 Kernel KernelRecorder::finish() {

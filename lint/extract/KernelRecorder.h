@@ -30,8 +30,9 @@ public:
                 const std::optional<Expr> &y);
   void addEscape(const Expr &value);
   void addLoop(Loop loop) { kernel_.loops.push_back(std::move(loop)); }
-  void addSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base,
-                    const Expr &index);
+  /// `variable` is the one that `base` points into, if any.
+  void addSubscript(const clang::ArraySubscriptExpr &subscript, const Expr &base, const Expr &index,
+                    const clang::VarDecl *variable);
   void addNarrowing(const clang::Expr &expression, const Expr &value);
 
   /// The value is about to become one of the type.

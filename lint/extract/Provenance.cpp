@@ -59,9 +59,17 @@ Expr Provenance::sourceOf(const Expr &value,
   return isLost ? Expr() : source;
 }
 
+bool Provenance::isRunTime(const Expr &value) const {
+  return value.uses(kUsesGeometry | kUsesParam | kUsesLoad) ||
+         anyNode(value, kUsesData,
+                 [&](const Expr &node) { return runTime_.contains(node.hash()); });
+}
+
 void Provenance::derive(const Expr &result, llvm::ArrayRef<Expr> inputs) {
   if (result.op() != Op::Data)
     return;
+  if (llvm::any_of(inputs, [&](const Expr &input) { return isRunTime(input); }))
+    setRunTime(result);
   Expr origin = Expr::constant(0);
   std::optional<size_t> chosen;
   bool isLost = false;

@@ -1,11 +1,12 @@
 // Where the values of a kernel come from. Floats and the results of calls are Data, which says
-// nothing of that, but the rules about races and uninitialised memory need two answers: whether a
-// value rests on a load that may be uninitialised, and whether two threads hold different ones.
+// nothing of that, but the rules need three answers: whether a value rests on a load that may be
+// uninitialised, whether two threads hold different ones, and whether a compiler can know it.
 #pragma once
 
 #include "lint/facts/Kernel.h"
 
 #include <llvm/ADT/DenseMap.h>
+#include <llvm/ADT/DenseSet.h>
 
 namespace cudalaunch {
 
@@ -24,6 +25,11 @@ public:
   /// To be rewritten as loops are solved.
   std::vector<Expr> sources;
 
+  /// Whether it surely rests on an index, a parameter or memory, and so is no constant to a
+  /// compiler.
+  bool isRunTime(const Expr &value) const;
+  void setRunTime(const Expr &value) { runTime_.insert(value.hash()); }
+
   /// The result is an unknown that is computed from the inputs alone.
   void derive(const Expr &result, llvm::ArrayRef<Expr> inputs);
 
@@ -31,6 +37,7 @@ private:
   llvm::DenseMap<uint64_t, Expr> origins_;
   /// Into `sources`.
   llvm::DenseMap<uint64_t, size_t> indices_;
+  llvm::DenseSet<uint64_t> runTime_;
 };
 
 } // namespace cudalaunch

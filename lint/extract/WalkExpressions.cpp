@@ -148,7 +148,7 @@ public:
     const Expr base = w_.eval(subscript->getBase());
     const Expr index = w_.valueOf(subscript->getIdx());
     if (w_.kernel)
-      w_.kernel->addSubscript(*subscript, base, index);
+      w_.kernel->addSubscript(*subscript, base, index, w_.variableAt(rootOf(base)));
     const Expr element = w_.element(base, index, subscript->getType());
     w_.noteElement(element, base, subscript->getBase()->IgnoreParenImpCasts()->getType());
     return element;

@@ -78,6 +78,8 @@ struct LocalIndex {
   std::string array;
   int64_t bytes = 0;
   Expr index;
+  /// Whether an unknown in it is computed from what no compiler can know.
+  bool followsData = false;
 };
 
 /// A product computed in 32 bits, or a wider value cut to 32.

@@ -74,7 +74,8 @@ struct Access {
   /// For a load from shared memory, the Origin that it sets. For a write, the origin of its value:
   /// Origins, joined by Max and chosen by Select.
   Expr origin = Expr::constant(0);
-  /// Where it differs between two threads, so does the value that they store.
+  /// Where it differs between two threads, so does the value that they store, or the data that the
+  /// address of a load in a loop follows.
   Expr source = {};
 };
 

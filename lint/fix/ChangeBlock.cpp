@@ -22,8 +22,12 @@ void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
   const bool drains = proposals.launch.occupancy().value_or(Occupancy()).blocks <= 2 &&
                       blockOf(candidate).threads() < proposals.concrete.block.threads() &&
                       proposals.cost.hasManyWaves();
+  // What DRAM loses on parts of lines grows with their distance, which the model does not count.
+  const bool splitsLines = proposals.cost.now().bottleneck == Bottleneck::Dram &&
+                           proposals.cost.workload().partlyUpdatedLines > 0 &&
+                           blockOf(candidate).x > proposals.concrete.block.x;
   if (proposals.cost.explainedShare().value_or(1) >= kLeastExplained ||
-      !candidate.predictedSpeedup || drains)
+      !candidate.predictedSpeedup || drains || splitsLines)
     return;
   candidate.speedupRange = {1, *candidate.predictedSpeedup};
   candidate.predictedSpeedup.reset();

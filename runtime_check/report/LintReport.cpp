@@ -215,10 +215,10 @@ LintReport parseLintReport(const std::string &text, const std::string &name) {
 
 void selectFindings(LintReport &report, bool notes, bool allSites) {
   static const std::set<std::string> kAboutSpeed = {
-      "small-block",          "partial-warp",  "narrow-block",       "column-major-access",
-      "strided-access",       "bank-conflict", "low-occupancy",      "small-grid",
-      "register-spill",       "serial-loop",   "global-accumulator", "atomic-contention",
-      "double-precision-math"};
+      "small-block",           "partial-warp",    "narrow-block",       "column-major-access",
+      "strided-access",        "bank-conflict",   "low-occupancy",      "small-grid",
+      "register-spill",        "serial-loop",     "global-accumulator", "atomic-contention",
+      "double-precision-math", "scattered-access"};
   std::erase_if(report.findings, [&](const Finding &finding) {
     return !kAboutSpeed.contains(finding.rule) || (finding.isNote && !notes && !allSites);
   });

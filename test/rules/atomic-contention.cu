@@ -39,3 +39,15 @@ void run(float *a, float *b, unsigned *bins, const unsigned char *bytes) {
   fewThreads<<<2, 256>>>(a, b);
   onceEachBlock<<<1024, 1024>>>(a, b);
 }
+
+// Both atomics stand on one line.
+__device__ void addTo(unsigned *bin, unsigned value) { atomicAdd(bin, value); } // expect: atomic-contention
+__global__ void histogramThroughHelper(unsigned *bins, const unsigned char *in) {
+  __shared__ unsigned own[256];
+  own[threadIdx.x] = 0;
+  __syncthreads();
+  addTo(&own[in[INDEX]], 1);
+  __syncthreads();
+  addTo(&bins[threadIdx.x], own[threadIdx.x]);
+}
+void runThroughHelper(unsigned *bins, const unsigned char *bytes) { histogramThroughHelper<<<65536, 256>>>(bins, bytes); }

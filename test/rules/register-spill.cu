@@ -39,3 +39,31 @@ __global__ void splat(float *image, int width) { // expect: register-spill note
   for (int y = 0; y < width; ++y)
     for (int x = 0; x < width; ++x) atomicAdd(&image[y * 1024 + x + threadIdx.x], across[x] * down[y]);
 }
+
+// Nothing loops over the table, but each of many threads fills it.
+__device__ float pick(const float *table, float at) { return table[static_cast<int>(at * 63)]; }
+__global__ void shade(float *a) { // expect: register-spill
+  const float table[64] = {1, 2, 3, 5, 8};
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  a[i] = pick(table, a[i]);
+}
+__global__ void shadeFromStatic(float *a) { // silent
+  static const float table[64] = {1, 2, 3, 5, 8};
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  a[i] = pick(table, a[i]);
+}
+__global__ void shadeByConstant(float *a) { // silent
+  const float table[64] = {1, 2, 3, 5, 8};
+  for (int k = 0; k < 4; ++k) a[k * 65536 + threadIdx.x] = pick(table, k * 0.25f);
+}
+void shadeAll(float *a) {
+  shade<<<65536, 256>>>(a);
+  shadeFromStatic<<<65536, 256>>>(a);
+}
+__global__ void keepPositive(float *a) { // expect: register-spill note
+  float kept[32] = {};
+  int count = 0;
+  for (int k = 0; k < 32; ++k)
+    if (a[k * 1024 + threadIdx.x] > 0) kept[count++] = k;
+  a[threadIdx.x] = kept[3];
+}

@@ -189,6 +189,45 @@ ConcreteLaunch ConcreteLaunch::padded(const SharedArray &array, int64_t bytes) c
   return result;
 }
 
+std::optional<ConcreteLaunch> ConcreteLaunch::withLoadedCount(int64_t count) const {
+  std::optional<Polynomial> loaded;
+  for (const Loop &loop : kernel.loops) {
+    if (!loop.continues.uses(kUsesLoad | kUsesData))
+      continue;
+    const std::optional<Polynomial> test = differenceOf(loop.test);
+    if (!test || loop.hasOtherExit || loop.test.uses(kUsesData) ||
+        (loaded && loaded != test->termsUsing(kUsesLoad)))
+      return std::nullopt;
+    loaded = test->termsUsing(kUsesLoad);
+  }
+  if (!loaded || loaded->toExpr().uses(kUsesThread | kUsesCounter))
+    return std::nullopt;
+  // The bound is a loaded end, less a loaded start if there is one.
+  std::map<Expr, int64_t> values;
+  for (const auto &[atoms, coefficient] : loaded->terms()) {
+    if (atoms.size() != 1 || atoms.front().op() != Op::Load || std::abs(coefficient) != 1)
+      return std::nullopt;
+    values[atoms.front()] = coefficient < 0 ? count : 0;
+  }
+  Substitution bound(kUsesLoad, [&](const Expr &node) -> std::optional<Expr> {
+    const auto found = node.op() == Op::Load
+                           ? values.find(withoutCasts(Polynomial::of(node).toExpr()))
+                           : values.end();
+    if (found == values.end())
+      return std::nullopt;
+    return Expr::constant(found->second, node.type());
+  });
+  // The addresses keep their loaded starts, by which the blocks' parts lie apart.
+  ConcreteLaunch result = *this;
+  for (Loop &loop : result.kernel.loops)
+    bound.apply(loop.continues);
+  for (Access &access : result.kernel.accesses())
+    bound.apply(access.context.condition);
+  for (Work &work : result.kernel.work)
+    bound.apply(work.context.condition);
+  return result;
+}
+
 ConcreteLaunch ConcreteLaunch::splitIntoFields(const RecordSizes &records) const {
   constexpr int64_t kFieldsApart = int64_t{1} << 36;
   ConcreteLaunch result = *this;

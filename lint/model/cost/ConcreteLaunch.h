@@ -48,6 +48,9 @@ public:
   ConcreteLaunch swapped() const;
   /// The same problem with each row of a shared array longer by `bytes`.
   ConcreteLaunch padded(const SharedArray &array, int64_t bytes) const;
+  /// The same problem with `count` in place of the count that its loops load. Nothing unless they
+  /// load just one, and all threads of a block the same.
+  std::optional<ConcreteLaunch> withLoadedCount(int64_t count) const;
   /// The same problem with one array for each field of the records.
   ConcreteLaunch splitIntoFields(const RecordSizes &records) const;
 

@@ -19,6 +19,26 @@ bool ranCold(Workload load, const BoundLaunch &launch) {
   return recordedTimeOf(launch) > (warm + cold) / 2;
 }
 
+/// The launch with the loaded count that explains its recorded time, to within a tenth.
+std::optional<ConcreteLaunch> withRecordedCount(const ConcreteLaunch &concrete,
+                                                const BoundLaunch &launch) {
+  constexpr double kStep = 1.1;
+  std::optional<ConcreteLaunch> fitting;
+  for (double low = 1, high = INT32_MAX; high > kStep * low;) {
+    const double middle = std::sqrt(low * high);
+    std::optional<ConcreteLaunch> trial = concrete.withLoadedCount(std::llround(middle));
+    const Workload load = trial ? trial->workload(trial->block, trial->grid) : Workload();
+    if (!trial || !load.unknownReason.empty())
+      return std::nullopt;
+    const bool fits =
+        costOf(load, launch.needs(), launch.gpu()).microseconds <= recordedTimeOf(launch);
+    (fits ? low : high) = middle;
+    if (fits)
+      fitting = std::move(trial);
+  }
+  return fitting;
+}
+
 } // namespace
 
 /// Of a choice of grids, as between an option and its default, the largest known one counts.
@@ -36,7 +56,14 @@ const ConcreteLaunch *LaunchCost::concrete() const {
     concrete_.emplace();
     if (launch_.configuration.kernel && launch_.instance.block())
       concrete_ = ConcreteLaunch::of(sized(), bounds_.independence());
-    if (*concrete_ && launch_.configuration.recordedMicroseconds && ranCold(workload(), launch_))
+    if (!*concrete_ || !launch_.configuration.recordedMicroseconds)
+      return *concrete_ ? &**concrete_ : nullptr;
+    if (std::optional<ConcreteLaunch> counted =
+            workload().guessesTrips ? withRecordedCount(**concrete_, launch_) : std::nullopt) {
+      concrete_ = std::move(counted);
+      workload_.reset();
+    }
+    if (ranCold(workload(), launch_))
       (*concrete_)->isCold = workload_->isCold = true;
   }
   return *concrete_ ? &**concrete_ : nullptr;
