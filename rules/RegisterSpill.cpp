@@ -1,4 +1,5 @@
 #include "lint/facts/Substitution.h"
+#include "lint/model/launch/Guards.h"
 #include "rules/Rules.h"
 
 namespace cudalaunch {
@@ -22,17 +23,39 @@ constexpr int64_t kMaxUnrolled = 256;
 bool staysRolled(const Loop &loop) {
   const Expr late = replace(loop.continues, Expr::leaf(Op::Counter, Type::I64, loop.id),
                             Expr::constant(kMaxUnrolled));
+  const bool isBounded = llvm::any_of(conjunctsOf(late), [](const Expr &term) {
+    const std::optional<int64_t> most =
+        term.op() == Op::Lt ? UpperBounds({}).of(term[1]) : std::nullopt;
+    return most && term[0].known() >= most;
+  });
   // Any other unknown may be a constant that the walker lost track of.
-  return late.is(1) || late.uses(kUsesGeometry | kUsesParam | kUsesLoad);
+  return late.is(1) || (late.uses(kUsesGeometry | kUsesParam | kUsesLoad) && !isBounded);
 }
 
-bool isDynamic(const LocalIndex &local, const Kernel &kernel) {
-  return local.index.uses(kUsesGeometry | kUsesParam | kUsesLoad) ||
-         llvm::any_of(kernel.loops, [&](const Loop &loop) {
-           return llvm::is_contained(local.context.loops, loop.id) && staysRolled(loop) &&
-                  (contains(local.index, Expr::leaf(Op::Counter, Type::I64, loop.id)) ||
-                   (local.index.uses(kUsesData) && loop.id == local.context.loops.back()));
-         });
+/// The thread or an iteration may cancel out of an index, as in `(t + k) % 16` where t steps by 16.
+bool staysTheSame(const Expr &index, const Point &other, const LaunchContext &launch) {
+  if (index.uses(kUsesParam | kUsesLoad | kUsesData | kUsesUnknown))
+    return false;
+  Execution &execution = launch.traffic().execution(launch.traffic().shape());
+  const int64_t first = execution.valuesAt(index, {}).values.front();
+  return llvm::count(execution.valuesAt(index, other).values, first) == kWarpSize;
+}
+
+bool isDynamic(const LocalIndex &local, const LaunchContext &launch) {
+  constexpr int64_t kOdd = 7919;
+  const Expr &index = local.index;
+  // Far from the first warp, so that a quotient of the thread's index changes too.
+  if (index.uses(kUsesParam | kUsesLoad | kUsesBlockDim | kUsesGridDim) ||
+      (index.uses(kUsesGeometry) &&
+       !staysTheSame(index, {.block = {kOdd, kOdd, kOdd}, .shift = {kWarpSize * 31, 1, 1}},
+                     launch)))
+    return true;
+  return llvm::any_of(launch.configuration.kernel->loops, [&](const Loop &loop) {
+    return llvm::is_contained(local.context.loops, loop.id) && staysRolled(loop) &&
+           ((contains(index, Expr::leaf(Op::Counter, Type::I64, loop.id)) &&
+             !staysTheSame(index, Point().advanced(loop.id, kOdd), launch)) ||
+            (index.uses(kUsesData) && loop.id == local.context.loops.back()));
+  });
 }
 
 /// Whether only to fill the array, in every thread, takes as long as the rest of the launch.
@@ -61,7 +84,7 @@ bool isCostly(const LocalIndex &local, const LaunchContext &launch) {
   });
   // A list that its data fills, as of a polygon's corners, is short and has no better place.
   const bool isInLoop =
-      !local.context.loops.empty() && (launch.resources || isDynamic(local, kernel));
+      !local.context.loops.empty() && (launch.resources || isDynamic(local, launch));
   return local.bytes >= kCostlyBytes && fits && isUsual && !isHidden &&
          (isInLoop || isCostlyToFill(local, launch));
 }
@@ -92,7 +115,7 @@ void checkRegisterSpill(const LaunchContext &launch, Findings &findings) {
     return;
   std::vector<const LocalIndex *> locals;
   for (const LocalIndex &local : kernel->localIndices)
-    if (local.bytes > 16 && (local.followsData || isDynamic(local, *kernel) ||
+    if (local.bytes > 16 && (local.followsData || isDynamic(local, launch) ||
                              (compiled && local.index.uses(kUsesData))))
       locals.push_back(&local);
   if (locals.empty())

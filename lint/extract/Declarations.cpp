@@ -237,6 +237,12 @@ void describeKernel(Program &program, Function definition, Kernel &kernel) {
   });
   kernel.mentions = mentionsOf(program, definition);
   kernel.buildDependence = program.variants().dependenceOf(definition);
+  // Clang drops the attributes of such a declaration, and nvcc does not.
+  const Function pattern = definition->getTemplateInstantiationPattern();
+  if (const Function last = (pattern ? pattern : definition)->getMostRecentDecl();
+      !last->isThisDeclarationADefinition())
+    kernel.buildDependence = {program.file.sources.locate(last->getLocation()),
+                              "the declaration after the kernel's definition"};
   kernel.axisLetters = axisLettersOf(program, definition);
   for (const clang::ParmVarDecl *declared : definition->parameters())
     kernel.parameters.push_back(

@@ -137,6 +137,10 @@ public:
     if (w_.kernel) {
       listCarried(recurrences, closed, loop);
       listRecurrences(recurrences, closed, loop);
+    } else {
+      llvm::copy_if(recurrences, std::back_inserter(loop.recurrences), [](const Recurrence &one) {
+        return one.next.known() || one.next.op() == Op::Select;
+      });
     }
     w_.blindReads.merge(outerReads);
     w_.loops.pop_back();

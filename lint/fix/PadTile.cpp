@@ -16,7 +16,13 @@ namespace {
 bool peaksAtCorners(const Expr &index, int64_t columns) {
   constexpr Uses kSampled = kUsesBlock | kUsesCounter;
   const Expr core = withoutCasts(index);
-  if (core.op() == Op::Rem || core.op() == Op::And)
+  const auto isNonNegative = [](const Expr &value) {
+    return !isSigned(value.type()) ||
+           llvm::all_of(Polynomial::of(value).terms(), [](const auto &term) {
+             return term.second > 0 && llvm::all_of(term.first, std::mem_fn(&Expr::isLeaf));
+           });
+  };
+  if ((core.op() == Op::Rem && isNonNegative(core[0])) || core.op() == Op::And)
     if (const std::optional<int64_t> limit = core[1].known();
         limit > 0 && *limit <= columns - (core.op() == Op::And ? 1 : 0))
       return true;

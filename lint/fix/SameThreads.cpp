@@ -1,6 +1,7 @@
 #include "lint/fix/SameThreads.h"
 
 #include "lint/facts/Substitution.h"
+#include "lint/fix/LargeSizes.h"
 #include "lint/model/bounds/Dependence.h"
 #include "lint/model/bounds/Witness.h"
 
@@ -63,31 +64,6 @@ bool keepsWork(const Reshaping &change, const AxisIndependence &independence, in
     });
   }
   return false;
-}
-
-/// Whether the code lets a stride loop's bound come so near the end of its type that only the old
-/// stride stays within it.
-bool overflowsStride(const Reshaping &change, const AxisIndependence &independence, int axis) {
-  const Instance &before = change.before;
-  const auto loop = std::ranges::find(before.kernel.loops, independence.loop, &Loop::id);
-  const std::optional<int64_t> from =
-                                   (before.launch.grid[axis] * before.launch.block[axis]).known(),
-                               to = (change.grid[axis] * change.block[axis]).known();
-  if (independence.kind != Kind::Strided || !from || to <= from)
-    return false;
-  return llvm::any_of(conjunctsOf(loop->test), [&](const Expr &term) {
-    if (term.operands().size() != 2)
-      return false;
-    const auto line = Polynomial::of(term[0]).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, axis));
-    const double step = static_cast<double>(line ? line->first.known().value_or(1) : 1);
-    const auto most = static_cast<double>(UpperBounds(before.launch.path).of(term[1]).value_or(0));
-    // The index may be narrower than its bound.
-    return anyNode(term[0], kUsesCounter, [&](const Expr &index) {
-      const double end = isSigned(index.type()) ? INT32_MAX : UINT32_MAX;
-      return bitsOf(index.type()) == 32 && most + step * static_cast<double>(*from) <= end &&
-             most + step * static_cast<double>(to.value_or(0)) > end;
-    });
-  });
 }
 
 /// Whether the thread with that global index surely does nothing.
@@ -157,8 +133,8 @@ std::optional<Objection> compareThreads(const Reshaping &change) {
       if (!keepsWork(change, independence.axes[axis], axis))
         return Objection{true, "the grid then no longer matches the block"};
     for (int axis = 0; axis < 3; ++axis)
-      if (overflowsStride(change, independence.axes[axis], axis))
-        return Objection{true, "the stride loop's index then overflows"};
+      if (const char *overflow = overflowOf(change, independence.axes[axis], axis))
+        return Objection{true, overflow};
   }
 
   std::vector<Expr> values(change.grid.begin(), change.grid.end());

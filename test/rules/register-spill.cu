@@ -67,3 +67,20 @@ __global__ void keepPositive(float *a) { // expect: register-spill note
     if (a[k * 1024 + threadIdx.x] > 0) kept[count++] = k;
   a[threadIdx.x] = kept[3];
 }
+// ptxas keeps all of these in registers.
+__global__ void bounded(float *a, int n) { // silent
+  float own[16];
+  for (int k = 0; k < min(n, 16); ++k) own[k] = a[k * 1024 + threadIdx.x];
+  a[threadIdx.x] = own[3];
+}
+__global__ void laneCancels(float *a) { // silent
+  float own[16];
+  for (int k = 0; k < 16; ++k) own[(k * 32 + threadIdx.x % 32) / 32] = a[k * 1024 + threadIdx.x];
+  a[threadIdx.x] = own[3];
+}
+__global__ void ring(float *a, int n) { // silent
+  float own[16] = {};
+  for (int t = 0; t < n; t += 16)
+    for (int k = 0; k < 16; ++k) own[(t + k) & 15] += a[(t + k) * 1024 + threadIdx.x];
+  a[threadIdx.x] = own[3];
+}

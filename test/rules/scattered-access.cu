@@ -66,3 +66,27 @@ __global__ void merge(const float *a, const float *b, float *out, int n) {
     else ++j;
   out[threadIdx.x] = i;
 }
+__global__ void window(const int *radii, const float *values, float *out) {
+  const int i = blockIdx.x * blockDim.x + threadIdx.x;
+  float sum = 0;
+  for (int k = -radii[i]; k <= radii[i]; ++k) sum += values[i + k]; // silent
+  out[i] = sum;
+}
+__device__ int place(const float *sorted, int size, float key) {
+  int low = 0, high = size;
+  while (low < high) {
+    const int middle = (low + high) / 2;
+    if (sorted[middle] <= key) low = middle + 1; // silent
+    else high = middle;
+  }
+  return low;
+}
+__global__ void oneKeyForBlock(const float *sorted, int size, const float *keys, int *out) {
+  out[threadIdx.x] = place(sorted, size, keys[blockIdx.x]);
+}
+__global__ void smallTable(const float *sorted, const float *keys, int *out) {
+  out[threadIdx.x] = place(sorted, 16, keys[threadIdx.x]);
+}
+__global__ void oneLane(const float *sorted, int size, const float *keys, int *out) {
+  if (threadIdx.x % 32 == 0) out[threadIdx.x] = place(sorted, size, keys[threadIdx.x]);
+}

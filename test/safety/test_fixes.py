@@ -73,7 +73,7 @@ def test_a_change_that_keeps_the_result_is_made(case, tmp_path):
         ("block-kernel-defined-twice", "kernels whose definitions are not available", True),
         ("block-rival-header", "a build with legacy/fill_cells.cuh allows it", True),
         ("block-grid-in-a-short.cu", "the grid then no longer matches the block", False),
-        ("block-stride-near-int-max.cu", "the stride loop's index then overflows", False),
+        ("block-stride-near-int-max.cu", "the stride loop's index may then overflow", False),
     ],
 )
 def test_a_finding_says_why_its_fix_is_not_safe(name, reason, is_offered, tmp_path):

@@ -17,7 +17,9 @@ void multiply(std::vector<Point> &points, const std::set<int64_t> &values, Set s
   points = std::move(all);
 }
 
-std::vector<Point> cornersOf(Execution &execution, const Context &context, Uses uses) {
+/// With `lastTest`, also the iteration whose test ends a loop. What stands before that test runs.
+std::vector<Point> cornersOf(Execution &execution, const Context &context, Uses uses,
+                             bool lastTest = false) {
   std::vector<Point> points(1);
   for (int axis = 0; axis < 3; ++axis) {
     const int64_t last = (uses & usesBlock(axis)) != 0 ? execution.grid()[axis].value_or(1) - 1 : 0;
@@ -27,9 +29,9 @@ std::vector<Point> cornersOf(Execution &execution, const Context &context, Uses 
   for (const int64_t loop : context.loops) {
     const Trips trips = execution.tripsOf(loop);
     const int64_t last = trips.isGuess ? 0 : trips.count - 1;
-    multiply(points, {0, last - 1, last}, [&](Point &point, int64_t iteration) {
-      point.iterations.emplace_back(loop, iteration);
-    });
+    multiply(
+        points, {0, lastTest ? last + 1 : last - 1, last},
+        [&](Point &point, int64_t iteration) { point.iterations.emplace_back(loop, iteration); });
   }
   return points;
 }
@@ -97,16 +99,21 @@ std::optional<AccessRange> widestRangeOf(Execution &execution, const Access &acc
       }))
     return std::nullopt;
   AccessRange range;
-  for (Point &point : cornersOf(execution, access.context, blockAxesOf(offset))) {
+  for (Point &point :
+       cornersOf(execution, access.context, blockAxesOf(offset), offset.uses(kUsesCounter))) {
+    const bool isInLastTest = llvm::any_of(point.iterations, [&](const auto &one) {
+      return one.second == execution.tripsOf(one.first).count;
+    });
     for (point.warp = 0; point.warp < execution.block().warps(); ++point.warp) {
       const Lanes offsets = execution.valuesAt(offset, point);
       // An unsigned index wraps around below the edge that a guard keeps.
       LaneMask wrapped = 0;
       for (int lane = 0; lane < kWarpSize; ++lane)
         wrapped |= static_cast<LaneMask>(offsets.values[lane] / access.bytes > INT32_MAX) << lane;
-      if (wrapped != 0)
-        wrapped &= ~execution.mayHold(access.context.condition, point);
-      extend(range, offsets, lanesOf(execution.block(), point.warp) & ~offsets.unknown & ~wrapped,
+      LaneMask kept = isInLastTest ? kAllLanes : wrapped;
+      if (kept != 0)
+        kept &= ~execution.mayHold(access.context.condition, point);
+      extend(range, offsets, lanesOf(execution.block(), point.warp) & ~offsets.unknown & ~kept,
              access.bytes);
     }
   }

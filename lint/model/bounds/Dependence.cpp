@@ -52,7 +52,7 @@ std::optional<Expr> argumentOf(const Launch &launch, const Access &access) {
 bool shareBase(const Launch &launch, const Access &a, const Access &b) {
   const std::optional<Expr> first = argumentOf(launch, a), second = argumentOf(launch, b);
   return (rootOf(a.address) == rootOf(b.address) &&
-          !rootOf(a.address).uses(kUsesThread | kUsesData)) ||
+          !rootOf(a.address).uses(kUsesThread | kUsesData | kUsesCounter)) ||
          (first && second &&
           (first == second || (rootOf(*first) == rootOf(*second) && offsetOf(*first).known() &&
                                offsetOf(*second).known())));

@@ -15,6 +15,9 @@ constexpr int64_t kSearchIterations = 24;
 /// Of a search whose lanes stay together, L1 holds the first iterations' elements and the last.
 constexpr int64_t kIterationsPerMiss = 4;
 
+/// A search through so few elements stays in L1, whatever the keys are.
+constexpr int64_t kSmallArray = 1 << 14;
+
 Expr counterOf(int64_t loop) { return Expr::leaf(Op::Counter, Type::I64, loop); }
 
 /// The bytes that the access moves in each iteration, if that is no more than a short record.
@@ -34,7 +37,10 @@ bool differsByLane(const Expr &source, Execution &execution) {
 }
 
 bool walksLoadedRow(const Access &access, const Loop &loop, Execution &execution) {
+  // A window around the lane's own element has a loaded start too.
   return !loop.hasOtherExit && loop.test.uses(kLoaded) && stepOf(access, loop.id) &&
+         Polynomial::of(offsetOf(access.address)).termsUsing(kUsesThread).termsUsing(kLoaded) ==
+             Polynomial::of(offsetOf(access.address)).termsUsing(kUsesThread) &&
          differsByLane(access.source, execution);
 }
 
@@ -45,26 +51,44 @@ bool halves(const Expr &value) {
   });
 }
 
-/// A key that is computed from the thread's index is in order already.
-bool comparesData(const Expr &value) {
-  return anyNode(value, kUsesSelect, [](const Expr &node) {
+/// An integer key that no lane loads for itself is in order already, or the same for all.
+bool comparesData(const Expr &value, const Expr &place) {
+  const auto isOtherKey = [](const Expr &key) {
+    return key.type() != Type::Bool && !key.known() && !key.uses(kUsesData) &&
+           !anyNode(key, kUsesLoad, [](const Expr &node) {
+             return node.op() == Op::Load && node.uses(kUsesThread);
+           });
+  };
+  return anyNode(value, kUsesSelect, [&](const Expr &node) {
     return node.op() == Op::Select && node[0].uses(kUsesData) &&
-           !anyNode(node[0], kUsesThread, [](const Expr &test) {
-             return test.type() == Type::Bool && llvm::any_of(test.operands(), [](const Expr &key) {
-                      return key.uses(kUsesThread) && !key.uses(kLoaded);
-                    });
+           !anyNode(node[0], kUsesData, [&](const Expr &test) {
+             // A test of the place itself is only a bound.
+             return test.type() == Type::Bool && !contains(test, place) &&
+                    llvm::any_of(test.operands(), isOtherKey);
            });
   });
 }
 
 bool bisects(const Access &access, const Loop &loop) {
   bool isSteered = false, isHalved = halves(access.address);
+  std::optional<int64_t> size = 0;
   for (const Recurrence &variable : loop.recurrences)
     if (contains(access.address, variable.placeholder)) {
-      isSteered |= comparesData(variable.next);
+      isSteered |= comparesData(variable.next, variable.placeholder);
       isHalved |= halves(variable.next);
+      size = size && variable.initial.known() ? std::max(size, variable.initial.known())
+                                              : std::nullopt;
     }
-  return isSteered && isHalved;
+  return isSteered && isHalved && (size <= 0 || size > kSmallArray);
+}
+
+/// Floats are unknowns, so a load that differs by lane is all that shows of such a key.
+bool loadsKeyBefore(const Access &access, const Kernel &kernel, Execution &execution) {
+  return llvm::any_of(kernel.accesses(), [&](const Access &key) {
+    return (key.order < access.order || key.context.loops == access.context.loops) &&
+           key.kind == AccessKind::Load && key.space == Space::Global &&
+           !key.address.uses(kUsesData) && differsByLane(key.address, execution);
+  });
 }
 
 } // namespace
@@ -78,7 +102,9 @@ std::vector<LoadedAddresses> findLoadedAddresses(const Kernel &kernel, Execution
           access.context.loops.empty() || access.context.loops.back() != loop.id ||
           !offsetOf(access.address).uses(kLoaded))
         continue;
-      if (bisects(access, loop))
+      if (std::popcount(execution.mayHold(access.context.condition, {})) <= kWarpSize / 4)
+        continue;
+      if (bisects(access, loop) && loadsKeyBefore(access, kernel, execution))
         search.accesses.push_back(&access);
       else if (walksLoadedRow(access, loop, execution))
         rows.accesses.push_back(&access);

@@ -170,8 +170,16 @@ std::optional<int64_t> UpperBounds::of(const Expr &size) const {
     offer(b);
   if (a && b && (size.op() == Op::Max || size.op() == Op::Select))
     offer(std::max(a, b));
+  // The product of two negative factors has no such bound.
+  const auto isNonNegative = [&](const Expr &factor) {
+    return factor.known() >= 0 || !isSigned(factor.type()) ||
+           llvm::any_of(negatives_, [own = Polynomial::of(factor)](const Polynomial &negative) {
+             return (own + negative).known() >= -1;
+           });
+  };
   if (a && b &&
-      (size.op() == Op::Add || size.op() == Op::Mul ||
+      (size.op() == Op::Add ||
+       (size.op() == Op::Mul && llvm::any_of(size.operands(), isNonNegative)) ||
        (last.known() && (size.op() == Op::Sub || size.op() == Op::Div || size.op() == Op::Shr))))
     offer(binary(size.op(), Expr::constant(*a), Expr::constant(*b)).known());
   return least;
