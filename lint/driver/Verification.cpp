@@ -44,10 +44,10 @@ public:
     for (const PackedUnit &unit : input_.units) {
       const auto touching =
           llvm::make_filter_range(trials_, [&](const Trial *one) { return one->touches(unit); });
-      if (const std::optional<std::string> rival =
-              touching.empty() ? std::nullopt : findRivalHeader(unit, input_.disk))
+      if (const std::optional<Objection> objection =
+              touching.empty() ? std::nullopt : objectionFromOutside(unit))
         for (Trial *trial : touching)
-          trial->decide(Objection{false, "a build with " + displayPath(*rival) + " allows it"});
+          trial->decide(objection);
     }
     for (int pass = 0; pass < kMaxPasses; ++pass)
       if (const std::vector<Trial *> batch = nextBatch(); !batch.empty())
@@ -58,6 +58,16 @@ public:
   }
 
 private:
+  /// What other files of the project hold against any fix that the unit reads.
+  std::optional<Objection> objectionFromOutside(const PackedUnit &unit) const {
+    if (const std::optional<std::string> rival = findRivalHeader(unit, input_.disk))
+      return Objection{false, "a build with " + displayPath(*rival) + " allows it"};
+    if (const std::optional<std::string> caller =
+            findOutsideCaller(deserializeInPart(unit.facts.bytes).value(), input_.disk))
+      return Objection{false, "the call in " + displayPath(*caller) + " allows it"};
+    return std::nullopt;
+  }
+
   std::vector<const PackedUnit *> unitsOf(const Trial &trial) const {
     std::vector<const PackedUnit *> units;
     for (const PackedUnit &unit : input_.units)
@@ -121,10 +131,8 @@ private:
               return hasOtherDefinition(kernel, input_.disk) ? nullptr : &kernel;
       return nullptr;
     };
-    const FileFacts before = deserialize(unit.facts.bytes).value();
-    if (const std::optional<std::string> caller = findOutsideCaller(before, input_.disk))
-      return Objection{false, "the call in " + displayPath(*caller) + " allows it"};
-    return compareFacts(before, deserialize(edited.bytes).value(), findElsewhere);
+    return compareFacts(deserialize(unit.facts.bytes).value(), deserialize(edited.bytes).value(),
+                        findElsewhere);
   }
 
   void tryBatch(const std::vector<Trial *> &batch) {

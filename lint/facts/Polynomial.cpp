@@ -98,12 +98,18 @@ std::optional<int64_t> Polynomial::known() const {
   return terms_.size() == terms_.count({}) ? std::optional(constantTerm()) : std::nullopt;
 }
 
-Polynomial Polynomial::termsUsing(Uses mask) const {
+Polynomial Polynomial::termsIf(llvm::function_ref<bool(const Monomial &, int64_t)> keeps) const {
   Polynomial part;
   for (const auto &[monomial, coefficient] : terms_)
-    if (std::ranges::any_of(monomial, [&](const Expr &atom) { return atom.uses(mask); }))
+    if (keeps(monomial, coefficient))
       part.add(monomial, coefficient);
   return part;
+}
+
+Polynomial Polynomial::termsUsing(Uses mask) const {
+  return termsIf([&](const Monomial &monomial, int64_t) {
+    return std::ranges::any_of(monomial, [&](const Expr &atom) { return atom.uses(mask); });
+  });
 }
 
 Expr Polynomial::toExpr() const {

@@ -23,6 +23,7 @@ public:
   std::optional<int64_t> known() const;
   int64_t constantTerm() const;
   Expr toExpr() const;
+  Polynomial termsIf(llvm::function_ref<bool(const Monomial &, int64_t coefficient)> keeps) const;
   Polynomial termsUsing(Uses mask) const;
 
   /// `a` and `b` such that this is `a * atom + b`, if neither then holds the atom.

@@ -116,17 +116,15 @@ private:
   }
 
   static std::optional<Expr> guessedColumnOf(const Expr &offset, const SharedArray &array) {
-    Expr column = Expr::constant(0);
-    bool picksRow = false;
+    const auto isRows = [&](int64_t bytes) {
+      return bytes % (array.columns * array.elementBytes) == 0;
+    };
     const Polynomial sum = Polynomial::of(offset);
-    for (const auto &[atoms, factor] : sum.terms())
-      if (factor % (array.columns * array.elementBytes) == 0)
-        picksRow = true;
-      else if (!atoms.empty())
-        column = column + std::accumulate(atoms.begin(), atoms.end(), Expr::constant(factor),
-                                          [](const Expr &product, const Expr &atom) {
-                                            return product * cast(atom, Type::I64);
-                                          });
+    const bool picksRow = llvm::any_of(llvm::make_second_range(sum.terms()), isRows);
+    const Expr column = sum.termsIf([&](const Polynomial::Monomial &atoms, int64_t bytes) {
+                             return !atoms.empty() && !isRows(bytes);
+                           })
+                            .toExpr();
     return picksRow && column.uses(kUsesSize) ? std::optional(column) : std::nullopt;
   }
 

@@ -156,7 +156,10 @@ std::optional<int64_t> UpperBounds::of(const Expr &size) const {
   };
   const Polynomial own = Polynomial::of(size);
   for (const Polynomial &negative : negatives_)
-    offer((own - negative - Polynomial(1)).known());
+    if (llvm::all_of(llvm::make_first_range(negative.terms()), [&](const auto &atoms) {
+          return atoms.empty() || own.terms().contains(atoms);
+        }))
+      offer((own - negative - Polynomial(1)).known());
   if (bitsOf(size.type()) < 32)
     offer((int64_t{1} << bitsOf(size.type())) - 1);
   if (size.isLeaf())

@@ -230,7 +230,7 @@ int64_t paddingUnitOf(const Expr &array, Execution &execution) {
   constexpr int64_t kWord = 4, kVector = 16;
   const auto isMerged = [&](const Access &load) {
     if (load.kind != AccessKind::Load || rootOf(load.address) != array ||
-        load.context.loops.empty())
+        load.context.loops.empty() || load.address.uses(usesThread(execution.block().laneAxis())))
       return false;
     const std::optional<Traffic> &traffic = execution.trafficOf(load);
     const int64_t loop = load.context.loops.back();
@@ -238,8 +238,7 @@ int64_t paddingUnitOf(const Expr &array, Execution &execution) {
            !execution.tripsOf(loop).isGuess &&
            execution.tripsOf(loop).count * load.bytes >= kVector &&
            execution.stepBetween(load, traffic->example, traffic->example.advanced(loop, 1)) ==
-               load.bytes &&
-           !load.address.uses(usesThread(execution.block().laneAxis()));
+               load.bytes;
   };
   return llvm::any_of(execution.kernel().accesses(), isMerged) ? kVector : kWord;
 }
