@@ -145,9 +145,15 @@ bool Layout::isAllScalars(clang::QualType type) {
 }
 
 bool livesIn(const clang::Decl &variable, llvm::StringRef space) {
-  return llvm::any_of(
-      variable.specific_attrs<clang::AnnotateAttr>(),
-      [&](const clang::AnnotateAttr *mark) { return mark->getAnnotation() == space; });
+  // A toolkit's header that is found beside the stand-ins brings back Clang's own attributes.
+  const auto isOwn = [&](const clang::Attr *mark) {
+    return llvm::isa<clang::CUDASharedAttr, clang::CUDAConstantAttr, clang::CUDADeviceAttr>(mark) &&
+           !mark->isImplicit() && mark->getSpelling() == space;
+  };
+  return (llvm::isa<clang::VarDecl>(variable) && llvm::any_of(variable.attrs(), isOwn)) ||
+         llvm::any_of(
+             variable.specific_attrs<clang::AnnotateAttr>(),
+             [&](const clang::AnnotateAttr *mark) { return mark->getAnnotation() == space; });
 }
 
 } // namespace cudalaunch

@@ -58,6 +58,8 @@ void finish(Walker &walker, const CallSite &call, AccessKind kind, const Argumen
 struct Matrix {
   int64_t rows = 0, columns = 0;
   bool isAccumulator = false;
+  /// Whether k runs from row to row.
+  bool isTransposed = false;
 };
 
 /// From `fragment<Use, m, n, k, T, Layout>`, and for an accumulator the call's last argument.
@@ -79,6 +81,7 @@ std::optional<Matrix> matrixOf(Walker &walker, const CallSite &call, const Argum
   const std::optional<int64_t> isByColumn = matrix.isAccumulator
                                                 ? walker.scalarOf(call.arguments[3]).known()
                                                 : std::optional<int64_t>(isNamed(5, "col_major"));
+  matrix.isTransposed = !matrix.isAccumulator && (isByColumn != 0) == isNamed(0, "matrix_a");
   if (isByColumn != 0)
     std::swap(matrix.rows, matrix.columns);
   return isByColumn ? std::optional(matrix) : std::nullopt;
@@ -210,8 +213,12 @@ bool recordFragment(Walker &walker, const CallSite &call, const lib::Fragment &m
   if (!matrix || bytes == 0)
     return false;
   // The mapping to lanes is not specified. These are the ones of `mma` and `ldmatrix`.
-  const int64_t pieceBytes = matrix->isAccumulator ? 2 * bytes : 16,
-                lanesPerRow = matrix->isAccumulator ? 4 : 1;
+  // That transposes no 32-bit elements, so each lane loads its own, from 4 rows at a time.
+  const bool isByElement = matrix->isTransposed && bytes == 4;
+  int64_t pieceBytes = matrix->isAccumulator ? 2 * bytes : 16,
+          lanesPerRow = matrix->isAccumulator ? 4 : 1;
+  if (isByElement)
+    std::tie(pieceBytes, lanesPerRow) = std::pair(bytes, kWarpSize / 4);
   const int64_t pieces = matrix->rows * matrix->columns * bytes / pieceBytes;
   if (pieces == 0 || pieces % kWarpSize != 0)
     return false;

@@ -40,14 +40,15 @@ struct Loop {
   Expr test = Expr::boolean(true);
   /// Whether a `break`, `return` or `goto` leaves it.
   bool hasOtherExit = false;
-  // The rest is for a kernel's loops only. The point is that of the whole statement.
+  // The rest is for a kernel's loops. The point is that of the whole statement.
   ProgramPoint point = {};
   Location body = {};
   /// Whether its index steps by an unsigned amount that is no constant, such as blockDim.x. The
   /// compiler cannot count the iterations then, and does not unroll it.
   bool staysRolled = false;
   std::vector<CarriedVariable> carried = {};
-  /// The integers that have no closed form, and the origins of the variables.
+  /// The integers that have no closed form, and the origins of the variables. A host loop lists
+  /// those that it sets to a constant or a choice.
   std::vector<Recurrence> recurrences = {};
   /// What stands, after the loop, for its number of iterations, and for "did not jump past here".
   Expr trips = {}, endsNormally = {};

@@ -3,6 +3,7 @@
 #include "lint/fix/Transform.h"
 #include "lint/fix/Trials.h"
 #include "lint/gpu/Architecture.h"
+#include "lint/model/bounds/AccessRange.h"
 #include "lint/model/bounds/BlockScaling.h"
 
 #include <llvm/Support/FormatVariadic.h>
@@ -18,8 +19,9 @@ bool matches(const LaunchViews &views) { return views.bounds.independence().mayC
 /// whole gain.
 void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
   constexpr double kLeastExplained = 0.75;
-  // An SM that holds only two blocks idles at the end of each, whatever the work in it is.
-  const bool drains = proposals.launch.occupancy().value_or(Occupancy()).blocks <= 2 &&
+  // An SM that holds only two blocks idles at the end of each. Only a loop's time can hide that.
+  const bool drains = proposals.concrete.kernel.loops.empty() &&
+                      proposals.launch.occupancy().value_or(Occupancy()).blocks <= 2 &&
                       blockOf(candidate).threads() < proposals.concrete.block.threads() &&
                       proposals.cost.hasManyWaves();
   // What DRAM loses on parts of lines grows with their distance, which the model does not count.
@@ -32,6 +34,21 @@ void allowForUnexplainedTime(const Proposals &proposals, Candidate &candidate) {
   candidate.speedupRange = {1, *candidate.predictedSpeedup};
   candidate.predictedSpeedup.reset();
   candidate.dependsOn = "what takes the rest of the recorded time";
+}
+
+/// A block that is longer along one axis may overrun a tile's rows, and still fit the tile.
+bool keepsColumns(const Proposals &proposals, const Shape &block, const Shape &grid) {
+  const Kernel &kernel = proposals.launch.sized().kernel;
+  Execution now = executionOf(kernel, proposals.concrete.block, proposals.concrete.grid);
+  Execution other = executionOf(kernel, block, grid);
+  return llvm::all_of(kernel.columns, [&](const Column &column) {
+    const auto array = std::ranges::find(kernel.sharedArrays, column.array, &SharedArray::root);
+    const auto endIn = [&](Execution &execution) {
+      return sureRangeOf(execution, accessOf(column)).value_or(AccessRange()).end;
+    };
+    return array == kernel.sharedArrays.end() ||
+           endIn(other) <= std::max(array->columns, endIn(now));
+  });
 }
 
 /// What the block adds to the dynamic shared memory. Nothing if that does not follow the block, or
@@ -88,7 +105,7 @@ void proposeBlock(Proposals &proposals, const Shape &block, const Shape &grid,
   std::optional<int64_t> added;
   if (proposals.concrete.unprovenFor(block) > AxisIndependence::Unproven::LacksGuard) {
     added = sharedBytesFor(proposals, block, grid);
-    if (!added)
+    if (!added || !keepsColumns(proposals, block, grid))
       return;
   }
   Candidate &candidate =

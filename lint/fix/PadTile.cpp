@@ -84,9 +84,7 @@ bool staysInRows(const Proposals &proposals, const SharedArray &array) {
     if ((column.index.uses(kUsesBlock) && !proposals.launch.instance.grid()) ||
         !llvm::all_of(loopsOf(column, proposals.launch.kernel()), isLongestInFirstWarp))
       return false;
-    const std::optional<AccessRange> range =
-        widestRangeOf(execution, {{.context = column.context},
-                                  {.address = advance(array.root, column.index), .bytes = 1}});
+    const std::optional<AccessRange> range = widestRangeOf(execution, accessOf(column));
     return range && range->begin >= 0 && range->end <= array.columns &&
            peaksAtCorners(column.index, array.columns);
   });

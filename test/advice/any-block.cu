@@ -116,3 +116,20 @@ void run(float *out, float *a) {
   stridedParts<<<256, 256, 1024>>>(out, a, 1 << 24); // advice: none
   secondArray<<<100, 256, 2048>>>(out, a, 262144);   // expect: small-grid; advice: none
 }
+
+__global__ void lastThreadStores(float *out, const float *a, int columns) {
+  const float sum = sumOf(dynamic, partOf(a, columns), blockDim.x);
+  if (T == 255) out[blockIdx.x] = sum;
+}
+// 4x64 would be the fastest, and fits the tile but not its rows.
+__global__ void throughTile(float *out, const float *a, int side) {
+  __shared__ float tile[32][33];
+  const int y = blockIdx.y * blockDim.y + threadIdx.y;
+  tile[T][threadIdx.y] = a[y * side + I];
+  __syncthreads();
+  out[I * side + y] = tile[T][threadIdx.y]; // expect: column-major-access
+}
+void runOthers(float *out, float *a) {
+  lastThreadStores<<<32768, 256, 1024>>>(out, a, 256);         // advice: none
+  throughTile<<<dim3(128, 128), dim3(32, 32)>>>(out, a, 4096); // advice: 4x32
+}

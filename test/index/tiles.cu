@@ -23,10 +23,23 @@ __global__ void fragments() {
   load_matrix_sync(a, &cut[0][0], 24); // expect: shared-memory-overrun
 }
 
+// As an H200 counts them: 16, 8 and 4 wavefronts in four loads, and 32 along the other axis.
+__global__ void wordFragments() {
+  using namespace nvcuda::wmma;
+  __shared__ float plain[16][128], byFour[8][132], byEight[8][136];
+  fragment<matrix_b, 16, 16, 8, precision::tf32, row_major> b;
+  fragment<matrix_b, 16, 16, 8, precision::tf32, col_major> c;
+  load_matrix_sync(b, &plain[0][0], 128); // wavefronts: 4 4 4 4
+  load_matrix_sync(b, &byFour[0][0], 132); // wavefronts: 2 2 2 2
+  load_matrix_sync(b, &byEight[0][0], 136); // wavefronts: 1 1 1 1
+  load_matrix_sync(c, &plain[0][0], 128); // wavefronts: 32
+}
+
 void run(float *out) {
   float *in;
   cudaMalloc(&in, 1000000 * sizeof(float));
   sums<<<3907, 128>>>(out, in, 1000000);
   sums<<<3907, 64>>>(out, in, 1000000); // expect: block-size-assumption
   fragments<<<4096, 256>>>();
+  wordFragments<<<1, 32>>>();
 }

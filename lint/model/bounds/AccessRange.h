@@ -14,6 +14,12 @@ struct AccessRange {
   int64_t begin = INT64_MAX, end = INT64_MIN;
 };
 
+/// An access whose range is that of the column, in elements.
+inline Access accessOf(const Column &column) {
+  return {{.context = column.context},
+          {.address = advance(column.array, column.index), .bytes = 1}};
+}
+
 /// What some thread surely touches, whatever the data and the unknown sizes are.
 std::optional<AccessRange> sureRangeOf(Execution &execution, const Access &access);
 

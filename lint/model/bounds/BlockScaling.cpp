@@ -71,6 +71,19 @@ bool hasHardCodedSize(const Kernel &kernel) {
   });
 }
 
+/// Whether a test picks a thread other than the first by its number, which is that of the last.
+bool namesThread(const Kernel &kernel) {
+  return llvm::any_of(kernel.accesses(), [](const Access &access) {
+    return llvm::any_of(conjunctsOf(access.context.condition), [](const Expr &term) {
+      return term.op() == Op::Eq &&
+             llvm::any_of(
+                 term.operands(),
+                 [](const Expr &side) { return withoutCasts(side).op() == Op::ThreadIdx; }) &&
+             llvm::any_of(term.operands(), [](const Expr &side) { return side.known() > 0; });
+    });
+  });
+}
+
 /// Whether a store may hold what depends on the block as a whole: a sum, a scan or a sort over it,
 /// or another element of its tile than a neighbour.
 bool storesBlockResult(const Kernel &kernel) {
@@ -190,7 +203,8 @@ Reach reachOf(const SharedArray &array, Execution &execution) {
 } // namespace
 
 void addScaling(const Kernel &kernel, BlockIndependence &independence) {
-  if (isBoundToBlock(kernel) || reducesOneWarp(kernel) || hasHardCodedSize(kernel))
+  if (isBoundToBlock(kernel) || reducesOneWarp(kernel) || hasHardCodedSize(kernel) ||
+      namesThread(kernel))
     return;
   for (int axis = 0; axis < 3; ++axis) {
     AxisIndependence &along = independence.axes[axis];
