@@ -99,8 +99,12 @@ std::optional<AccessRange> widestRangeOf(Execution &execution, const Access &acc
       }))
     return std::nullopt;
   AccessRange range;
-  for (Point &point :
-       cornersOf(execution, access.context, blockAxesOf(offset), offset.uses(kUsesCounter))) {
+  std::vector<Point> corners =
+      cornersOf(execution, access.context, blockAxesOf(offset), offset.uses(kUsesCounter));
+  // The farthest may be among those that were left out.
+  if (corners.size() == kMaxCorners)
+    return std::nullopt;
+  for (Point &point : corners) {
     const bool isInLastTest = llvm::any_of(point.iterations, [&](const auto &one) {
       return one.second == execution.tripsOf(one.first).count;
     });
@@ -110,10 +114,10 @@ std::optional<AccessRange> widestRangeOf(Execution &execution, const Access &acc
       LaneMask wrapped = 0;
       for (int lane = 0; lane < kWarpSize; ++lane)
         wrapped |= static_cast<LaneMask>(offsets.values[lane] / access.bytes > INT32_MAX) << lane;
-      LaneMask kept = isInLastTest ? kAllLanes : wrapped;
-      if (kept != 0)
-        kept &= ~execution.mayHold(access.context.condition, point);
-      extend(range, offsets, lanesOf(execution.block(), point.warp) & ~offsets.unknown & ~kept,
+      LaneMask absent = isInLastTest ? kAllLanes : wrapped;
+      if (absent != 0)
+        absent &= ~execution.mayHold(access.context.condition, point);
+      extend(range, offsets, lanesOf(execution.block(), point.warp) & ~offsets.unknown & ~absent,
              access.bytes);
     }
   }

@@ -23,7 +23,8 @@ inline Access accessOf(const Column &column) {
 /// What some thread surely touches, whatever the data and the unknown sizes are.
 std::optional<AccessRange> sureRangeOf(Execution &execution, const Access &access);
 
-/// What the threads would touch without their guards. Nothing if that depends on data.
+/// What the threads would touch without their guards. Nothing if that depends on data, or there
+/// are too many corners.
 std::optional<AccessRange> widestRangeOf(Execution &execution, const Access &access);
 
 } // namespace cudalaunch
