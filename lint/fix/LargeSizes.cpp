@@ -52,10 +52,26 @@ std::optional<Line> lineOf(const Polynomial &value, const Loop &loop, int axis) 
   return Line{static_cast<double>(*start), static_cast<double>(*step)};
 }
 
+/// Whether the conditions on the way let the bound come so near the end of its type that only the
+/// old stride stays within it. No constant need be huge for that.
+bool isBoundedNearEnd(const Launch &launch, const Expr &term, int axis, double from, double to) {
+  if (term.operands().size() != 2)
+    return false;
+  const auto line = Polynomial::of(term[0]).linearIn(Expr::leaf(Op::ThreadIdx, Type::U32, axis));
+  const double step = static_cast<double>(line ? line->first.known().value_or(1) : 1);
+  const auto most = static_cast<double>(UpperBounds(launch.path).of(term[1]).value_or(0));
+  return anyNode(term[0], kUsesCounter, [&](const Expr &index) {
+    const double end = isSigned(index.type()) ? INT32_MAX : UINT32_MAX;
+    return bitsOf(index.type()) == 32 && most + step * from <= end && most + step * to > end;
+  });
+}
+
 bool overflowsStride(const Instance &before, const Loop &loop, int axis, double from, double to) {
   const bool isHugeInSight =
       showsHugeSize(before.launch, {loop.test, loop.point.context.condition});
   return llvm::any_of(conjunctsOf(loop.test), [&](const Expr &term) {
+    if (isBoundedNearEnd(before.launch, term, axis, from, to))
+      return true;
     const std::optional<Polynomial> difference = differenceOf(term);
     const std::optional<Line> test = difference ? lineOf(*difference, loop, axis) : std::nullopt;
     // The index may be narrower than its bound, or only a part of what is tested.
