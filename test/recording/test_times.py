@@ -1,11 +1,10 @@
 """What the code leaves to its data is settled by a recorded time."""
 
 import csv
-import json
 from pathlib import Path
 
 import pytest
-from support import LINT, run, write
+from test_recording import kernel, record, report
 
 TIMES = Path(__file__).parents[2] / "calibration/h200/scattered.csv"
 ENTRIES, KEYS = 1 << 25, 1 << 24
@@ -67,14 +66,9 @@ def measured(pattern, version):
 
 
 def warnings(folder, source, threads, microseconds):
-    timed = {"count": 1, "microseconds": microseconds}
-    shape = {"grid": [threads // 256, 1, 1], "block": [256, 1, 1], "dynamic_shared_bytes": 0}
-    kernel = {"symbol": "work", "registers": 32, "static_shared_bytes": 0, "definitions": []}
-    kernel |= timed | {"launches": [shape | timed | {"arguments": []}]}
-    recording = {"version": 1, "gpu": "NVIDIA H200", "kernels": [kernel]}
-    write(folder, {"a.cu": source, "run.json": json.dumps(recording)})
-    options = ["--cuda-path=none", "--fail-on=never", "--format=json", "--recording=run.json"]
-    findings = json.loads(run(LINT, *options, "a.cu", cwd=folder))["findings"]
+    timed = kernel("work", microseconds, threads, 256, registers=32)
+    record(folder, timed, source=source, gpu="NVIDIA H200")
+    findings = report(folder)["findings"]
     return [f["rule"] for f in findings if f["severity"] == "warning" and f["impact"] == "slow"]
 
 

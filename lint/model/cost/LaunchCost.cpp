@@ -56,14 +56,14 @@ const ConcreteLaunch *LaunchCost::concrete() const {
     concrete_.emplace();
     if (launch_.configuration.kernel && launch_.instance.block())
       concrete_ = ConcreteLaunch::of(sized(), bounds_.independence());
-    if (!*concrete_ || !launch_.configuration.recordedMicroseconds)
-      return *concrete_ ? &**concrete_ : nullptr;
-    if (std::optional<ConcreteLaunch> counted =
-            workload().guessesTrips ? withRecordedCount(**concrete_, launch_) : std::nullopt) {
+    const bool isRecorded = *concrete_ && launch_.configuration.recordedMicroseconds;
+    if (std::optional<ConcreteLaunch> counted = isRecorded && workload().guessesTrips
+                                                    ? withRecordedCount(**concrete_, launch_)
+                                                    : std::nullopt) {
       concrete_ = std::move(counted);
       workload_.reset();
     }
-    if (ranCold(workload(), launch_))
+    if (isRecorded && ranCold(workload(), launch_))
       (*concrete_)->isCold = workload_->isCold = true;
   }
   return *concrete_ ? &**concrete_ : nullptr;

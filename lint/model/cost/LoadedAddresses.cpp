@@ -37,11 +37,11 @@ bool differsByLane(const Expr &source, Execution &execution) {
 }
 
 bool walksLoadedRow(const Access &access, const Loop &loop, Execution &execution) {
+  if (loop.hasOtherExit || !loop.test.uses(kLoaded) || !stepOf(access, loop.id))
+    return false;
   // A window around the lane's own element has a loaded start too.
-  return !loop.hasOtherExit && loop.test.uses(kLoaded) && stepOf(access, loop.id) &&
-         Polynomial::of(offsetOf(access.address)).termsUsing(kUsesThread).termsUsing(kLoaded) ==
-             Polynomial::of(offsetOf(access.address)).termsUsing(kUsesThread) &&
-         differsByLane(access.source, execution);
+  const Polynomial byThread = Polynomial::of(offsetOf(access.address)).termsUsing(kUsesThread);
+  return byThread.termsUsing(kLoaded) == byThread && differsByLane(access.source, execution);
 }
 
 bool halves(const Expr &value) {
